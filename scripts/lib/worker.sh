@@ -1,0 +1,22 @@
+# Builds a Worker crate into its build/ folder, unless what is there is already current.
+
+source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
+
+source_digest() {
+  (cd "$ROOT" && find Cargo.toml Cargo.lock src durable/Cargo.toml durable/src "$1/Cargo.toml" "$1/src" \
+    scripts/lib/worker.sh -type f | LC_ALL=C sort | xargs cksum | cksum)
+}
+
+# build_worker CRATE_FOLDER dev|release. A current release build also serves for dev.
+build_worker() {
+  local crate=$1 profile=$2 stamp=$ROOT/$1/build/.stamp digest built flags=(--release)
+  digest=$(source_digest "$crate")
+  built=$(cat "$stamp" 2>/dev/null || true)
+  [ "$built" = "release $digest" ] || [ "$built" = "$profile $digest" ] && return
+  need_worker_build
+  say "Building $crate ($profile)"
+  [ "$profile" = dev ] && flags=(--dev)
+  rm -f "$stamp"
+  (cd "$ROOT/$crate" && worker-build "${flags[@]}" >&2)
+  echo "$profile $digest" >"$stamp"
+}
