@@ -1,0 +1,74 @@
+// Runs in Chromium: a minimal host around Cloudflare's unmodified hooks.
+
+import { useAgentChat } from "@cloudflare/ai-chat/react";
+import { useAgent } from "agents/react";
+import { createElement, Suspense, useEffect, useMemo, useState } from "react";
+import { flushSync } from "react-dom";
+import { createRoot } from "react-dom/client";
+import type { PageCall, PageGlobals, PageSettings, PageTools } from "./page-contract.ts";
+
+const globals = globalThis as unknown as PageGlobals;
+const calls: PageCall[] = [];
+
+/** The hook lends only tools that have an `execute`, though it is `onToolCall` that runs them. */
+function lend(tools: PageTools = {}) {
+  return Object.fromEntries(
+    Object.entries(tools).map(([name, { description = name, parameters = { type: "object" } }]) => [
+      name,
+      { description, parameters, execute: async () => null },
+    ]),
+  );
+}
+
+function Host({ initial }: { initial: PageSettings }) {
+  const [settings, setSettings] = useState(initial);
+  const change = (next: Partial<PageSettings>) =>
+    flushSync(() => setSettings((old) => ({ ...old, ...next })));
+  const agent = useAgent({
+    agent: "Chat",
+    name: settings.thread,
+    query: settings.query,
+    minReconnectionDelay: 100,
+  });
+  const chat = useAgentChat({
+    agent,
+    tools: useMemo(() => lend(settings.tools), [settings.tools]),
+    body: () => ({ system: settings.system }),
+    async onToolCall({ toolCall, addToolOutput }) {
+      const { toolCallId, toolName } = toolCall;
+      const { output, throws, leadsTo } = settings.tools?.[toolName] ?? {};
+      calls.push(toolCall);
+      // This is called from an effect, where React cannot flush a change of tools.
+      await new Promise((resolve) => setTimeout(resolve));
+      if (leadsTo) change({ tools: leadsTo });
+      if (throws !== undefined) addToolOutput({ toolCallId, state: "output-error", errorText: throws });
+      else if (output !== undefined) addToolOutput({ toolCallId, output });
+    },
+  });
+
+  useEffect(() => {
+    globals.controls = {
+      state: () => ({
+        messages: chat.messages,
+        status: chat.status,
+        busy: chat.status === "submitted" || chat.isStreaming || chat.isToolContinuation,
+        error: chat.error?.message,
+        calls,
+      }),
+      change,
+      send: (text, files) => void chat.sendMessage({ text, files }),
+      answer: (toolCallId, answer) => chat.addToolOutput({ toolCallId, ...answer }),
+      stop: () => void chat.stop(),
+      regenerate: () => void chat.regenerate(),
+      clear: () => chat.clearHistory(),
+      disconnect: () => agent.close(),
+      reconnect: () => agent.reconnect(),
+    };
+  });
+  return null;
+}
+
+globals.mount = (initial) => {
+  const root = createRoot(document.body.appendChild(document.createElement("div")));
+  root.render(createElement(Suspense, null, createElement(Host, { initial })));
+};

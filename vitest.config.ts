@@ -1,0 +1,13 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["tests/e2e/**/*.test.ts"],
+    // Files in one process share Chromium and the page bundle. Each file has a Worker of its own.
+    isolate: false,
+    maxWorkers: 2,
+    maxConcurrency: 4,
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+  },
+});
