@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["tests/e2e/**/*.test.ts"],
+    include: ["tests/**/*.test.ts"],
     // Files in one process share Chromium and the page bundle. Each file has a Worker of its own.
     isolate: false,
     maxWorkers: 2,

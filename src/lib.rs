@@ -1,0 +1,31 @@
+//! The engine of lendhand: every decision about a turn, and no I/O.
+//!
+//! It reads no clock, draws no randomness and opens no connection. `lendhand-durable` supplies
+//! those on Cloudflare Workers, through the types in [`driver`]. Start with [`driver::Chat`].
+
+mod agent;
+mod chat;
+mod history;
+mod ids;
+mod job;
+mod limits;
+pub mod model;
+mod platform;
+mod provider;
+mod schema;
+mod settings;
+mod text;
+mod tool;
+mod turn;
+mod wire;
+
+/// For `lendhand-durable` and the tests. Not for hosts: it may change in any release.
+#[doc(hidden)]
+pub mod driver {
+    pub use crate::agent::Agent;
+    pub use crate::chat::{Chat, Effect, Input, Socket, SocketId, Store};
+    pub use crate::job::{JobId, Report, Runner, Work};
+    pub use crate::limits::{FRAME_BYTES, NAME_BYTES};
+    pub use crate::platform::{HttpBody, HttpRequest, HttpResponse, Platform, Unreachable};
+    pub use crate::settings::Variables;
+}

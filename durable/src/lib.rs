@@ -1,0 +1,19 @@
+//! Runs the lendhand engine on Cloudflare Workers: the router, the Durable Objects, SQL, alarms
+//! and fetch. It carries out the engine's decisions and makes none of its own.
+
+mod chat;
+mod config;
+mod export;
+mod kept;
+mod platform;
+mod router;
+mod sockets;
+mod sql;
+
+pub use router::serve;
+
+/// For the macros. Not for hosts.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::chat::ChatObject;
+}

@@ -1,0 +1,98 @@
+//! The engine's clock, timers, network and log, on workerd.
+
+use futures::future::LocalBoxFuture;
+use lendhand::driver::{HttpBody, HttpRequest, HttpResponse, Platform, Unreachable};
+use std::time::Duration;
+use wasm_bindgen::prelude::*;
+use worker::js_sys::{Date, Promise, Uint8Array};
+use worker::wasm_bindgen_futures::JsFuture;
+use worker::{Delay, Headers, console_warn, web_sys};
+
+#[wasm_bindgen(module = "/src/exchange.js")]
+extern "C" {
+    type Exchange;
+    #[wasm_bindgen(constructor)]
+    fn new() -> Exchange;
+    #[wasm_bindgen(method)]
+    fn send(this: &Exchange, url: &str, headers: &str, body: Option<&[u8]>) -> Promise;
+    #[wasm_bindgen(method)]
+    fn next(this: &Exchange, gather: bool) -> Promise;
+    #[wasm_bindgen(method)]
+    fn close(this: &Exchange);
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = crypto, js_name = getRandomValues)]
+    fn fill_random(bytes: &mut [u8]);
+}
+
+pub(crate) fn seed() -> u64 {
+    let mut bytes = [0; 8];
+    fill_random(&mut bytes);
+    u64::from_le_bytes(bytes)
+}
+
+pub(crate) fn now() -> u64 {
+    Date::now() as u64
+}
+
+/// Aborts its request when dropped.
+struct Connection(Exchange);
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.0.close();
+    }
+}
+
+impl HttpBody for Connection {
+    fn next(&mut self, gather: bool) -> LocalBoxFuture<'_, Result<Option<Vec<u8>>, Unreachable>> {
+        Box::pin(async move {
+            let bytes = JsFuture::from(self.0.next(gather)).await.map_err(|_| Unreachable)?;
+            Ok((!bytes.is_undefined()).then(|| bytes.unchecked_into::<Uint8Array>().to_vec()))
+        })
+    }
+}
+
+pub(crate) struct Workerd;
+
+impl Platform for Workerd {
+    fn now(&self) -> u64 {
+        now()
+    }
+
+    fn sleep(&self, ms: u64) -> LocalBoxFuture<'static, ()> {
+        Box::pin(Delay::from(Duration::from_millis(ms)))
+    }
+
+    fn send(&self, mut request: HttpRequest) -> LocalBoxFuture<'static, Result<HttpResponse, Unreachable>> {
+        if request.body.is_some() {
+            request.headers.push(("content-type", "application/json".to_owned()));
+        }
+        let connection = Connection(Exchange::new());
+        let headers = serde_json::to_string(&request.headers).unwrap_or_default();
+        let sent = connection.0.send(&request.url, &headers, request.body.as_deref().map(str::as_bytes));
+        Box::pin(async move {
+            let response: web_sys::Response =
+                JsFuture::from(sent).await.map_err(|_| Unreachable)?.unchecked_into();
+            let headers =
+                if response.ok() { Vec::new() } else { Headers(response.headers()).entries().collect() };
+            Ok(HttpResponse { status: response.status(), headers, body: Box::new(connection) })
+        })
+    }
+
+    fn warn(&self, text: &str) {
+        console_warn!("lendhand: {text}");
+    }
+}
+
+/// `at` is in milliseconds since the Unix epoch.
+pub(crate) fn set_alarm(state: &worker::State, at: u64) {
+    let storage = state.storage();
+    state.wait_until(async move {
+        if let Err(error) = storage.set_alarm(Duration::from_millis(at.saturating_sub(now()))).await {
+            worker::console_error!("lendhand: the alarm could not be set: {error}");
+        }
+    });
+}

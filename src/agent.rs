@@ -1,0 +1,20 @@
+//! A deployment's settings, ready for turns to use.
+
+use crate::settings::{Settings, Variables};
+
+/// Everything that is the same for all threads of a deployment.
+pub struct Agent {
+    pub(crate) settings: Settings,
+}
+
+impl Agent {
+    /// The error names the variable at fault, and means that no one may be served.
+    pub fn new(variables: Variables) -> Result<Self, String> {
+        Ok(Self { settings: Settings::read(variables)? })
+    }
+
+    /// Whether a turn can run. The error names the variable at fault.
+    pub fn readiness(&self) -> Result<(), String> {
+        self.settings.endpoints.as_ref().map(drop).map_err(Clone::clone)
+    }
+}

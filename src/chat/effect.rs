@@ -1,0 +1,113 @@
+//! What goes into a chat and what comes out.
+
+use crate::job::{JobId, Report, Work};
+use crate::text::to_json;
+use crate::wire::ServerFrame;
+use serde::{Deserialize, Serialize};
+
+/// Names one connection. A tab that reconnects gets a new one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct SocketId(pub u64);
+
+/// An open connection.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Socket {
+    /// Unique in the thread.
+    pub id: SocketId,
+    /// The hook's `_pk`, which is the same across one tab's reconnects.
+    pub tab: String,
+    /// The thread's name, as the browser knows it.
+    pub thread: String,
+}
+
+/// Reads back what [`Effect::Save`] wrote.
+pub trait Store {
+    /// The text under `key`, if any.
+    fn load(&self, key: &str) -> Option<String>;
+}
+
+/// Something that happened.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Input {
+    /// A socket was accepted.
+    Opened(Socket),
+    /// A socket is gone.
+    Closed {
+        /// Which one.
+        socket: SocketId,
+        /// Whether the browser said goodbye, which shows that the connection was alive.
+        clean: bool,
+    },
+    /// A text frame arrived.
+    Frame {
+        /// Where from.
+        socket: SocketId,
+        /// The frame.
+        text: String,
+    },
+    /// A job has news.
+    Job {
+        /// Which one.
+        job: JobId,
+        /// The news.
+        report: Report,
+    },
+    /// The time named by [`Effect::WakeAt`] has come.
+    Wake,
+}
+
+/// Something for the driver to do.
+#[derive(Debug)]
+pub enum Effect {
+    /// Store text under a key, replacing what was there.
+    Save(&'static str, String),
+    /// Delete what is under a key.
+    Remove(&'static str),
+    /// Send a text frame.
+    Send(SocketId, String),
+    /// Run a job and feed its reports back.
+    Start(JobId, Work),
+    /// Stop a job, if it is still running.
+    Abort(JobId),
+    /// Set the one alarm, in milliseconds since the Unix epoch.
+    WakeAt(u64),
+    /// A turn's line for the log, as JSON.
+    Log(String),
+    /// A note for the developer.
+    Warn(String),
+}
+
+/// Collects effects, and hands them over with every write ahead of every send.
+#[derive(Debug, Default)]
+pub(super) struct Outbox {
+    effects: Vec<Effect>,
+    jobs: u64,
+}
+
+impl Outbox {
+    pub(super) fn push(&mut self, effect: Effect) {
+        self.effects.push(effect);
+    }
+
+    pub(super) fn send(&mut self, socket: SocketId, frame: &ServerFrame) {
+        self.push(Effect::Send(socket, to_json(frame)));
+    }
+
+    pub(super) fn nothing_to_resume(&mut self, socket: SocketId, probe_id: Option<&str>) {
+        self.send(socket, &ServerFrame::NothingToResume { reason: "idle", probe_id });
+    }
+
+    pub(super) fn start(&mut self, work: Work) -> JobId {
+        self.jobs += 1;
+        self.push(Effect::Start(JobId(self.jobs), work));
+        JobId(self.jobs)
+    }
+
+    pub(super) fn take(&mut self) -> Vec<Effect> {
+        let (mut first, rest): (Vec<_>, Vec<_>) =
+            self.effects.drain(..).partition(|effect| matches!(effect, Effect::Save(..) | Effect::Remove(_)));
+        first.extend(rest);
+        first
+    }
+}

@@ -1,0 +1,311 @@
+//! One thread's sockets and its open turn, as a state machine without I/O.
+//!
+//! [`Chat::handle`] takes an input and returns effects, to be carried out in order. All memory
+//! may be lost between any two inputs; [`Chat::restore`] carries on from the store.
+
+mod checkpoint;
+mod effect;
+mod resume;
+mod stream;
+
+pub use effect::{Effect, Input, Socket, SocketId, Store};
+
+use crate::agent::Agent;
+use crate::ids::Ids;
+use crate::job::{JobId, Report, Work};
+use crate::limits;
+use crate::text::mend_json;
+use crate::turn::{Answered, Ending, Next, Progress, Reply, Turn};
+use crate::wire::{ClientFrame, Response, ServerFrame, ToolResult};
+use effect::Outbox;
+use resume::Probe;
+use std::rc::Rc;
+use stream::{Link, Stream};
+
+/// assistant-ui fails a pending call just before it sends a new message. Waiting this long
+/// after an error result lets that message arrive before a model request is spent.
+const SETTLE_MS: u64 = 250;
+/// While a turn runs, the object is woken this often, in case it has lost its memory.
+const WATCH_MS: u64 = 30_000;
+const INTERRUPTED: &str = "The assistant was interrupted, so check what has changed before you ask again.";
+
+enum State {
+    Running {
+        job: JobId,
+        turn: Box<Turn>,
+        reply: Reply,
+    },
+    /// The browser holds calls.
+    Waiting(Box<Progress>),
+    /// Only the end remains to be delivered.
+    Over,
+}
+
+struct Open {
+    /// The tab that the turn streams to.
+    owner: String,
+    /// Tabs seen beside the owner. None of them is the owner reloaded.
+    bystanders: Vec<String>,
+    /// When the state last changed.
+    since: u64,
+    state: State,
+    stream: Stream,
+    probe: Option<Probe>,
+}
+
+/// The chat agent of one thread.
+pub struct Chat {
+    agent: Rc<Agent>,
+    ids: Ids,
+    now: u64,
+    sockets: Vec<Socket>,
+    open: Option<Open>,
+    /// The last turn, while its end may have gone into a dead connection. Never stored.
+    unconfirmed: Option<Open>,
+    stored: checkpoint::Stored,
+    wake_at: Option<u64>,
+    out: Outbox,
+}
+
+impl Chat {
+    /// Builds a thread's agent from its store and the sockets that are still open.
+    /// `seed` must be random: ids are drawn from it.
+    pub fn restore(agent: Rc<Agent>, seed: u64, sockets: Vec<Socket>, store: &dyn Store) -> Self {
+        let mut chat = Self {
+            agent,
+            ids: Ids::new(seed),
+            now: 0,
+            sockets,
+            open: None,
+            unconfirmed: None,
+            stored: checkpoint::Stored::default(),
+            wake_at: None,
+            out: Outbox::default(),
+        };
+        chat.load(store);
+        chat
+    }
+
+    /// `now` is in milliseconds since the Unix epoch. The store must reflect all earlier effects.
+    pub fn handle(&mut self, now: u64, input: Input, store: &dyn Store) -> Vec<Effect> {
+        self.now = now;
+        self.deliver();
+        match input {
+            Input::Opened(socket) => self.opened(socket),
+            Input::Closed { socket, clean } => self.closed(socket, clean),
+            Input::Frame { socket, text } => self.frame(socket, text, store),
+            Input::Job { job, report } => self.report(job, report),
+            Input::Wake => self.wake(),
+        }
+        self.deliver();
+        self.save();
+        self.schedule();
+        self.out.take()
+    }
+
+    fn frame(&mut self, socket: SocketId, text: String, store: &dyn Store) {
+        let Some(tab) = self.tab(socket) else { return };
+        let mended = mend_json(&text);
+        match ClientFrame::parse(&mended) {
+            Ok(ClientFrame::Request { id, body }) => {
+                // The frame may be megabytes, and the body is a copy of it.
+                drop(mended);
+                drop(text);
+                self.request(socket, tab, id, body);
+            }
+            Ok(ClientFrame::Result(result)) => self.result(socket, tab, &result, store),
+            Ok(ClientFrame::Cancel { id }) => self.cancel(&id),
+            Ok(ClientFrame::Probe { id }) => self.probe(socket, tab, id),
+            Ok(ClientFrame::Ack { id }) => self.ack(socket, &id),
+            Ok(ClientFrame::Clear) => self.clear(socket),
+            Ok(ClientFrame::Ignored) => {}
+            Err(message) => self.out.send(socket, &ServerFrame::Warning { message: &message }),
+        }
+    }
+
+    fn tab(&self, socket: SocketId) -> Option<String> {
+        self.sockets.iter().find(|known| known.id == socket).map(|known| known.tab.clone())
+    }
+
+    fn request(&mut self, socket: SocketId, tab: String, id: String, body: Result<String, String>) {
+        let opened = body.and_then(|body| Turn::open(self.agent.clone(), self.ids.fork(), self.now, &body));
+        let (mut turn, reply) = match opened {
+            Ok(opened) => opened,
+            Err(sentence) => {
+                return self.out.send(socket, &ServerFrame::Response(Response::failed(&id, &sentence)));
+            }
+        };
+        self.drop_turn("superseded");
+        let next = turn.think();
+        self.open = Some(Open {
+            bystanders: self
+                .sockets
+                .iter()
+                .map(|other| other.tab.clone())
+                .filter(|other| *other != tab)
+                .collect(),
+            owner: tab,
+            since: self.now,
+            state: State::Over,
+            stream: Stream::new(id, Link::Attached { socket, asked: true }),
+            probe: None,
+        });
+        self.stored.changed = true;
+        self.proceed(Box::new(turn), reply, next);
+    }
+
+    fn result(&mut self, socket: SocketId, tab: String, result: &ToolResult, store: &dyn Store) {
+        let Some(open) = &mut self.open else { return };
+        let State::Waiting(progress) = &mut open.state else { return };
+        let answered = progress.answer(result);
+        if answered == Answered::Ignored {
+            return;
+        }
+        open.owner = tab;
+        open.since = self.now;
+        self.stored.changed = true;
+        match answered {
+            Answered::Ignored | Answered::Partly => return,
+            Answered::HandedOver => return self.drop_turn("handed-over"),
+            Answered::Wholly | Answered::WithError => {}
+        }
+        let progress = std::mem::take(&mut **progress);
+        open.state = State::Over;
+        open.stream = Stream::new(self.ids.next(), Link::Detached);
+        self.expect_probe(socket);
+        let Some(past) = checkpoint::past(store) else {
+            return self.conclude(progress, Ending::Failed(INTERRUPTED.to_owned()));
+        };
+        let mut turn = Turn::resume(self.agent.clone(), self.ids.fork(), past, progress, result.tools);
+        let next =
+            if answered == Answered::WithError { Next::Run(Work::Wait(SETTLE_MS)) } else { turn.think() };
+        let reply = Reply::new(self.ids.next());
+        self.proceed(Box::new(turn), reply, next);
+    }
+
+    fn report(&mut self, from: JobId, report: Report) {
+        let Some(open) = &mut self.open else { return };
+        if let Link::Expected { socket, job } = open.stream.link
+            && job == from
+        {
+            return open.stream.offer(socket, None, false, &mut self.out);
+        }
+        let State::Running { job, turn, reply } = &mut open.state else { return };
+        if *job != from {
+            return;
+        }
+        let next = turn.report(self.now, report, reply);
+        open.stream.write(reply.take(), &mut self.out);
+        if let Some(next) = next
+            && let State::Running { turn, reply, .. } = std::mem::replace(&mut open.state, State::Over)
+        {
+            self.out.push(Effect::Abort(from));
+            self.proceed(turn, reply, next);
+        }
+    }
+
+    fn proceed(&mut self, mut turn: Box<Turn>, reply: Reply, next: Next) {
+        let Some(open) = &mut self.open else { return };
+        for message in turn.take_warnings() {
+            for socket in self.sockets.iter().filter(|socket| socket.tab == open.owner) {
+                self.out.send(socket.id, &ServerFrame::Warning { message: &message });
+            }
+            self.out.push(Effect::Warn(message));
+        }
+        match next {
+            Next::Run(work) => open.state = State::Running { job: self.out.start(work), turn, reply },
+            Next::End(ending) => {
+                if ending == Ending::Paused {
+                    self.stored.keep_past(turn.past(), &mut self.out);
+                }
+                self.conclude(turn.into_progress(), ending);
+            }
+        }
+    }
+
+    fn conclude(&mut self, progress: Progress, ending: Ending) {
+        let Some(open) = &mut self.open else { return };
+        match ending {
+            Ending::Paused => open.state = State::Waiting(Box::new(progress)),
+            Ending::Answered => self.out.push(Effect::Log(progress.tally.log_line("answered", self.now))),
+            Ending::Failed(_) => self.out.push(Effect::Log(progress.tally.log_line("failed", self.now))),
+        }
+        open.since = self.now;
+        open.stream.end(ending);
+        self.stored.changed = true;
+    }
+
+    /// A pending call's id also stops its turn, since the hook has no stream to name by then.
+    fn cancel(&mut self, id: &str) {
+        let named = |open: &Open| {
+            open.stream.id == id || matches!(&open.state, State::Waiting(progress) if progress.awaits(id))
+        };
+        if self.open.as_ref().is_some_and(named) {
+            self.drop_turn("stopped");
+        }
+    }
+
+    fn clear(&mut self, from: SocketId) {
+        self.drop_turn("cleared");
+        for socket in self.sockets.iter().filter(|socket| socket.id != from) {
+            self.out.send(socket.id, &ServerFrame::Clear);
+        }
+    }
+
+    /// Ends the open turn where it stands.
+    fn drop_turn(&mut self, outcome: &str) {
+        self.unconfirmed = None;
+        let Some(open) = self.open.take() else { return };
+        open.stream.abandon(&mut self.out);
+        if let Some(probe) = open.probe {
+            self.out.nothing_to_resume(probe.socket, probe.id.as_deref());
+        }
+        let progress = match open.state {
+            State::Running { job, turn, .. } => {
+                self.out.push(Effect::Abort(job));
+                Some(turn.into_progress())
+            }
+            State::Waiting(progress) => Some(*progress),
+            State::Over => None,
+        };
+        if let Some(progress) = progress {
+            self.out.push(Effect::Log(progress.tally.log_line(outcome, self.now)));
+        }
+        self.stored.forget_past(&mut self.out);
+        self.stored.changed = true;
+    }
+
+    /// Sends the stream's end if a tab is there to take it.
+    fn deliver(&mut self) {
+        let Some(open) = &mut self.open else { return };
+        if open.stream.deliver_end(&mut self.ids, &mut self.out) {
+            self.stored.changed = true;
+            if let State::Over = open.state {
+                self.unconfirmed = self.open.take();
+            }
+        }
+    }
+
+    fn wake(&mut self) {
+        self.wake_at = None;
+        self.unconfirmed = None;
+        if self.deadline().is_some_and(|deadline| deadline <= self.now) {
+            self.drop_turn("abandoned");
+        }
+    }
+
+    fn deadline(&self) -> Option<u64> {
+        self.open.as_ref().map(|open| match open.state {
+            State::Running { .. } => self.now + WATCH_MS,
+            State::Waiting(_) | State::Over => open.since + limits::TURN_EXPIRY_MS,
+        })
+    }
+
+    /// An alarm is only ever moved earlier, since each move is a billed write.
+    fn schedule(&mut self) {
+        if let Some(at) = self.deadline().filter(|at| self.wake_at.is_none_or(|set| *at < set)) {
+            self.wake_at = Some(at);
+            self.out.push(Effect::WakeAt(at));
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The slow work that a turn asks its driver to run, and what comes back from it.
+
+use crate::agent::Agent;
+use crate::model::{Event, Fault, Finish, Model, Request};
+use crate::platform::Platform;
+use crate::provider::{Patient, Provider};
+use std::rc::Rc;
+
+/// Tells a job's reports from those of any job before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct JobId(pub(crate) u64);
+
+/// One job.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Work {
+    /// Ask the model. Reports events, then that it has responded.
+    Model(Request),
+    /// Let this many milliseconds pass.
+    Wait(u64),
+}
+
+/// News from a job. All but `Events` end it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Report {
+    /// More of a model's response.
+    Events(Vec<Event>),
+    /// The model's response is over.
+    Responded(Result<Finish, Fault>),
+    /// The wait is over.
+    Elapsed,
+}
+
+/// Runs jobs.
+#[derive(Clone)]
+pub struct Runner {
+    /// Whose jobs they are.
+    pub agent: Rc<Agent>,
+    /// What they run on.
+    pub platform: Rc<dyn Platform>,
+}
+
+impl Runner {
+    /// Runs `work` to its end. Dropping the future aborts it.
+    pub async fn run(&self, work: Work, report: &dyn Fn(Report)) {
+        report(match work {
+            Work::Model(request) => Report::Responded(
+                self.model().respond(&request, &|events| report(Report::Events(events))).await,
+            ),
+            Work::Wait(ms) => {
+                self.platform.sleep(ms).await;
+                Report::Elapsed
+            }
+        });
+    }
+
+    pub(crate) fn model(&self) -> Patient {
+        let provider =
+            |endpoint| Rc::new(Provider { endpoint, platform: self.platform.clone() }) as Rc<dyn Model>;
+        let models = self.agent.settings.endpoints.iter().flatten().cloned().map(provider).collect();
+        Patient { models, platform: self.platform.clone(), idle_ms: self.agent.settings.idle_ms }
+    }
+}

@@ -1,0 +1,39 @@
+//! Every fixed bound, in one place. `docs/limits.md` explains them to hosts.
+
+const KIB: usize = 1024;
+const MIB: usize = 1024 * KIB;
+
+/// Bytes in one frame or HTTP body. A request holds the whole conversation.
+pub const FRAME_BYTES: usize = 16 * MIB;
+/// Bytes in a request id, tab id, thread name or tool name.
+pub const NAME_BYTES: usize = 200;
+/// Tools offered to the model in one step; the lowest cap among providers.
+pub const TOOLS: usize = 128;
+/// Bytes in one tool's schema.
+pub const SCHEMA_BYTES: usize = 256 * KIB;
+/// Subschemas entered one inside another, references included.
+pub const SCHEMA_DEPTH: usize = 160;
+/// Pairs of subschema and value that checking one call may visit.
+pub const SCHEMA_VISITS: usize = 200_000;
+/// Backtracking steps for one match of a pattern with look-around or back-references.
+pub const PATTERN_STEPS: usize = 100_000;
+/// Bytes in one compiled pattern.
+pub const PATTERN_BYTES: usize = 2 * MIB;
+/// Bytes in one call's arguments.
+pub const ARGUMENT_BYTES: usize = 256 * KIB;
+/// Nesting in one call's arguments.
+pub const ARGUMENT_DEPTH: usize = 48;
+/// Calls in one step.
+pub const CALLS: usize = 32;
+/// Steps with a rejected call before tools are withdrawn.
+pub const STRIKES: u32 = 3;
+/// Characters of a result that the model sees during its turn.
+pub const RESULT_CHARS: usize = 100_000;
+/// Characters of a result that the model sees in later turns.
+pub const OLD_RESULT_CHARS: usize = 4_000;
+/// Bytes of files that results may bring into one turn.
+pub const TURN_FILE_BYTES: usize = 12 * MIB;
+/// Bytes of text, reasoning and arguments in one model response.
+pub const RESPONSE_BYTES: usize = 2 * MIB;
+/// How long an open turn waits for the browser.
+pub const TURN_EXPIRY_MS: u64 = 60 * 60 * 1000;

@@ -1,0 +1,262 @@
+//! A model request and its response, in no provider's terms.
+//!
+//! A call holds its own result, so no edit to a conversation can separate the two.
+
+use futures::future::LocalBoxFuture;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_json::value::RawValue;
+use std::rc::Rc;
+
+/// A language model. Retries and the idle timeout are applied around it.
+pub trait Model {
+    /// Answers `request`, passing events to `emit` as they arrive. Dropping the future aborts it.
+    fn respond<'a>(
+        &'a self,
+        request: &'a Request,
+        emit: &'a dyn Fn(Vec<Event>),
+    ) -> LocalBoxFuture<'a, Result<Finish, Fault>>;
+}
+
+/// One step's request.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Request {
+    /// Sections of system text, the most stable first.
+    pub system: Vec<String>,
+    /// The conversation, starting with the person.
+    pub messages: Vec<Rc<Message>>,
+    /// Sorted by name. Empty when the model must answer in words.
+    pub tools: Rc<[ToolSpec]>,
+}
+
+/// A tool as the model sees it.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct ToolSpec {
+    /// Matches `^[A-Za-z_][A-Za-z0-9_-]{0,63}$`.
+    pub name: String,
+    /// What the tool is for.
+    pub description: String,
+    /// A JSON Schema with an object root.
+    pub parameters: Box<RawValue>,
+}
+
+/// One side's contribution.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Message {
+    /// What the person sent.
+    User(Vec<Content>),
+    /// One step of the model.
+    Assistant(Vec<Block>),
+}
+
+/// A piece of a person's message or of a tool's result.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Content {
+    /// Plain text.
+    Text(String),
+    /// An image or a PDF.
+    File(File),
+}
+
+/// An image or a PDF.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct File {
+    /// In lower case, without parameters.
+    pub media_type: String,
+    /// A base64 `data:` URL, or a web address for the provider to fetch.
+    pub url: Rc<str>,
+    /// The name the person knows it by.
+    pub name: Option<String>,
+}
+
+/// A piece of one model step.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Block {
+    /// Words for the person.
+    Text(String),
+    /// The model's reasoning, and the seal that closed it.
+    Reasoning(String, Option<Seal>),
+    /// A tool call.
+    Call(Call),
+}
+
+/// A tool call with its result.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Call {
+    /// Unique in the request.
+    pub id: String,
+    /// The name as the model knows it.
+    pub name: String,
+    /// Always an object.
+    pub arguments: Value,
+    /// What the provider attached to the call.
+    pub seal: Option<Seal>,
+    /// What came of it.
+    pub result: Answer,
+}
+
+/// What a tool answered.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The result as text or JSON.
+    pub text: String,
+    /// Images and PDFs that came with it.
+    pub files: Vec<File>,
+    /// Whether the call failed or was rejected.
+    pub failed: bool,
+}
+
+impl Answer {
+    pub(crate) fn text(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    pub(crate) fn failure(reason: &str) -> Self {
+        Self { failed: true, ..Self::text(format!("Error: {reason}")) }
+    }
+}
+
+/// Opaque data, such as a thought signature, that goes back unchanged to its issuer and no one else.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Seal {
+    /// Names the provider and model.
+    pub issuer: String,
+    /// The provider's own data.
+    pub data: Value,
+}
+
+/// Part of a response. An empty batch of events shows that the model is still at work.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// More words.
+    Text(String),
+    /// More reasoning.
+    Reasoning(String),
+    /// Closes the reasoning so far.
+    Seal(Seal),
+    /// A whole call, unchecked.
+    Call {
+        /// The tool's name.
+        name: String,
+        /// JSON text, as the model wrote it.
+        arguments: String,
+        /// What the provider attached.
+        seal: Option<Seal>,
+    },
+    /// The response's total so far; replaces any earlier figure.
+    Usage(Usage),
+}
+
+/// Tokens spent.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Usage {
+    /// Prompt tokens, cached ones included.
+    pub input: u64,
+    /// Generated tokens, reasoning included.
+    pub output: u64,
+}
+
+impl Usage {
+    pub(crate) fn add(&mut self, more: Self) {
+        self.input = self.input.saturating_add(more.input);
+        self.output = self.output.saturating_add(more.output);
+    }
+
+    pub(crate) fn total(self) -> u64 {
+        self.input.saturating_add(self.output)
+    }
+}
+
+/// Why a whole response ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Finish {
+    /// The model was done.
+    Stop,
+    /// It ran out of output tokens.
+    Length,
+    /// The provider declined to go on.
+    Refused,
+}
+
+/// Why there is no whole response. It holds no provider text, so it is safe to log.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fault {
+    /// The key was refused or its quota is spent.
+    Denied,
+    /// Rate limited or overloaded, with the wait in milliseconds if one was named.
+    Busy(Option<u64>),
+    /// The provider failed or could not be reached.
+    Unavailable,
+    /// The provider will not take this request.
+    Rejected,
+    /// The request is longer than the model's context.
+    TooLong,
+    /// Nothing arrived within the idle timeout.
+    Stalled,
+    /// The stream ended early or made no sense.
+    CutOff,
+}
+
+impl Fault {
+    /// What the person is told.
+    pub(crate) fn sentence(self) -> &'static str {
+        match self {
+            Self::Denied => {
+                "The assistant's model provider refused access, which this app's owner has to fix."
+            }
+            Self::Busy(_) => "The assistant is too busy right now, so please try again in a moment.",
+            Self::Unavailable => "The assistant could not be reached, so please try again.",
+            Self::Rejected => "The assistant's model could not take this request.",
+            Self::TooLong => "This is too long for the assistant, so shorten it or start a new thread.",
+            Self::Stalled => "The assistant took too long to answer, so please try again.",
+            Self::CutOff => "The assistant's answer was cut off, so please try again.",
+        }
+    }
+}
+
+impl Message {
+    pub(crate) fn calls(&self) -> impl Iterator<Item = &Call> {
+        let blocks = match self {
+            Self::Assistant(blocks) => blocks.as_slice(),
+            Self::User(_) => &[],
+        };
+        blocks.iter().filter_map(|block| match block {
+            Block::Call(call) => Some(call),
+            _ => None,
+        })
+    }
+
+    pub(crate) fn calls_mut(&mut self) -> impl Iterator<Item = &mut Call> {
+        let blocks = match self {
+            Self::Assistant(blocks) => blocks.as_mut_slice(),
+            Self::User(_) => &mut [],
+        };
+        blocks.iter_mut().filter_map(|block| match block {
+            Block::Call(call) => Some(call),
+            _ => None,
+        })
+    }
+}
+
+impl File {
+    pub(crate) fn is_image(&self) -> bool {
+        self.media_type.starts_with("image/")
+    }
+
+    pub(crate) fn base64(&self) -> Option<&str> {
+        Some(self.url.strip_prefix("data:")?.split_once(',')?.1)
+    }
+}

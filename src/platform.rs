@@ -1,0 +1,74 @@
+//! What the engine's jobs need from the runtime they are driven by.
+
+use futures::future::{Either, LocalBoxFuture, select};
+use std::pin::pin;
+
+/// Time, the network and the log.
+pub trait Platform {
+    /// Milliseconds since the Unix epoch.
+    fn now(&self) -> u64;
+    /// Resolves after `ms` milliseconds.
+    fn sleep(&self, ms: u64) -> LocalBoxFuture<'static, ()>;
+    /// Resolves when the headers have arrived. Dropping the future or the body aborts the request.
+    fn send(&self, request: HttpRequest) -> LocalBoxFuture<'static, Result<HttpResponse, Unreachable>>;
+    /// Tells the developer something. The text holds no message or tool data.
+    fn warn(&self, text: &str);
+}
+
+/// The connection failed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Unreachable;
+
+/// A POST of JSON, or a GET when there is no body.
+#[derive(Debug, Clone)]
+pub struct HttpRequest {
+    /// Comes from configuration, never from a request.
+    pub url: String,
+    /// Names in lower case.
+    pub headers: Vec<(&'static str, String)>,
+    /// JSON text.
+    pub body: Option<String>,
+}
+
+/// A response whose body is still to be read.
+pub struct HttpResponse {
+    /// The HTTP status.
+    pub status: u16,
+    /// Names in lower case. May be left empty for a 2xx status.
+    pub headers: Vec<(String, String)>,
+    /// The bytes to come.
+    pub body: Box<dyn HttpBody>,
+}
+
+/// A response body.
+pub trait HttpBody {
+    /// The next bytes, or `None` at the end. With `gather`, bytes may be held back for less
+    /// than a screen frame so that more of them come at once.
+    fn next(&mut self, gather: bool) -> LocalBoxFuture<'_, Result<Option<Vec<u8>>, Unreachable>>;
+}
+
+impl HttpResponse {
+    pub(crate) fn header(&self, name: &str) -> Option<&str> {
+        self.headers.iter().find(|(key, _)| key == name).map(|(_, value)| value.trim())
+    }
+
+    /// The whole body, or `None` if it breaks off or is over `most` bytes.
+    pub(crate) async fn text(&mut self, most: usize) -> Option<String> {
+        let mut all = Vec::new();
+        while let Some(bytes) = self.body.next(false).await.ok()? {
+            if all.len() + bytes.len() > most {
+                return None;
+            }
+            all.extend(bytes);
+        }
+        Some(String::from_utf8_lossy(&all).into_owned())
+    }
+}
+
+/// The work's result, or `None` if it takes longer than `ms`.
+pub(crate) async fn within<T>(platform: &dyn Platform, ms: u64, work: impl Future<Output = T>) -> Option<T> {
+    match select(pin!(work), platform.sleep(ms)).await {
+        Either::Left((result, _)) => Some(result),
+        Either::Right(_) => None,
+    }
+}

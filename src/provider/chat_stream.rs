@@ -1,0 +1,176 @@
+//! Decodes Chat Completions streams, with the variations of the servers that imitate them.
+
+use super::calls::{Calls, Fragment};
+use super::{Codec, append, failure};
+use crate::model::{Event, Fault, Finish, Seal, Usage};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+#[derive(Deserialize)]
+struct Chunk {
+    choices: Option<Vec<Choice>>,
+    usage: Option<Tokens>,
+    error: Option<Value>,
+}
+
+#[derive(Deserialize)]
+struct Choice {
+    delta: Option<Delta>,
+    finish_reason: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+struct Delta {
+    content: Option<Value>,
+    refusal: Option<String>,
+    reasoning_content: Option<String>,
+    reasoning: Option<String>,
+    reasoning_details: Option<Vec<Value>>,
+    tool_calls: Option<Vec<Value>>,
+}
+
+#[derive(Deserialize)]
+struct Tokens {
+    prompt_tokens: Option<u64>,
+    completion_tokens: Option<u64>,
+    total_tokens: Option<u64>,
+}
+
+#[derive(Default)]
+pub(super) struct ChatStream {
+    issuer: String,
+    calls: Calls,
+    /// Whether reasoning came as `reasoning_content`, which such servers want back.
+    echo_reasoning: bool,
+    details: Vec<Value>,
+    finish: Option<Finish>,
+    done: bool,
+}
+
+impl ChatStream {
+    pub(super) fn new(issuer: String) -> Self {
+        Self { issuer, ..Self::default() }
+    }
+
+    fn seal(&self, data: Value) -> Seal {
+        Seal { issuer: self.issuer.clone(), data }
+    }
+
+    fn delta(&mut self, delta: Delta, out: &mut Vec<Event>) -> Result<(), Fault> {
+        let reasoning_content = delta.reasoning_content.filter(|text| !text.is_empty());
+        self.echo_reasoning |= reasoning_content.is_some();
+        // Servers that fill both fields put the same text in each.
+        append(out, Event::Reasoning(reasoning_content.or(delta.reasoning).unwrap_or_default()));
+        for detail in delta.reasoning_details.into_iter().flatten() {
+            merge_detail(&mut self.details, detail);
+        }
+        match delta.content {
+            Some(Value::String(text)) => append(out, Event::Text(text)),
+            Some(Value::Array(parts)) => parts.iter().for_each(|part| content_part(part, out)),
+            _ => {}
+        }
+        append(out, Event::Text(delta.refusal.unwrap_or_default()));
+        delta.tool_calls.iter().flatten().try_for_each(|call| self.call(call))
+    }
+
+    fn call(&mut self, call: &Value) -> Result<(), Fault> {
+        let function = call.get("function").unwrap_or(call);
+        self.calls.add(Fragment {
+            index: call.get("index").and_then(Value::as_u64),
+            id: text_at(call, "id"),
+            name: text_at(function, "name"),
+            arguments: match function.get("arguments") {
+                Some(Value::String(text)) => text.clone(),
+                Some(Value::Null) | None => String::new(),
+                Some(parsed) => parsed.to_string(),
+            },
+            seal: call
+                .get("extra_content")
+                .filter(|extra| extra.is_object())
+                .map(|extra| self.seal(extra.clone())),
+        })
+    }
+}
+
+impl Codec for ChatStream {
+    fn event(&mut self, data: &str, out: &mut Vec<Event>) -> Result<bool, Fault> {
+        if data == "[DONE]" {
+            self.done = true;
+            return Ok(true);
+        }
+        let chunk: Chunk = serde_json::from_str(data).map_err(|_| Fault::CutOff)?;
+        if let Some(error) = chunk.error {
+            return Err(failure::of_event(&error));
+        }
+        let choice = chunk.choices.into_iter().flatten().next();
+        let active = choice.is_some();
+        if let Some(choice) = choice {
+            self.delta(choice.delta.unwrap_or_default(), out)?;
+            self.finish = match choice.finish_reason.as_deref() {
+                None | Some("") => self.finish,
+                Some("length" | "model_length") => Some(Finish::Length),
+                Some("content_filter") => Some(Finish::Refused),
+                Some("error" | "insufficient_system_resource") => return Err(Fault::Unavailable),
+                Some(_) => Some(Finish::Stop),
+            };
+        }
+        if let Some(tokens) = chunk.usage {
+            let input = tokens.prompt_tokens.unwrap_or(0);
+            // Some servers count reasoning in the total alone.
+            let rest = tokens.total_tokens.unwrap_or(0).saturating_sub(input);
+            out.push(Event::Usage(Usage { input, output: tokens.completion_tokens.unwrap_or(0).max(rest) }));
+        }
+        Ok(active || !out.is_empty())
+    }
+
+    fn is_over(&self) -> bool {
+        self.done
+    }
+
+    fn close(&mut self, out: &mut Vec<Event>) -> Result<Finish, Fault> {
+        let finish = self.finish.or(self.done.then_some(Finish::Stop)).ok_or(Fault::CutOff)?;
+        if !self.details.is_empty() {
+            let details = std::mem::take(&mut self.details);
+            out.push(Event::Seal(self.seal(json!({ "reasoning_details": details }))));
+        } else if self.echo_reasoning {
+            out.push(Event::Seal(self.seal(json!({ "reasoning_content": true }))));
+        }
+        out.extend(self.calls.drain());
+        Ok(finish)
+    }
+}
+
+pub(super) fn text_at(value: &Value, key: &str) -> String {
+    value.get(key).and_then(Value::as_str).unwrap_or_default().to_owned()
+}
+
+/// Mistral sends content as typed parts.
+fn content_part(part: &Value, out: &mut Vec<Event>) {
+    for thought in part.get("thinking").and_then(Value::as_array).into_iter().flatten() {
+        append(out, Event::Reasoning(text_at(thought, "text")));
+    }
+    append(out, Event::Text(text_at(part, "text")));
+}
+
+/// OpenRouter streams one reasoning block as many details, and wants the block back whole.
+fn merge_detail(details: &mut Vec<Value>, detail: Value) {
+    let continues = |last: &&mut Value| {
+        let kind = text_at(last, "type");
+        matches!(kind.as_str(), "reasoning.text" | "reasoning.summary")
+            && ["type", "index"].iter().all(|key| last.get(key) == detail.get(key))
+    };
+    let (Some(Value::Object(last)), Some(fields)) =
+        (details.last_mut().filter(continues), detail.as_object())
+    else {
+        return details.push(detail);
+    };
+    for (key, value) in fields {
+        match (last.get_mut(key), value) {
+            (Some(Value::String(text)), Value::String(more)) if key == "text" || key == "summary" => {
+                text.push_str(more)
+            }
+            _ if value.is_null() || value == "" => {}
+            _ => drop(last.insert(key.clone(), value.clone())),
+        }
+    }
+}

@@ -1,0 +1,106 @@
+use super::*;
+use serde_json::{Value, json};
+use std::path::Path;
+
+/// What a stream amounts to, in the form of the recordings' `expected.json`.
+fn decode<'a>(api: Api, pieces: impl IntoIterator<Item = &'a [u8]>) -> (Value, Result<Finish, Fault>) {
+    let mut decoder = Decoder::new(api, "issuer".to_owned());
+    let mut events = Vec::new();
+    let fed = pieces.into_iter().try_for_each(|piece| decoder.feed(piece, &mut events).map(drop));
+    let ending = fed.and_then(|()| decoder.close(&mut events));
+    let (mut text, mut reasoning, mut calls) = (String::new(), String::new(), Vec::new());
+    for event in events {
+        match event {
+            Event::Text(more) => text += &more,
+            Event::Reasoning(more) => reasoning += &more,
+            Event::Call { name, arguments, .. } => {
+                let arguments = if arguments.is_empty() { "{}" } else { &arguments };
+                calls.push(json!({ "name": name, "input": serde_json::from_str(arguments).unwrap_or(json!(arguments)) }));
+            }
+            _ => {}
+        }
+    }
+    (json!({ "text": text, "reasoning": reasoning, "calls": calls }), ending)
+}
+
+fn sse(events: impl IntoIterator<Item = impl std::fmt::Display>) -> Vec<u8> {
+    events.into_iter().map(|event| format!("data: {event}\n\n")).collect::<String>().into_bytes()
+}
+
+fn chat_calls(fragments: &[Value]) -> Value {
+    let chunks = fragments.iter().map(|call| json!({ "choices": [{ "delta": { "tool_calls": [call] } }] }));
+    let stream = sse(chunks.chain([json!({ "choices": [{ "finish_reason": "stop" }] })]));
+    decode(Api::OpenAiChat, [&stream[..]]).0["calls"].take()
+}
+
+#[test]
+fn recorded_streams_decode_wherever_they_are_split() {
+    let Some(shared) = std::env::var_os("LENDHAND_SHARED") else { return };
+    let folder = Path::new(&shared).join("provider-streams");
+    let expected: serde_json::Map<String, Value> =
+        serde_json::from_slice(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap();
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut checked = 0;
+    for (file, expected) in expected {
+        let api = match file.split('/').next().unwrap() {
+            "openai-chat" => Api::OpenAiChat,
+            _ => continue,
+        };
+        let bytes = sse(std::fs::read_to_string(folder.join(&file)).unwrap().lines());
+        for size in [1, 2, 3, 7, 64, bytes.len()] {
+            assert_eq!(
+                decode(api, bytes.chunks(size)),
+                (expected.clone(), Ok(Finish::Stop)),
+                "{file} by {size}"
+            );
+        }
+        for _ in 0..20 {
+            let (head, tail) = bytes.split_at(random.usize(..bytes.len()));
+            assert_eq!(decode(api, [head, tail]).0, expected, "{file} at {}", head.len());
+        }
+        checked += 1;
+    }
+    assert_eq!(checked, 11);
+}
+
+#[test]
+fn calls_are_told_apart_whatever_identifies_them() {
+    let call = |index: Value, id: &str, name: &str, arguments: &str| json!({ "index": index, "id": id, "function": { "name": name, "arguments": arguments } });
+    let (none, zero, one) = (|| Value::Null, || json!(0), || json!(1));
+    let both = json!([{ "name": "a", "input": { "n": 1 } }, { "name": "a", "input": { "n": 2 } }]);
+    let (first, second) = (r#"{"n":1}"#, r#"{"n":2}"#);
+    for fragments in [
+        vec![call(none(), "x", "a", first), call(none(), "y", "a", second)],
+        vec![call(none(), "", "a", first), call(none(), "", "a", second)],
+        vec![call(none(), "x", "a", first), call(none(), "x", "a", ""), call(none(), "", "", second)],
+        vec![call(zero(), "x", "a", first), call(zero(), "y", "a", second)],
+        vec![call(zero(), "x", "a", first), call(zero(), "x", "a", second)],
+        vec![call(zero(), "x", "a", first), call(one(), "x", "a", second), call(one(), "x", "a", "")],
+        vec![call(zero(), "x", "a", "{\"n\""), call(one(), "y", "a", second), call(zero(), "", "", ":1}")],
+        vec![call(zero(), "x", "a", "{\"n\""), call(zero(), "x", "a", ":1}"), call(one(), "y", "a", second)],
+        vec![call(zero(), "x", "a", "{\"n\""), call(zero(), "z", "", ":1}"), call(one(), "y", "a", second)],
+        vec![call(zero(), "x", "", ""), call(zero(), "", "a", first), call(one(), "y", "a", second)],
+    ] {
+        assert_eq!(chat_calls(&fragments), both, "{fragments:?}");
+    }
+}
+
+#[test]
+fn reasoning_in_two_fields_is_read_once() {
+    let delta = json!({ "reasoning": "hm", "reasoning_content": "hm", "content": "yes" });
+    let stream = sse([json!({ "choices": [{ "delta": delta, "finish_reason": "stop" }] })]);
+    assert_eq!(
+        decode(Api::OpenAiChat, [&stream[..]]).0,
+        json!({ "text": "yes", "reasoning": "hm", "calls": [] })
+    );
+}
+
+#[test]
+fn a_stream_that_just_stops_is_cut_off_and_yields_no_call() {
+    let call = json!({ "index": 0, "id": "x", "function": { "name": "a", "arguments": "{}" } });
+    let stream = sse([json!({ "choices": [{ "delta": { "content": "so", "tool_calls": [call] } }] })]);
+    assert_eq!(
+        decode(Api::OpenAiChat, [&stream[..]]),
+        (json!({ "text": "so", "reasoning": "", "calls": [] }), Err(Fault::CutOff))
+    );
+}

@@ -1,0 +1,73 @@
+//! Reshapes a schema into the object root that providers insist on. The gate still checks the original.
+
+use super::Schema;
+use super::screen::{Holds, holds};
+use serde_json::{Map, Value, json};
+
+/// The property that holds a value whose schema had to be wrapped.
+pub(crate) const WRAPPER: &str = "input";
+
+const REFUSED_AT_ROOT: [&str; 7] = ["anyOf", "oneOf", "allOf", "enum", "const", "not", "$ref"];
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Shape {
+    Unchanged,
+    /// The model's arguments are the value.
+    Adjusted(Value),
+    /// The model's arguments hold the value under [`WRAPPER`].
+    Wrapped(Value),
+}
+
+impl Schema {
+    pub(crate) fn portable(&self) -> Shape {
+        if let Value::Object(root) = &self.root {
+            let refused = REFUSED_AT_ROOT.iter().any(|keyword| root.contains_key(*keyword));
+            let (kind, listed) = (root.get("type"), root.contains_key("properties"));
+            if kind.is_some_and(|kind| kind == "object") && listed && !refused {
+                return Shape::Unchanged;
+            }
+            if kind.is_none_or(|kind| kind == "object") && !refused {
+                let mut root = root.clone();
+                root.insert("type".to_owned(), "object".into());
+                root.entry("properties").or_insert_with(|| json!({}));
+                return Shape::Adjusted(root.into());
+            }
+        }
+        let inner = self.placed_at(&format!("/properties/{WRAPPER}"));
+        Shape::Wrapped(json!({ "type": "object", "properties": { WRAPPER: inner }, "required": [WRAPPER] }))
+    }
+
+    /// A copy whose local references still hold once it sits at `pointer` in another schema.
+    pub(crate) fn placed_at(&self, pointer: &str) -> Value {
+        let mut copy = self.root.clone();
+        if let Value::Object(root) = &mut copy {
+            root.shift_remove("$schema");
+            root.shift_remove("$id");
+        }
+        edit(&mut copy, &|keywords| {
+            if let Some(Value::String(reference)) = keywords.get_mut("$ref")
+                && let Some(rest) =
+                    reference.strip_prefix('#').filter(|rest| rest.is_empty() || rest.starts_with('/'))
+            {
+                *reference = format!("#{pointer}{rest}");
+            }
+        });
+        copy
+    }
+}
+
+/// Applies `change` to a schema and each of its subschemas.
+pub(crate) fn edit(schema: &mut Value, change: &dyn Fn(&mut Map<String, Value>)) {
+    let Value::Object(keywords) = schema else { return };
+    change(keywords);
+    for (keyword, value) in keywords {
+        match (holds(keyword), value) {
+            (Holds::Named, Value::Object(named)) => {
+                named.values_mut().for_each(|schema| edit(schema, change))
+            }
+            (Holds::Schemas, Value::Array(list)) => list.iter_mut().for_each(|schema| edit(schema, change)),
+            (Holds::Schemas, one) => edit(one, change),
+            _ => {}
+        }
+    }
+}

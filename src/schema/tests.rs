@@ -1,0 +1,130 @@
+use super::*;
+use serde_json::json;
+
+fn check(schema: Value, value: Value) -> Result<(), Refusal> {
+    Schema::new(schema).map_err(Refusal::Unusable)?.check(&value)
+}
+
+fn faults(schema: Value, value: Value) -> String {
+    match check(schema, value) {
+        Err(Refusal::Invalid(faults)) => faults,
+        other => panic!("expected faults, got {other:?}"),
+    }
+}
+
+#[test]
+fn agrees_with_the_json_schema_test_suite() {
+    let Some(shared) = std::env::var_os("LENDHAND_SHARED") else { return };
+    let drafts = [
+        ("draft7", "http://json-schema.org/draft-07/schema#"),
+        ("draft2020-12", "https://json-schema.org/draft/2020-12/schema"),
+    ];
+    let (mut agreed, mut remote, mut wrong) = (0, 0, Vec::new());
+    for (folder, uri) in drafts {
+        for file in
+            std::fs::read_dir(std::path::Path::new(&shared).join("json-schema-suite").join(folder)).unwrap()
+        {
+            let groups: Vec<Value> =
+                serde_json::from_slice(&std::fs::read(file.unwrap().path()).unwrap()).unwrap();
+            for group in groups {
+                let mut schema = group["schema"].clone();
+                if let Value::Object(root) = &mut schema {
+                    root.entry("$schema").or_insert(uri.into());
+                }
+                let needs_remote = schema.to_string().contains("localhost:1234");
+                for case in group["tests"].as_array().unwrap() {
+                    match check(schema.clone(), case["data"].clone()) {
+                        Err(Refusal::Unusable(_)) if needs_remote => remote += 1,
+                        Ok(()) if case["valid"] == true => agreed += 1,
+                        Err(Refusal::Invalid(faults)) if case["valid"] == false && !faults.is_empty() => {
+                            agreed += 1
+                        }
+                        _ if schema["$schema"].to_string().contains("localhost:1234") => remote += 1,
+                        other => wrong.push(format!(
+                            "{folder} {} {}: {other:?}",
+                            group["description"], case["description"]
+                        )),
+                    }
+                }
+            }
+        }
+    }
+    println!("{agreed} cases agree; {remote} need a remote schema");
+    assert_eq!(wrong, Vec::<String>::new());
+    assert!(agreed > 2000 && remote < 30, "{agreed} agreed, {remote} remote");
+}
+
+#[test]
+fn a_fault_names_the_path_and_every_allowed_value() {
+    let schema =
+        json!({ "properties": { "a": { "items": { "enum": ["n", "e", "s", "w", "up", "down"] } } } });
+    assert_eq!(
+        faults(schema, json!({ "a": ["n", "x"] })),
+        r#"- at /a/1: "x" is not allowed. Allowed values: ["n","e","s","w","up","down"]"#
+    );
+}
+
+#[test]
+fn unions_missing_and_unknown_properties_list_their_choices() {
+    let union = faults(json!({ "anyOf": [{ "const": "one" }, { "enum": ["two", "three"] }] }), json!("x"));
+    assert!(["one", "two", "three"].iter().all(|value| union.contains(value)), "{union}");
+    let object = json!({ "properties": { "size": { "enum": ["s", "l"] } }, "required": ["size"], "additionalProperties": false });
+    let told = faults(object, json!({ "colour": 1 }));
+    assert!(
+        told.contains(r#"Allowed properties: ["size"]"#) && told.contains(r#"Allowed values: ["s","l"]"#),
+        "{told}"
+    );
+}
+
+#[test]
+fn a_tuple_without_a_named_draft_is_read_as_draft_7() {
+    let schema = json!({ "items": [{ "type": "string" }, { "type": "number" }] });
+    assert_eq!(check(schema.clone(), json!(["a", 1])), Ok(()));
+    assert!(faults(schema, json!(["a", "b"])).contains("at /1"));
+}
+
+#[test]
+fn runaway_schemas_are_unusable() {
+    let chain = |length: usize, link: fn(Value) -> Value| {
+        let mut defs: serde_json::Map<_, _> = (0..length)
+            .map(|n| (format!("d{n}"), link(json!({ "$ref": format!("#/$defs/d{}", n + 1) }))))
+            .collect();
+        defs.insert(format!("d{length}"), json!({}));
+        json!({ "$defs": defs, "$ref": "#/$defs/d0" })
+    };
+    for schema in [
+        json!({ "$ref": "#" }),
+        json!({ "allOf": [{ "$ref": "#" }] }),
+        json!({ "$ref": "https://example.invalid/schema.json" }),
+        json!({ "$ref": "#/$defs/missing" }),
+        json!({ "type": "text" }),
+        json!({ "pattern": "(" }),
+        json!({ "pattern": "((a{999}){999}){999}" }),
+        chain(40, |next| json!({ "allOf": [next, next] })),
+        chain(3000, |next| next),
+    ] {
+        let result = check(schema.clone(), json!("a"));
+        assert!(matches!(result, Err(Refusal::Unusable(_))), "{}: {result:?}", clip(&schema.to_string(), 80));
+    }
+}
+
+#[test]
+fn a_backtracking_pattern_gives_up_and_refuses_the_value() {
+    for pattern in ["^(a+)+$", r"^(a*)*\1b$", "^(?=(a+)+$)"] {
+        faults(json!({ "pattern": pattern }), json!("a".repeat(64) + "!"));
+    }
+}
+
+#[test]
+fn a_recursive_schema_checks_a_tree() {
+    let schema = json!({ "properties": { "n": { "type": "number" }, "kids": { "items": { "$ref": "#" } } } });
+    assert!(faults(schema, json!({ "kids": [{ "kids": [{ "n": "x" }] }] })).contains("at /kids/0/kids/0/n"));
+}
+
+#[test]
+fn a_wrapped_schema_keeps_its_meaning() {
+    let union = json!({ "anyOf": [{ "$ref": "#/$defs/n" }, { "type": "array", "items": { "$ref": "#" } }], "$defs": { "n": { "type": "number" } } });
+    let Shape::Wrapped(wrapped) = Schema::new(union).unwrap().portable() else { panic!("not wrapped") };
+    assert_eq!(check(wrapped.clone(), json!({ "input": [1, [2]] })), Ok(()));
+    assert!(faults(wrapped, json!({ "input": [1, ["x"]] })).contains("/input/1"));
+}

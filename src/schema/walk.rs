@@ -1,0 +1,147 @@
+//! Walks a schema through its references, within a budget.
+//!
+//! References are what let a small schema recurse without end or fan out exponentially.
+
+use super::Schema;
+use super::screen::subschemas;
+use crate::limits;
+use crate::text::clip;
+use referencing::{Draft, Registry, Resolved, Resolver};
+use serde_json::Value;
+use std::collections::BTreeSet;
+
+const BASE: &str = "json-schema:///";
+const TOO_COSTLY: &str = "its schema refers to itself without end, or takes too long to check";
+
+/// Fails if a reference leads nowhere, or a chain of them is too long to compile.
+pub(super) fn follow_references(schema: &Schema) -> Result<(), String> {
+    with_root(schema, |root| reach(root, &mut BTreeSet::new()))
+}
+
+/// Fails if checking `value` could take more than the budget. Every branch is counted.
+pub(super) fn measure(schema: &Schema, value: &Value) -> Result<(), String> {
+    with_root(schema, |root| Walk { fuel: limits::SCHEMA_VISITS }.visit(root, value))
+}
+
+fn with_root<T>(schema: &Schema, work: impl FnOnce(Node) -> Result<T, String>) -> Result<T, String> {
+    let registry = Registry::new()
+        .draft(schema.draft)
+        .add(BASE, schema.draft.create_resource_ref(&schema.root))
+        .and_then(|registry| registry.prepare())
+        .map_err(unresolved)?;
+    let resolver = registry.resolver(referencing::uri::from_str(BASE).map_err(unresolved)?);
+    work(Node { schema: &schema.root, resolver, draft: schema.draft, depth: 0 }.child(&schema.root)?)
+}
+
+fn unresolved(error: referencing::Error) -> String {
+    format!(
+        "its schema has a $ref that is not inside it (none is fetched): {}",
+        clip(&error.to_string(), 160)
+    )
+}
+
+struct Node<'r> {
+    schema: &'r Value,
+    resolver: Resolver<'r>,
+    draft: Draft,
+    depth: usize,
+}
+
+impl<'r> Node<'r> {
+    fn keywords(&self) -> impl Iterator<Item = (&'r str, &'r Value)> + use<'r> {
+        self.schema.as_object().into_iter().flatten().map(|(keyword, value)| (keyword.as_str(), value))
+    }
+
+    fn deeper(&self, schema: &'r Value, resolver: Resolver<'r>, draft: Draft) -> Result<Self, String> {
+        if self.depth >= limits::SCHEMA_DEPTH {
+            return Err(TOO_COSTLY.to_owned());
+        }
+        Ok(Self { schema, resolver, draft, depth: self.depth + 1 })
+    }
+
+    fn child(&self, schema: &'r Value) -> Result<Self, String> {
+        let resolver =
+            self.resolver.in_subresource(self.draft.create_resource_ref(schema)).map_err(unresolved)?;
+        self.deeper(schema, resolver, self.draft)
+    }
+
+    /// Where the keyword leads, if it is a reference.
+    fn target(&self, keyword: &str, value: &Value) -> Result<Option<Self>, String> {
+        let resolved = match (keyword, value.as_str()) {
+            ("$ref", Some(reference)) => self.resolver.lookup(reference),
+            ("$dynamicRef", Some(reference)) => self.resolver.lookup_dynamic_ref(reference),
+            ("$recursiveRef", Some(_)) => self.resolver.lookup_recursive_ref(),
+            _ => return Ok(None),
+        };
+        let (schema, resolver, draft) = resolved.map(Resolved::into_inner).map_err(unresolved)?;
+        self.deeper(schema, resolver, draft).map(Some)
+    }
+}
+
+fn reach(node: Node, seen: &mut BTreeSet<*const Value>) -> Result<(), String> {
+    if !seen.insert(node.schema) {
+        return Ok(());
+    }
+    // Definitions are reached through references alone, so a chain is measured from its head.
+    for (keyword, value) in
+        node.keywords().filter(|(keyword, _)| !matches!(*keyword, "$defs" | "definitions"))
+    {
+        if let Some(target) = node.target(keyword, value)? {
+            reach(target, seen)?;
+        }
+        for child in subschemas(keyword, value) {
+            reach(node.child(child)?, seen)?;
+        }
+    }
+    Ok(())
+}
+
+struct Walk {
+    fuel: usize,
+}
+
+impl Walk {
+    fn visit(&mut self, node: Node, value: &Value) -> Result<(), String> {
+        self.fuel = self.fuel.checked_sub(1).ok_or(TOO_COSTLY)?;
+        for (keyword, held) in node.keywords() {
+            if let Some(target) = node.target(keyword, held)? {
+                self.visit(target, value)?;
+            }
+            for (schema, inner) in applications(node.schema, keyword, held, value) {
+                self.visit(node.child(schema)?, inner)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Each subschema that a keyword may apply, with the part of `value` it would apply to.
+fn applications<'s, 'v>(
+    parent: &Value,
+    keyword: &str,
+    held: &'s Value,
+    value: &'v Value,
+) -> Vec<(&'s Value, &'v Value)> {
+    let fields = || value.as_object().into_iter().flatten();
+    let items = || value.as_array().into_iter().flatten();
+    let each = |values: Vec<&'v Value>| {
+        subschemas(keyword, held)
+            .into_iter()
+            .flat_map(|schema| values.iter().map(move |v| (schema, *v)))
+            .collect()
+    };
+    match (keyword, held) {
+        ("$defs" | "definitions", _) => Vec::new(),
+        ("properties", _) => fields().filter_map(|(name, field)| Some((held.get(name)?, field))).collect(),
+        ("items" | "prefixItems", Value::Array(schemas)) => schemas.iter().zip(items()).collect(),
+        ("items" | "additionalItems" | "unevaluatedItems" | "contains", _) => each(items().collect()),
+        ("additionalProperties" | "unevaluatedProperties", _) => {
+            let declared =
+                |name: &String| parent.get("properties").is_some_and(|all| all.get(name).is_some());
+            each(fields().filter(|(name, _)| !declared(name)).map(|(_, field)| field).collect())
+        }
+        ("patternProperties", _) => each(fields().map(|(_, field)| field).collect()),
+        ("propertyNames", _) => each(fields().map(|_| &Value::Null).collect()),
+        _ => each(vec![value]),
+    }
+}

@@ -1,0 +1,119 @@
+//! Reads a deployment's variables. An error names the variable and never repeats its value.
+
+use std::ops::RangeInclusive;
+
+/// Looks a variable up by name.
+pub type Variables<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Api {
+    OpenAiChat,
+}
+
+const APIS: [(&str, Api); 1] = [("openai-chat", Api::OpenAiChat)];
+
+#[derive(Clone)]
+pub(crate) struct Endpoint {
+    pub api: Api,
+    pub base_url: String,
+    pub name: String,
+    pub key: Option<String>,
+}
+
+pub(crate) struct Settings {
+    /// The model, then its fallback. A fault in any setting of a turn shows here, and stops only turns.
+    pub endpoints: Result<Vec<Endpoint>, String>,
+    pub idle_ms: u64,
+    pub context_tokens: usize,
+    pub max_steps: u32,
+}
+
+impl Settings {
+    pub(crate) fn read(variables: Variables) -> Result<Self, String> {
+        let reader = Reader(variables);
+        reader
+            .choice("AUTH", &[("none", ())])?
+            .ok_or("AUTH is not set, so everyone is refused. Set AUTH=none to let anyone in.")?;
+        let mut fault = None;
+        let mut number = |name, range, default| {
+            reader
+                .number(name, range)
+                .unwrap_or_else(|error| fault.replace(error).and(None))
+                .unwrap_or(default)
+        };
+        let idle_ms = number("MODEL_IDLE_TIMEOUT_MS", 1..=900_000, 60_000).into();
+        let context_tokens = number("MODEL_CONTEXT_TOKENS", 100..=100_000_000, 120_000) as usize;
+        let max_steps = number("MAX_STEPS", 1..=100, 12);
+        let endpoints = fault.map_or_else(|| reader.endpoint("MODEL").map(|endpoint| vec![endpoint]), Err);
+        Ok(Self { endpoints, idle_ms, context_tokens, max_steps })
+    }
+}
+
+pub(crate) struct Reader<'a>(pub Variables<'a>);
+
+impl Reader<'_> {
+    /// A blank variable counts as unset.
+    pub(crate) fn text(&self, name: &str) -> Option<String> {
+        (self.0)(name).map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+    }
+
+    pub(crate) fn choice<T: Copy>(&self, name: &str, choices: &[(&str, T)]) -> Result<Option<T>, String> {
+        let Some(value) = self.text(name).map(|value| value.replace('_', "-")) else { return Ok(None) };
+        match choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(&value)) {
+            Some((_, choice)) => Ok(Some(*choice)),
+            None => Err(format!("{name} must be one of: {}.", words(choices))),
+        }
+    }
+
+    pub(crate) fn number(&self, name: &str, range: RangeInclusive<u32>) -> Result<Option<u32>, String> {
+        let Some(value) = self.text(name) else { return Ok(None) };
+        let mut groups = value.split([',', '_', ' ']);
+        let grouped_by_thousands = groups.next().is_some() && groups.all(|group| group.len() == 3);
+        match value.replace([',', '_', ' '], "").parse() {
+            Ok(number) if grouped_by_thousands && range.contains(&number) => Ok(Some(number)),
+            _ => Err(format!("{name} must be a whole number from {} to {}.", range.start(), range.end())),
+        }
+    }
+
+    pub(crate) fn url(&self, name: &str) -> Result<Option<url::Url>, String> {
+        let Some(value) = self.text(name) else { return Ok(None) };
+        match url::Url::parse(&value) {
+            Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(Some(url)),
+            _ => Err(format!("{name} must be a URL that starts with https:// or http://.")),
+        }
+    }
+
+    /// A value that will be sent in a header.
+    pub(crate) fn key(&self, name: &str) -> Result<Option<String>, String> {
+        match self.text(name) {
+            Some(key) if !key.bytes().all(|byte| byte.is_ascii_graphic()) => {
+                Err(format!("{name} holds a space, a line break or a character outside ASCII."))
+            }
+            key => Ok(key),
+        }
+    }
+
+    fn endpoint(&self, prefix: &str) -> Result<Endpoint, String> {
+        let api = self
+            .choice(&format!("{prefix}_PROVIDER"), &APIS)?
+            .ok_or_else(|| format!("{prefix}_PROVIDER is not set; it must be one of: {}.", words(&APIS)))?;
+        let base_url = match self.url(&format!("{prefix}_BASE_URL"))? {
+            Some(mut url) => {
+                let path = url.path().trim_end_matches('/');
+                let ends = ["/chat/completions", "/responses", "/messages"];
+                let path = ends.iter().find_map(|end| path.strip_suffix(end)).unwrap_or(path).to_owned();
+                url.set_path(&path);
+                url.as_str().trim_end_matches('/').to_owned()
+            }
+            // Many providers share this API, so a default would send someone's key to the wrong one.
+            None => return Err(format!("{prefix}_BASE_URL is not set.")),
+        };
+        let name =
+            self.text(&format!("{prefix}_NAME")).ok_or_else(|| format!("{prefix}_NAME is not set."))?;
+        Ok(Endpoint { api, base_url, name, key: self.key(&format!("{prefix}_API_KEY"))? })
+    }
+}
+
+fn words<T>(choices: &[(&str, T)]) -> String {
+    choices.iter().map(|(word, _)| *word).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,136 @@
+//! The tools of one step, and the gate that every call passes before anything runs.
+
+mod name;
+
+pub(crate) use name::portable_name;
+
+use crate::limits;
+use crate::model::ToolSpec;
+use crate::schema::{Refusal, Schema, Shape, WRAPPER, depth};
+use crate::text::{clip, mend_json, to_json};
+use crate::wire::LentTool;
+use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+#[derive(Debug)]
+struct Entry {
+    /// The name that the page knows.
+    name: String,
+    schema: Schema,
+    wrapped: bool,
+    spec: ToolSpec,
+}
+
+/// Tools by the name that the model knows.
+#[derive(Debug, Default)]
+pub(crate) struct Toolbox {
+    entries: BTreeMap<String, Entry>,
+    /// For the developer: what was left out, and why.
+    pub warnings: Vec<String>,
+}
+
+/// A call that has passed the gate.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Passed {
+    pub name: String,
+    pub input: Value,
+}
+
+impl Toolbox {
+    pub(crate) fn new(lent: Vec<Result<LentTool, String>>) -> Self {
+        let mut toolbox = Self::default();
+        for tool in lent {
+            match tool {
+                Ok(tool) => toolbox.add(tool.name, tool.description.unwrap_or_default(), tool.parameters),
+                Err(warning) => toolbox.warnings.push(warning),
+            }
+        }
+        toolbox
+    }
+
+    fn add(&mut self, name: String, description: String, parameters: Option<Box<RawValue>>) {
+        match self.entry(&name, description, parameters) {
+            Ok(entry) => drop(self.entries.insert(entry.spec.name.clone(), entry)),
+            Err(reason) => self.leave_out(&name, &reason),
+        }
+    }
+
+    fn entry(
+        &self,
+        name: &str,
+        description: String,
+        parameters: Option<Box<RawValue>>,
+    ) -> Result<Entry, String> {
+        if name.is_empty() || name.len() > limits::NAME_BYTES {
+            return Err(format!("its name must have 1 to {} bytes", limits::NAME_BYTES));
+        }
+        let portable = portable_name(name);
+        if self.entries.contains_key(&portable) {
+            return Err("another tool has that name".to_owned());
+        }
+        if self.entries.len() >= limits::TOOLS {
+            return Err(format!("a step has at most {} tools", limits::TOOLS));
+        }
+        let schema = Schema::parse(parameters.as_deref().map_or("{}", RawValue::get))?;
+        let (wrapped, parameters) = match schema.portable() {
+            Shape::Unchanged => (false, parameters),
+            Shape::Adjusted(shown) => (false, to_raw_value(&shown).ok()),
+            Shape::Wrapped(shown) => (true, to_raw_value(&shown).ok()),
+        };
+        let spec = ToolSpec { name: portable, description, parameters: parameters.unwrap_or_default() };
+        Ok(Entry { name: name.to_owned(), schema, wrapped, spec })
+    }
+
+    fn leave_out(&mut self, name: &str, reason: &str) {
+        self.warnings.push(format!("The tool {} was left out: {reason}.", to_json(&clip(name, 80))));
+    }
+
+    pub(crate) fn specs(&self) -> Rc<[ToolSpec]> {
+        self.entries.values().map(|entry| entry.spec.clone()).collect()
+    }
+
+    /// The error tells the model what to change.
+    pub(crate) fn gate(&mut self, name: &str, arguments: &Value) -> Result<Passed, String> {
+        let key = portable_name(name);
+        let Some(entry) = self.entries.get(&key) else {
+            let names: Vec<&String> = self.entries.keys().collect();
+            return Err(format!(
+                "There is no tool {}. The tools are: {}",
+                to_json(&clip(name, 80)),
+                to_json(&names)
+            ));
+        };
+        let sole = arguments.as_object().filter(|fields| entry.wrapped && fields.len() == 1);
+        let input = sole.and_then(|fields| fields.get(WRAPPER)).unwrap_or(arguments);
+        match entry.schema.check(input) {
+            Ok(()) => Ok(Passed { name: entry.name.clone(), input: input.clone() }),
+            Err(Refusal::Invalid(faults)) => Err(format!("The arguments are not valid.\n{faults}")),
+            Err(Refusal::Unusable(reason)) => {
+                self.entries.remove(&key);
+                self.leave_out(name, &reason);
+                Err("This tool is broken and cannot be used.".to_owned())
+            }
+        }
+    }
+}
+
+/// A call's arguments as an object. The error tells the model what to change.
+pub(crate) fn parse_arguments(text: &str) -> Result<Value, String> {
+    if text.len() > limits::ARGUMENT_BYTES {
+        return Err(format!("The arguments are over {} KB.", limits::ARGUMENT_BYTES >> 10));
+    }
+    if text.trim().is_empty() {
+        return Ok(json!({}));
+    }
+    match serde_json::from_str(&mend_json(text)) {
+        Ok(Value::Null) => Ok(json!({})),
+        Ok(value) if depth(&value) > limits::ARGUMENT_DEPTH => {
+            Err("The arguments are nested too deeply.".to_owned())
+        }
+        Ok(object @ Value::Object(_)) => Ok(object),
+        Ok(_) => Err(format!("The arguments must be a JSON object, not {}", clip(text, 200))),
+        Err(error) => Err(format!("The arguments are not valid JSON ({error}): {}", clip(text, 200))),
+    }
+}

@@ -1,0 +1,137 @@
+//! What is kept of a turn while the browser holds its calls. These types are a stored format.
+
+use crate::history;
+use crate::limits;
+use crate::model::{Message, Usage};
+use crate::wire::ToolResult;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use std::rc::Rc;
+
+const MOST_SHRINKS: u32 = 3;
+
+/// The part that is fixed by the person's message.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Past {
+    pub system: Vec<String>,
+    pub messages: Vec<Rc<Message>>,
+}
+
+/// The part that grows with each step.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Progress {
+    pub(super) steps: Vec<Rc<Message>>,
+    /// Steps that had a rejected call.
+    pub(super) strikes: u32,
+    /// The model ended a step with neither words nor calls.
+    pub(super) fell_silent: bool,
+    /// A smaller budget, after the provider found a request too long.
+    pub(super) context_tokens: Option<usize>,
+    shrinks: u32,
+    /// Calls of the last step that the browser has yet to answer.
+    pending: Vec<String>,
+    answered: u32,
+    /// Whether any result asked the server to continue.
+    invited: bool,
+    pub tally: Tally,
+}
+
+/// Counts for the log. No text of the conversation belongs here.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Tally {
+    pub started: u64,
+    pub first_output: Option<u64>,
+    pub steps: u32,
+    pub rejected: u32,
+    pub usage: Usage,
+    pub cause: Option<String>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Answered {
+    /// A late, repeated or unknown result.
+    Ignored,
+    Partly,
+    /// The browser expects the turn to go on.
+    Wholly,
+    /// The last result is an error, after which the browser expects nothing.
+    WithError,
+    /// The browser will send a new request itself.
+    HandedOver,
+}
+
+impl Progress {
+    pub(super) fn new(now: u64, steps: Vec<Message>) -> Self {
+        let tally =
+            Tally { started: now, steps: steps.len().try_into().unwrap_or(u32::MAX / 2), ..Tally::default() };
+        Self { steps: steps.into_iter().map(Rc::new).collect(), tally, ..Self::default() }
+    }
+
+    pub(super) fn await_calls(&mut self, ids: Vec<String>) {
+        (self.pending, self.answered, self.invited) = (ids, 0, false);
+    }
+
+    /// Halves the budget and takes back the step. Returns false when that has been tried enough.
+    pub(super) fn shrink(&mut self, refused_tokens: usize) -> bool {
+        if self.shrinks >= MOST_SHRINKS || self.context_tokens.is_some_and(|budget| refused_tokens > budget) {
+            return false;
+        }
+        self.shrinks += 1;
+        self.tally.steps = self.tally.steps.saturating_sub(1);
+        self.context_tokens = Some(refused_tokens / 2);
+        true
+    }
+
+    pub(crate) fn awaits(&self, call: &str) -> bool {
+        self.pending.iter().any(|id| id == call)
+    }
+
+    pub(crate) fn is_partly_answered(&self) -> bool {
+        self.answered > 0
+    }
+
+    /// The first result for a call wins.
+    pub(crate) fn answer(&mut self, result: &ToolResult) -> Answered {
+        if !self.awaits(&result.call) {
+            return Answered::Ignored;
+        }
+        self.pending.retain(|id| *id != result.call);
+        self.answered += 1;
+        self.invited |= result.auto_continue;
+        let mut answer = history::answer(result.output.clone());
+        let held = self.steps.iter().flat_map(|step| step.calls()).flat_map(|call| &call.result.files);
+        if held.chain(&answer.files).map(|file| file.url.len()).sum::<usize>() > limits::TURN_FILE_BYTES {
+            answer.files.clear();
+            answer.text.push_str("\n(Its files were left out: this turn already holds too many.)");
+        }
+        let mut calls = self.steps.last_mut().into_iter().flat_map(|step| Rc::make_mut(step).calls_mut());
+        if let Some(call) = calls.find(|call| call.id == result.call) {
+            call.result = answer;
+        }
+        match (self.pending.is_empty(), self.invited, result.output.is_err()) {
+            (false, ..) => Answered::Partly,
+            (true, true, _) => Answered::Wholly,
+            (true, false, true) => Answered::WithError,
+            (true, false, false) => Answered::HandedOver,
+        }
+    }
+}
+
+impl Tally {
+    pub(crate) fn log_line(&self, outcome: &str, now: u64) -> String {
+        json!({
+            "event": "turn",
+            "outcome": outcome,
+            "cause": self.cause,
+            "steps": self.steps,
+            "rejectedCalls": self.rejected,
+            "inputTokens": self.usage.input,
+            "outputTokens": self.usage.output,
+            "firstOutputMs": self.first_output.map(|at| at.saturating_sub(self.started)),
+            "totalMs": now.saturating_sub(self.started),
+        })
+        .to_string()
+    }
+}

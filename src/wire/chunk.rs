@@ -1,0 +1,78 @@
+//! The chunks of the AI SDK's UI message stream that we emit.
+
+use crate::model::Seal;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "kebab-case", rename_all_fields = "camelCase")]
+pub(crate) enum Chunk {
+    Start {
+        message_id: String,
+    },
+    StartStep,
+    TextStart {
+        id: String,
+    },
+    TextDelta {
+        id: String,
+        delta: String,
+    },
+    TextEnd {
+        id: String,
+    },
+    ReasoningStart {
+        id: String,
+    },
+    ReasoningDelta {
+        id: String,
+        delta: String,
+    },
+    ReasoningEnd {
+        id: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        provider_metadata: Option<Metadata>,
+    },
+    ToolInputAvailable {
+        tool_call_id: String,
+        tool_name: String,
+        input: Value,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        provider_metadata: Option<Metadata>,
+    },
+    FinishStep,
+    Finish {
+        finish_reason: FinishReason,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum FinishReason {
+    Stop,
+    Length,
+    ToolCalls,
+    Error,
+}
+
+/// Carries a provider's seal through the browser, for continuations that arrive as a new request.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Metadata {
+    pub lendhand: Seal,
+}
+
+impl Metadata {
+    pub(crate) fn of(seal: Option<&Seal>) -> Option<Self> {
+        seal.map(|seal| Self { lendhand: seal.clone() })
+    }
+
+    pub(crate) fn seal(metadata: Option<&RawValue>) -> Option<Seal> {
+        let json = metadata?.get();
+        // Checkpoints nest the seal deeper, and must still be readable.
+        serde_json::from_str::<Self>(json)
+            .ok()
+            .map(|metadata| metadata.lendhand)
+            .filter(|seal| crate::schema::depth(&seal.data) <= crate::limits::ARGUMENT_DEPTH)
+    }
+}

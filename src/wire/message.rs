@@ -1,0 +1,63 @@
+//! The AI SDK's UI messages, read leniently: what cannot be understood is skipped.
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use std::borrow::Cow;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Role {
+    System,
+    User,
+    Assistant,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+pub(crate) struct UiMessage<'a> {
+    pub id: Option<&'a RawValue>,
+    pub role: Role,
+    #[serde(default)]
+    parts: Vec<&'a RawValue>,
+}
+
+impl<'a> UiMessage<'a> {
+    pub(crate) fn read(message: &'a RawValue) -> Option<Self> {
+        serde_json::from_str(message.get()).ok()
+    }
+
+    pub(crate) fn parts(&self) -> impl Iterator<Item = Part<'a>> {
+        self.parts.iter().filter_map(|part| serde_json::from_str(part.get()).ok())
+    }
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+pub(crate) struct Part<'a> {
+    #[serde(borrow)]
+    pub r#type: Cow<'a, str>,
+    #[serde(borrow)]
+    pub state: Cow<'a, str>,
+    pub text: String,
+    pub url: String,
+    pub media_type: String,
+    pub filename: Option<String>,
+    pub tool_call_id: Option<&'a RawValue>,
+    pub tool_name: Option<String>,
+    pub input: Option<&'a RawValue>,
+    pub output: Option<&'a RawValue>,
+    pub error_text: Option<String>,
+    pub data: Option<&'a RawValue>,
+    pub provider_metadata: Option<&'a RawValue>,
+    pub call_provider_metadata: Option<&'a RawValue>,
+}
+
+impl Part<'_> {
+    /// The tool's name, if this part is a call.
+    pub(crate) fn tool(&self) -> Option<&str> {
+        match self.r#type.as_ref() {
+            "dynamic-tool" => self.tool_name.as_deref(),
+            other => other.strip_prefix("tool-"),
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! What travels between the browser and the server. Reading is lenient and borrows from the
+//! frame; writing emits only what the unmodified hooks accept.
+
+mod chunk;
+mod incoming;
+mod message;
+mod outgoing;
+
+pub(crate) use chunk::{Chunk, FinishReason, Metadata};
+pub(crate) use incoming::{Body, ClientFrame, LentTool, ToolResult, string};
+pub(crate) use message::{Part, Role, UiMessage};
+pub(crate) use outgoing::{Outcome, Response, ServerFrame};

@@ -1,0 +1,318 @@
+//! Stands in for the Durable Object: a manual clock, a store, and memory that can be dropped.
+
+use lendhand::driver::*;
+use lendhand::model::{self, Block, Content, Event, Fault, Finish, Message};
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+#[derive(Default)]
+pub struct Shelf(pub BTreeMap<String, String>);
+
+impl Store for Shelf {
+    fn load(&self, key: &str) -> Option<String> {
+        self.0.get(key).cloned()
+    }
+}
+
+pub fn agent(variables: &[(&str, &str)]) -> Result<Agent, String> {
+    let working = [
+        ("AUTH", "none"),
+        ("MODEL_PROVIDER", "openai-chat"),
+        ("MODEL_BASE_URL", "http://model.test/v1"),
+        ("MODEL_NAME", "scripted"),
+    ];
+    let all: BTreeMap<_, _> = working.iter().chain(variables).copied().collect();
+    Agent::new(&|name| all.get(name).map(|value| (*value).to_owned()))
+}
+
+pub struct Rig {
+    agent: Rc<Agent>,
+    chat: Option<Chat>,
+    counter: u64,
+    pub now: u64,
+    pub store: Shelf,
+    pub sockets: Vec<Socket>,
+    /// With the time each was started.
+    pub jobs: BTreeMap<JobId, (u64, Work)>,
+    pub alarm: Option<u64>,
+    pub sent: Vec<(SocketId, Value)>,
+    pub requests: Vec<model::Request>,
+    pub logs: Vec<Value>,
+    pub writes: usize,
+}
+
+impl Rig {
+    pub fn new(variables: &[(&str, &str)]) -> Self {
+        Self::of(agent(variables).unwrap())
+    }
+
+    pub fn of(agent: Agent) -> Self {
+        Self {
+            agent: Rc::new(agent),
+            chat: None,
+            counter: 0,
+            now: 1_800_000_000_000,
+            store: Shelf::default(),
+            sockets: Vec::new(),
+            jobs: BTreeMap::new(),
+            alarm: None,
+            sent: Vec::new(),
+            requests: Vec::new(),
+            logs: Vec::new(),
+            writes: 0,
+        }
+    }
+
+    fn count(&mut self) -> u64 {
+        self.counter += 1;
+        self.counter
+    }
+
+    pub fn input(&mut self, input: Input) {
+        let seed = self.count();
+        let restore = || Chat::restore(self.agent.clone(), seed, self.sockets.clone(), &self.store);
+        let mut chat = self.chat.take().unwrap_or_else(restore);
+        let effects = chat.handle(self.now, input, &self.store);
+        self.chat = Some(chat);
+        for effect in effects {
+            match effect {
+                Effect::Save(key, text) => {
+                    self.writes += 1;
+                    self.store.0.insert(key.to_owned(), text);
+                }
+                Effect::Remove(key) => drop(self.store.0.remove(key)),
+                Effect::Send(socket, text) => self.sent.push((socket, serde_json::from_str(&text).unwrap())),
+                Effect::Start(job, work) => {
+                    if let Work::Model(request) = &work {
+                        assert_well_formed(request);
+                        self.requests.push(request.clone());
+                    }
+                    self.jobs.insert(job, (self.now, work));
+                }
+                Effect::Abort(job) => drop(self.jobs.remove(&job)),
+                Effect::WakeAt(at) => self.alarm = Some(at),
+                Effect::Log(line) => self.logs.push(serde_json::from_str(&line).unwrap()),
+                Effect::Warn(_) => {}
+            }
+        }
+    }
+
+    /// Hibernation, or a crash: memory and jobs go, and sockets stay.
+    pub fn forget(&mut self) {
+        self.chat = None;
+        self.jobs.clear();
+    }
+
+    pub fn advance(&mut self, ms: u64) {
+        let end = self.now + ms;
+        loop {
+            let waits = self.jobs.iter().filter_map(|(job, (since, work))| match work {
+                Work::Wait(ms) => Some((since + ms, Some(*job))),
+                _ => None,
+            });
+            let Some((at, job)) =
+                waits.chain(self.alarm.map(|at| (at, None))).min().filter(|(at, _)| *at <= end)
+            else {
+                break;
+            };
+            self.now = self.now.max(at);
+            match job {
+                Some(job) => self.finish(job, Report::Elapsed),
+                None => {
+                    self.alarm = None;
+                    self.input(Input::Wake);
+                }
+            }
+        }
+        self.now = end;
+    }
+
+    pub fn finish(&mut self, job: JobId, report: Report) {
+        self.jobs.remove(&job);
+        self.input(Input::Job { job, report });
+    }
+
+    pub fn connect(&mut self, tab: &str) -> SocketId {
+        let socket = Socket { id: SocketId(self.count()), tab: tab.to_owned(), thread: "thread".to_owned() };
+        self.input(Input::Opened(socket.clone()));
+        self.sockets.push(socket.clone());
+        socket.id
+    }
+
+    pub fn disconnect(&mut self, socket: SocketId) {
+        self.sockets.retain(|open| open.id != socket);
+        self.input(Input::Closed { socket, clean: false });
+    }
+
+    /// `kind` is a frame's type without its `cf_agent_` prefix.
+    pub fn frame(&mut self, socket: SocketId, kind: &str, mut fields: Value) {
+        fields["type"] =
+            if kind.starts_with("lendhand") { kind.into() } else { format!("cf_agent_{kind}").into() };
+        self.input(Input::Frame { socket, text: fields.to_string() });
+    }
+
+    pub fn request(&mut self, socket: SocketId, body: Value) -> String {
+        let id = format!("request-{}", self.count());
+        self.frame(socket, "use_chat_request", json!({ "id": id, "init": { "body": body.to_string() } }));
+        id
+    }
+
+    pub fn ask(&mut self, socket: SocketId, tools: Value) -> String {
+        self.request(socket, json!({ "messages": [user("Hello")], "clientTools": tools }))
+    }
+
+    /// Sends a result, then probes and acknowledges as the hook does.
+    pub fn answer(&mut self, socket: SocketId, call: &Value, output: Value, tools: Value) {
+        let result = json!({ "toolCallId": call["toolCallId"], "output": output, "clientTools": tools });
+        self.frame(socket, "tool_result", result);
+        self.resume(socket);
+    }
+
+    pub fn resume(&mut self, socket: SocketId) {
+        let before = self.sent.len();
+        self.frame(socket, "stream_resume_request", json!({ "probeId": "probe" }));
+        let offer = self.sent[before..].iter().find(|(_, frame)| frame["type"] == "cf_agent_stream_resuming");
+        if let Some(id) = offer.map(|(_, frame)| frame["id"].clone()) {
+            self.frame(socket, "stream_resume_ack", json!({ "id": id }));
+        }
+    }
+
+    pub fn model_job(&self) -> Option<JobId> {
+        self.jobs.iter().find(|(_, (_, work))| matches!(work, Work::Model(_))).map(|(job, _)| *job)
+    }
+
+    pub fn emit(&mut self, events: Vec<Event>) {
+        self.input(Input::Job { job: self.model_job().unwrap(), report: Report::Events(events) });
+    }
+
+    pub fn respond(&mut self, events: Vec<Event>) {
+        self.emit(events);
+        self.end(Ok(Finish::Stop));
+    }
+
+    pub fn end(&mut self, ending: Result<Finish, Fault>) {
+        self.finish(self.model_job().unwrap(), Report::Responded(ending));
+    }
+
+    pub fn frames(&self, socket: SocketId, kind: &str) -> Vec<Value> {
+        let wanted = |frame: &Value| frame["type"].as_str().unwrap().ends_with(kind);
+        self.sent
+            .iter()
+            .filter(|(to, frame)| *to == socket && wanted(frame))
+            .map(|(_, frame)| frame.clone())
+            .collect()
+    }
+
+    pub fn ends(&self, socket: SocketId) -> Vec<Value> {
+        self.frames(socket, "chat_response").into_iter().filter(|frame| frame["done"] == true).collect()
+    }
+
+    pub fn chunks(&self, socket: SocketId, kind: &str) -> Vec<Value> {
+        let frames = self.frames(socket, "chat_response");
+        let chunks =
+            frames.iter().filter_map(|frame| serde_json::from_str::<Value>(frame["body"].as_str()?).ok());
+        chunks.filter(|chunk| chunk["type"] == kind).collect()
+    }
+
+    pub fn calls(&self, socket: SocketId) -> Vec<Value> {
+        self.chunks(socket, "tool-input-available")
+    }
+
+    pub fn text(&self, socket: SocketId) -> String {
+        self.chunks(socket, "text-delta").iter().map(|chunk| chunk["delta"].as_str().unwrap()).collect()
+    }
+
+    pub fn tool_names(&self) -> Vec<&str> {
+        self.requests.last().unwrap().tools.iter().map(|tool| tool.name.as_str()).collect()
+    }
+
+    /// The newest model request, a line per message, block and result.
+    pub fn prompt(&self) -> Vec<String> {
+        let lines = |message: &Rc<Message>| -> Vec<String> {
+            match &**message {
+                Message::User(content) => (content.iter())
+                    .map(|piece| match piece {
+                        Content::Text(text) => format!("user: {text}"),
+                        _ => "user: (file)".to_owned(),
+                    })
+                    .collect(),
+                Message::Assistant(blocks) => (blocks.iter())
+                    .map(|block| match block {
+                        Block::Text(text) => format!("assistant: {text}"),
+                        Block::Call(call) => {
+                            format!("call: {} {} -> {}", call.name, call.arguments, call.result.text)
+                        }
+                        _ => "assistant: (reasoning)".to_owned(),
+                    })
+                    .collect(),
+            }
+        };
+        self.requests.last().unwrap().messages.iter().flat_map(lines).collect()
+    }
+
+    pub fn last_line(&self) -> String {
+        self.prompt().pop().unwrap()
+    }
+}
+
+/// The rules that every provider shares.
+pub fn assert_well_formed(request: &model::Request) {
+    let mut ids = std::collections::BTreeSet::new();
+    let portable = |name: &str| {
+        (1..=64).contains(&name.len())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-')
+    };
+    assert!(request.tools.iter().all(|tool| portable(&tool.name)));
+    let mut person_next = true;
+    for message in &request.messages {
+        match &**message {
+            Message::User(content) => {
+                assert!(person_next && !content.is_empty(), "out of turn: {request:?}");
+                person_next = false;
+            }
+            Message::Assistant(blocks) => {
+                assert!(!person_next && !blocks.is_empty(), "out of turn: {request:?}");
+                person_next = true;
+                for block in blocks {
+                    match block {
+                        Block::Call(call) => {
+                            assert!(ids.insert(&call.id) && portable(&call.name), "{call:?}");
+                            assert!(call.arguments.is_object() && !call.result.text.is_empty(), "{call:?}");
+                            person_next = false;
+                        }
+                        Block::Text(text) => assert!(!text.trim().is_empty()),
+                        _ => {}
+                    }
+                }
+            }
+        }
+    }
+    assert!(!person_next, "the request leaves the model nothing to answer: {request:?}");
+}
+
+pub fn user(text: &str) -> Value {
+    json!({ "role": "user", "parts": [{ "type": "text", "text": text }] })
+}
+
+pub fn assistant(parts: Value) -> Value {
+    json!({ "role": "assistant", "parts": parts })
+}
+
+pub fn say(text: &str) -> Event {
+    Event::Text(text.to_owned())
+}
+
+pub fn call(name: &str, arguments: Value) -> Event {
+    Event::Call { name: name.to_owned(), arguments: arguments.to_string(), seal: None }
+}
+
+/// One tool, `paint`, which takes a `colour` of red or blue.
+pub fn paint() -> Value {
+    let colour = json!({ "enum": ["red", "blue"] });
+    json!([{ "name": "paint", "parameters": { "type": "object", "properties": { "colour": colour }, "required": ["colour"] } }])
+}
+
+pub fn red() -> Event {
+    call("paint", json!({ "colour": "red" }))
+}

@@ -1,0 +1,116 @@
+//! Turns in which nothing but the model goes wrong.
+
+use crate::rig::*;
+use lendhand::model::{Fault, Finish};
+use serde_json::{Value, json};
+
+#[test]
+fn a_streamed_reply_writes_once_and_leaves_nothing() {
+    let mut rig = Rig::new(&[]);
+    let tab = rig.connect("a");
+    let id = rig.ask(tab, Value::Null);
+    (0..500).for_each(|_| rig.emit(vec![say("x")]));
+    rig.end(Ok(Finish::Stop));
+    assert_eq!(rig.text(tab), "x".repeat(500));
+    assert_eq!(rig.ends(tab).iter().map(|end| &end["id"]).collect::<Vec<_>>(), [&json!(id)]);
+    assert_eq!((rig.writes, rig.store.0.len()), (1, 0));
+}
+
+#[test]
+fn a_bad_call_is_explained_to_the_model_and_never_sent() {
+    let mut rig = Rig::new(&[]);
+    let tab = rig.connect("a");
+    rig.ask(tab, paint());
+    rig.respond(vec![call("paint", json!({ "colour": "green" }))]);
+    assert!(
+        rig.last_line().ends_with(r#"at /colour: "green" is not allowed. Allowed values: ["red","blue"]"#)
+    );
+    rig.respond(vec![red()]);
+    assert_eq!(
+        rig.calls(tab).iter().map(|call| &call["input"]).collect::<Vec<_>>(),
+        [&json!({ "colour": "red" })]
+    );
+}
+
+#[test]
+fn endless_bad_calls_end_in_a_sentence() {
+    let mut rig = Rig::new(&[]);
+    let tab = rig.connect("a");
+    rig.ask(tab, paint());
+    while rig.model_job().is_some() {
+        rig.respond(vec![call("invented", json!({}))]);
+    }
+    assert_eq!((rig.requests.len(), rig.tool_names(), rig.calls(tab)), (4, vec![], vec![]));
+    assert!(rig.ends(tab)[0]["body"].as_str().unwrap().contains("could not come up with an answer"));
+}
+
+#[test]
+fn parallel_calls_continue_once_with_the_newest_tools() {
+    let mut rig = Rig::new(&[]);
+    let tab = rig.connect("a");
+    rig.ask(tab, paint());
+    rig.respond(vec![red(), red()]);
+    let calls = rig.calls(tab);
+    rig.answer(tab, &calls[1], json!("second"), paint());
+    rig.answer(tab, &calls[1], json!("repeated"), paint());
+    assert_eq!(rig.requests.len(), 1);
+    rig.answer(tab, &calls[0], json!("first"), json!([{ "name": "erase" }]));
+    assert_eq!((rig.requests.len(), rig.tool_names()), (2, vec!["erase"]));
+    let results: Vec<_> =
+        rig.prompt()[1..].iter().map(|line| line.rsplit(' ').next().unwrap().to_owned()).collect();
+    assert_eq!(results, ["first", "second"]);
+}
+
+#[test]
+fn the_last_step_has_no_tools() {
+    let mut rig = Rig::new(&[("MAX_STEPS", "2")]);
+    let tab = rig.connect("a");
+    rig.ask(tab, paint());
+    rig.respond(vec![red()]);
+    rig.answer(tab, &rig.calls(tab)[0], json!("done"), paint());
+    assert_eq!(rig.tool_names(), Vec::<&str>::new());
+}
+
+#[test]
+fn stop_aborts_the_model_and_its_late_output_is_dropped() {
+    let mut rig = Rig::new(&[]);
+    let tab = rig.connect("a");
+    let id = rig.ask(tab, paint());
+    let job = rig.model_job().unwrap();
+    rig.frame(tab, "chat_request_cancel", json!({ "id": id }));
+    assert_eq!((rig.model_job(), rig.store.0.len()), (None, 0));
+    rig.finish(job, lendhand::driver::Report::Events(vec![say("late")]));
+    assert_eq!((rig.text(tab), rig.ends(tab)[0]["outcome"].as_str()), (String::new(), Some("aborted")));
+}
+
+#[test]
+fn an_empty_response_is_asked_again_and_a_long_request_is_halved() {
+    let mut rig = Rig::new(&[]);
+    let tab = rig.connect("a");
+    let long = |role: &str| json!({ "role": role, "parts": [{ "type": "text", "text": "x".repeat(4000) }] });
+    let messages: Vec<_> = ["user", "assistant"].iter().cycle().take(21).map(|role| long(role)).collect();
+    rig.request(tab, json!({ "messages": messages }));
+    rig.end(Err(Fault::TooLong));
+    assert_eq!(rig.prompt().len(), 9);
+    rig.end(Ok(Finish::Stop));
+    rig.respond(vec![say("Here.")]);
+    assert_eq!((rig.text(tab).as_str(), rig.logs[0]["outcome"].as_str()), ("Here.", Some("answered")));
+}
+
+#[test]
+fn a_broken_history_is_repaired() {
+    let mut rig = Rig::new(&[]);
+    let tab = rig.connect("a");
+    let orphan =
+        json!({ "type": "tool-a.b", "toolCallId": "", "state": "input-available", "input": "{half" });
+    let messages = json!([
+        assistant(json!([{ "type": "text", "text": "Welcome" }])),
+        user("one"), 7, { "role": "robot" }, user("two"),
+        assistant(json!([orphan, orphan, { "type": "hologram" }, null])),
+        user("three"),
+    ]);
+    rig.request(tab, json!({ "messages": messages }));
+    let prompt = rig.prompt();
+    assert_eq!(prompt[2..5], ["user: one", "assistant: [no response]", "user: two"]);
+    assert!(prompt[5].contains("never answered") && prompt[6].contains("never answered"), "{prompt:?}");
+}
