@@ -4,9 +4,9 @@ use futures::future::LocalBoxFuture;
 use lendhand::driver::{HttpBody, HttpRequest, HttpResponse, Platform, Unreachable};
 use std::time::Duration;
 use wasm_bindgen::prelude::*;
-use worker::js_sys::{Date, Promise, Uint8Array};
+use worker::js_sys::{Date, Function, Promise, Uint8Array};
 use worker::wasm_bindgen_futures::JsFuture;
-use worker::{Delay, Headers, console_warn, web_sys};
+use worker::{Headers, console_warn, web_sys};
 
 #[wasm_bindgen(module = "/src/exchange.js")]
 extern "C" {
@@ -25,6 +25,10 @@ extern "C" {
 extern "C" {
     #[wasm_bindgen(js_namespace = crypto, js_name = getRandomValues)]
     fn fill_random(bytes: &mut [u8]);
+    #[wasm_bindgen(js_name = setTimeout)]
+    fn set_timeout(callback: &Function, ms: f64) -> JsValue;
+    #[wasm_bindgen(js_name = clearTimeout)]
+    fn clear_timeout(handle: &JsValue);
 }
 
 pub(crate) fn seed() -> u64 {
@@ -35,6 +39,32 @@ pub(crate) fn seed() -> u64 {
 
 pub(crate) fn now() -> u64 {
     Date::now() as u64
+}
+
+/// `worker::Delay` takes a timer's handle for a number, and panics under Node compatibility,
+/// where it is an object.
+struct Timer {
+    promise: Promise,
+    pending: Option<(JsValue, Function)>,
+}
+
+impl Timer {
+    fn start(ms: u64) -> Self {
+        let mut pending = None;
+        let promise =
+            Promise::new(&mut |resolve, _| pending = Some((set_timeout(&resolve, ms as f64), resolve)));
+        Self { promise, pending }
+    }
+}
+
+impl Drop for Timer {
+    fn drop(&mut self) {
+        if let Some((handle, resolve)) = &self.pending {
+            clear_timeout(handle);
+            // A promise that never settles would hold its Rust callbacks for good.
+            drop(resolve.call0(&JsValue::UNDEFINED));
+        }
+    }
 }
 
 /// Aborts its request when dropped.
@@ -63,7 +93,11 @@ impl Platform for Workerd {
     }
 
     fn sleep(&self, ms: u64) -> LocalBoxFuture<'static, ()> {
-        Box::pin(Delay::from(Duration::from_millis(ms)))
+        let timer = Timer::start(ms);
+        Box::pin(async move {
+            drop(JsFuture::from(timer.promise.clone()).await);
+            drop(timer);
+        })
     }
 
     fn send(&self, mut request: HttpRequest) -> LocalBoxFuture<'static, Result<HttpResponse, Unreachable>> {

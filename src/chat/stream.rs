@@ -96,6 +96,10 @@ impl Stream {
             return;
         }
         self.link = Link::Attached { socket, asked };
+        if self.log.is_empty() && !asked {
+            // A hook that only looks on would file an empty replay as an empty message.
+            return;
+        }
         self.log.iter().for_each(|chunk| self.send(socket, chunk, true, out));
         let complete = Response { id: &self.id, replay: true, replay_complete: true, ..Response::default() };
         out.send(socket, &ServerFrame::Response(complete));

@@ -84,13 +84,14 @@ fn assistant<'a>(blocks: &'a [Block], issuer: &str) -> Entry<'a> {
     if let [Block::Text(text)] = blocks {
         return Entry::Plain { role: "assistant", content: text };
     }
-    let (mut text, mut reasoning, mut calls, mut sealed) = (String::new(), String::new(), Vec::new(), None);
+    let (mut text, mut reasoning, mut calls) = (String::new(), String::new(), Vec::new());
+    let mut seals = Vec::new();
     for block in blocks {
         match block {
             Block::Text(more) => text.push_str(more),
             Block::Reasoning(more, seal) => {
                 reasoning.push_str(more);
-                sealed = opened(seal.as_ref(), issuer).or(sealed);
+                seals.extend(opened(seal.as_ref(), issuer));
             }
             Block::Call(made) => calls.push(call(made, issuer)),
         }
@@ -98,11 +99,17 @@ fn assistant<'a>(blocks: &'a [Block], issuer: &str) -> Entry<'a> {
     let mut entry = Map::new();
     entry.insert("role".to_owned(), "assistant".into());
     entry.insert("content".to_owned(), text.into());
-    match sealed.map(|data| data.get("reasoning_details")) {
-        Some(Some(details)) => entry.insert("reasoning_details".to_owned(), details.clone()),
-        Some(None) => entry.insert("reasoning_content".to_owned(), reasoning.into()),
-        None => None,
-    };
+    let details: Vec<Value> = seals
+        .iter()
+        .filter_map(|data| data.get("reasoning_details")?.as_array())
+        .flatten()
+        .cloned()
+        .collect();
+    if !details.is_empty() {
+        entry.insert("reasoning_details".to_owned(), details.into());
+    } else if !seals.is_empty() {
+        entry.insert("reasoning_content".to_owned(), reasoning.into());
+    }
     if !calls.is_empty() {
         entry.insert("tool_calls".to_owned(), calls.into());
     }

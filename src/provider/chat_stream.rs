@@ -56,6 +56,15 @@ impl ChatStream {
         Seal { issuer: self.issuer.clone(), data }
     }
 
+    fn close_reasoning(&mut self, out: &mut Vec<Event>) {
+        let (details, echo) = (std::mem::take(&mut self.details), std::mem::take(&mut self.echo_reasoning));
+        if !details.is_empty() {
+            out.push(Event::Seal(self.seal(json!({ "reasoning_details": details }))));
+        } else if echo {
+            out.push(Event::Seal(self.seal(json!({ "reasoning_content": true }))));
+        }
+    }
+
     fn delta(&mut self, delta: Delta, out: &mut Vec<Event>) -> Result<(), Fault> {
         let reasoning_content = delta.reasoning_content.filter(|text| !text.is_empty());
         self.echo_reasoning |= reasoning_content.is_some();
@@ -63,6 +72,9 @@ impl ChatStream {
         append(out, Event::Reasoning(reasoning_content.or(delta.reasoning).unwrap_or_default()));
         for detail in delta.reasoning_details.into_iter().flatten() {
             merge_detail(&mut self.details, detail);
+        }
+        if delta.content.as_ref().and_then(Value::as_str).is_some_and(|text| !text.is_empty()) {
+            self.close_reasoning(out);
         }
         match delta.content {
             Some(Value::String(text)) => append(out, Event::Text(text)),
@@ -129,12 +141,7 @@ impl Codec for ChatStream {
 
     fn close(&mut self, out: &mut Vec<Event>) -> Result<Finish, Fault> {
         let finish = self.finish.or(self.done.then_some(Finish::Stop)).ok_or(Fault::CutOff)?;
-        if !self.details.is_empty() {
-            let details = std::mem::take(&mut self.details);
-            out.push(Event::Seal(self.seal(json!({ "reasoning_details": details }))));
-        } else if self.echo_reasoning {
-            out.push(Event::Seal(self.seal(json!({ "reasoning_content": true }))));
-        }
+        self.close_reasoning(out);
         out.extend(self.calls.drain());
         Ok(finish)
     }

@@ -28,7 +28,7 @@ test.concurrent("images, documents and text files reach the model", async ({ rig
   expect(request.texts("user")[0]).toContain("café,3");
 });
 
-test.concurrent("the model gets an envelope's content and not its value, in later turns too", async ({
+test.concurrent("the model gets an envelope's content and not its value, and its text in later turns", async ({
   rig,
 }) => {
   const output = {
@@ -45,14 +45,15 @@ test.concurrent("the model gets an envelope's content and not its value, in late
   await chat.send("And now?");
   await chat.settled("Still a chart.");
 
+  const during = await script.request(1);
+  expect(during.roles.slice(-3)).toEqual(["tool", "tool", "user"]);
+  expect(during.body.messages.at(-1)?.content).toContainEqual({
+    type: "image_url",
+    image_url: { url: imageUrl },
+  });
+  expect(JSON.stringify((await script.request(2)).body)).not.toContain(IMAGE);
   for (const request of script.requests.slice(1)) {
-    const results = request.roles.indexOf("tool");
-    expect(request.roles.slice(results, results + 3)).toEqual(["tool", "tool", "user"]);
     expect(request.texts("tool")).toEqual([expect.stringContaining("The chart"), "3"]);
-    expect(request.body.messages[results + 2]?.content).toContainEqual({
-      type: "image_url",
-      image_url: { url: imageUrl },
-    });
     expect(JSON.stringify(request.body)).not.toMatch(/for the page only|__aui_modelContent/);
   }
 });
