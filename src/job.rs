@@ -1,9 +1,11 @@
 //! The slow work that a turn asks its driver to run, and what comes back from it.
 
+use crate::account::{self, Query, Verdict};
 use crate::agent::Agent;
-use crate::model::{Event, Fault, Finish, Model, Request};
+use crate::model::{Event, Fault, Finish, Model, Request, Usage};
 use crate::platform::Platform;
 use crate::provider::{Patient, Provider};
+use std::cell::RefCell;
 use std::rc::Rc;
 
 /// Tells a job's reports from those of any job before it.
@@ -18,6 +20,8 @@ pub enum Work {
     Model(Request),
     /// Let this many milliseconds pass.
     Wait(u64),
+    /// Put a query to the named account.
+    Account(String, Query),
 }
 
 /// News from a job. All but `Events` end it.
@@ -30,6 +34,8 @@ pub enum Report {
     Responded(Result<Finish, Fault>),
     /// The wait is over.
     Elapsed,
+    /// The account has answered.
+    Verdict(Verdict),
 }
 
 /// Runs jobs.
@@ -48,6 +54,7 @@ impl Runner {
             Work::Model(request) => Report::Responded(
                 self.model().respond(&request, &|events| report(Report::Events(events))).await,
             ),
+            Work::Account(name, query) => Report::Verdict(account::ask(&*self.platform, &name, &query).await),
             Work::Wait(ms) => {
                 self.platform.sleep(ms).await;
                 Report::Elapsed
@@ -55,7 +62,27 @@ impl Runner {
         });
     }
 
-    pub(crate) fn model(&self) -> Patient {
+    /// A whole response's words, and what they cost.
+    pub(crate) async fn complete(&self, request: &Request) -> (Result<String, Fault>, Usage) {
+        let gathered = RefCell::new((String::new(), None));
+        let gather = |events: Vec<Event>| {
+            let (text, usage) = &mut *gathered.borrow_mut();
+            for event in events {
+                match event {
+                    Event::Text(more) if text.len() < crate::limits::RESPONSE_BYTES => text.push_str(&more),
+                    Event::Usage(counted) => *usage = Some(counted),
+                    _ => {}
+                }
+            }
+        };
+        let ending = self.model().respond(request, &gather).await;
+        let (text, usage) = gathered.into_inner();
+        let estimate = || Usage::estimate(crate::history::tokens(request), text.len());
+        let usage = usage.or_else(|| ending.is_ok().then(estimate)).unwrap_or_default();
+        (ending.map(|_| text), usage)
+    }
+
+    fn model(&self) -> Patient {
         let provider =
             |endpoint| Rc::new(Provider { endpoint, platform: self.platform.clone() }) as Rc<dyn Model>;
         let models = self.agent.settings.endpoints.iter().flatten().cloned().map(provider).collect();

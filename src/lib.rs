@@ -3,7 +3,9 @@
 //! It reads no clock, draws no randomness and opens no connection. `lendhand-durable` supplies
 //! those on Cloudflare Workers, through the types in [`driver`]. Start with [`driver::Chat`].
 
+mod account;
 mod agent;
+mod auth;
 mod chat;
 mod history;
 mod ids;
@@ -11,21 +13,30 @@ mod job;
 mod limits;
 pub mod model;
 mod platform;
+mod post;
 mod provider;
 mod schema;
 mod settings;
 mod text;
+mod threads;
 mod tool;
 mod turn;
 mod wire;
 
+pub use auth::User;
+
 /// For `lendhand-durable` and the tests. Not for hosts: it may change in any release.
 #[doc(hidden)]
 pub mod driver {
+    pub use crate::account::{Purpose, Query, Verdict};
     pub use crate::agent::Agent;
-    pub use crate::chat::{Chat, Effect, Input, Socket, SocketId, Store};
+    pub use crate::auth::{Access, KeyCache, Refusal};
+    pub use crate::chat::{Chat, Effect, Input, Order, Socket, SocketId, Store};
     pub use crate::job::{JobId, Report, Runner, Work};
     pub use crate::limits::{FRAME_BYTES, NAME_BYTES};
-    pub use crate::platform::{HttpBody, HttpRequest, HttpResponse, Platform, Unreachable};
+    pub use crate::platform::{Class, HttpBody, HttpRequest, HttpResponse, Platform, Unreachable};
+    pub use crate::post::Post;
     pub use crate::settings::Variables;
+    pub use crate::threads::{Broken, Hub, Said, Shelf, Thread};
+    pub use crate::wire::too_large;
 }

@@ -37,3 +37,13 @@ pub const TURN_FILE_BYTES: usize = 12 * MIB;
 pub const RESPONSE_BYTES: usize = 2 * MIB;
 /// How long an open turn waits for the browser.
 pub const TURN_EXPIRY_MS: u64 = 60 * 60 * 1000;
+/// Bytes in a sign-in token.
+pub const TOKEN_BYTES: usize = 8 * KIB;
+/// Bytes in one frame to a hub.
+pub const HUB_FRAME_BYTES: usize = 256 * KIB;
+/// Characters in a title that a person gives.
+pub const TITLE_CHARS: usize = 200;
+/// Threads in a page of the list, unless the caller says otherwise.
+pub const PAGE: usize = 50;
+/// The most that a caller can ask for.
+pub const LARGEST_PAGE: usize = 200;

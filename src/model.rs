@@ -168,6 +168,11 @@ pub struct Usage {
 }
 
 impl Usage {
+    /// For a provider that did not say.
+    pub(crate) fn estimate(prompt_tokens: usize, response_bytes: usize) -> Self {
+        Self { input: prompt_tokens as u64, output: response_bytes.div_ceil(4) as u64 }
+    }
+
     pub(crate) fn add(&mut self, more: Self) {
         self.input = self.input.saturating_add(more.input);
         self.output = self.output.saturating_add(more.output);

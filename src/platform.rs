@@ -11,8 +11,26 @@ pub trait Platform {
     fn sleep(&self, ms: u64) -> LocalBoxFuture<'static, ()>;
     /// Resolves when the headers have arrived. Dropping the future or the body aborts the request.
     fn send(&self, request: HttpRequest) -> LocalBoxFuture<'static, Result<HttpResponse, Unreachable>>;
+    /// Sends JSON to a Durable Object of ours, and resolves to its answer.
+    fn call(
+        &self,
+        class: Class,
+        name: &str,
+        json: String,
+    ) -> LocalBoxFuture<'static, Result<String, Unreachable>>;
+    /// Writes a turn's line to the log.
+    fn log(&self, json: &str);
     /// Tells the developer something. The text holds no message or tool data.
     fn warn(&self, text: &str);
+}
+
+/// A kind of Durable Object.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Class {
+    /// One per thread.
+    Chat,
+    /// One per user.
+    Hub,
 }
 
 /// The connection failed.

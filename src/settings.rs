@@ -26,14 +26,12 @@ pub(crate) struct Settings {
     pub idle_ms: u64,
     pub context_tokens: usize,
     pub max_steps: u32,
+    pub turns_per_minute: Option<u32>,
+    pub tokens_per_day: Option<u32>,
 }
 
 impl Settings {
-    pub(crate) fn read(variables: Variables) -> Result<Self, String> {
-        let reader = Reader(variables);
-        reader
-            .choice("AUTH", &[("none", ())])?
-            .ok_or("AUTH is not set, so everyone is refused. Set AUTH=none to let anyone in.")?;
+    pub(crate) fn read(reader: &Reader, has_users: bool) -> Result<Self, String> {
         let mut fault = None;
         let mut number = |name, range, default| {
             reader
@@ -45,7 +43,13 @@ impl Settings {
         let context_tokens = number("MODEL_CONTEXT_TOKENS", 100..=100_000_000, 120_000) as usize;
         let max_steps = number("MAX_STEPS", 1..=100, 12);
         let endpoints = fault.map_or_else(|| reader.endpoint("MODEL").map(|endpoint| vec![endpoint]), Err);
-        Ok(Self { endpoints, idle_ms, context_tokens, max_steps })
+        let turns_per_minute = reader.limit("TURNS_PER_MINUTE", has_users.then_some(60))?;
+        let tokens_per_day = reader.limit("TOKENS_PER_DAY", None)?;
+        Ok(Self { endpoints, idle_ms, context_tokens, max_steps, turns_per_minute, tokens_per_day })
+    }
+
+    pub(crate) fn has_limits(&self) -> bool {
+        self.turns_per_minute.is_some() || self.tokens_per_day.is_some()
     }
 }
 
@@ -73,6 +77,24 @@ impl Reader<'_> {
             Ok(number) if grouped_by_thousands && range.contains(&number) => Ok(Some(number)),
             _ => Err(format!("{name} must be a whole number from {} to {}.", range.start(), range.end())),
         }
+    }
+
+    fn limit(&self, name: &str, default: Option<u32>) -> Result<Option<u32>, String> {
+        if self.text(name).is_some_and(|value| value.eq_ignore_ascii_case("off")) {
+            return Ok(None);
+        }
+        Ok(self
+            .number(name, 1..=u32::MAX)
+            .map_err(|_| format!("{name} must be a whole number above 0, or off."))?
+            .or(default))
+    }
+
+    /// Entries are split by commas or spaces. A JSON array reads the same.
+    pub(crate) fn list(&self, name: &str) -> Vec<String> {
+        let text = self.text(name).unwrap_or_default();
+        let entries = text.trim_start_matches('[').split(|c: char| c == ',' || c.is_whitespace());
+        let bare = entries.map(|entry| entry.trim_end_matches("\"]").trim_matches(['"', '\'']));
+        bare.filter(|entry| !matches!(*entry, "" | "]")).map(str::to_owned).collect()
     }
 
     pub(crate) fn url(&self, name: &str) -> Result<Option<url::Url>, String> {

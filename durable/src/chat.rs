@@ -1,16 +1,15 @@
 //! The `Chat` Durable Object: feeds the engine and carries out its effects.
 
 use crate::platform::{Workerd, now, seed};
-use crate::router::visit_of;
-use crate::sockets::{Attachment, Sockets};
-use crate::sql::Database;
+use crate::sockets::Sockets;
+use crate::sql::{Database, logged};
 use crate::{config, kept};
 use futures::future::{AbortHandle, abortable};
-use lendhand::driver::{Chat, Effect, Input, JobId, Runner, Store, Work};
-use std::cell::{OnceCell, RefCell};
+use lendhand::driver::{Chat, Effect, Input, JobId, Order, Runner, Store, Work};
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use worker::{Env, Request, Response, Result, State, WebSocket, console_error, console_log};
+use worker::{Env, Method, Request, Response, Result, State, WebSocket};
 
 const MIGRATIONS: [&str; 1] = [kept::TABLE];
 
@@ -18,7 +17,7 @@ const MIGRATIONS: [&str; 1] = [kept::TABLE];
 pub struct ChatObject {
     state: Rc<State>,
     env: Env,
-    awake: OnceCell<Rc<Awake>>,
+    awake: RefCell<Option<Rc<Awake>>>,
 }
 
 /// What is rebuilt after each hibernation.
@@ -34,32 +33,46 @@ struct Awake {
 #[allow(missing_docs)]
 impl ChatObject {
     pub fn new(state: State, env: Env) -> Self {
-        Self { state: Rc::new(state), env, awake: OnceCell::new() }
+        Self { state: Rc::new(state), env, awake: RefCell::default() }
     }
 
-    fn awake(&self) -> Result<&Rc<Awake>> {
-        if let Some(awake) = self.awake.get() {
+    fn awake(&self) -> Result<Rc<Awake>> {
+        if let Some(awake) = self.awake.borrow().clone() {
             return Ok(awake);
         }
         let agent = config::agent(&self.env)?;
         let database = Database::open(self.state.storage().sql(), &MIGRATIONS)?;
         let sockets = Sockets::surviving(&self.state);
-        let open = sockets.all().iter().map(Attachment::socket).collect();
-        let chat = RefCell::new(Chat::restore(agent.clone(), seed(), open, &database));
-        let runner = Runner { agent, platform: Rc::new(Workerd) };
+        let chat = RefCell::new(Chat::restore(agent.clone(), seed(), sockets.all(), &database));
+        let runner = Runner { agent, platform: Rc::new(Workerd(self.env.clone())) };
         let awake =
             Awake { state: self.state.clone(), database, sockets, runner, chat, jobs: RefCell::default() };
-        Ok(self.awake.get_or_init(|| Rc::new(awake)))
+        Ok(self.awake.borrow_mut().insert(Rc::new(awake)).clone())
     }
 
-    pub async fn fetch(&self, request: Request) -> Result<Response> {
+    pub async fn fetch(&self, mut request: Request) -> Result<Response> {
+        if request.method() == Method::Post {
+            return self.obey(serde_json::from_str(&request.text().await?)?).await;
+        }
         let awake = self.awake()?;
-        let (attachment, response) = awake.sockets.accept(&self.state, visit_of(&request)?)?;
-        awake.handle(Input::Opened(attachment.socket()));
+        let (socket, response) = awake.sockets.accept(&self.state, &request)?;
+        awake.handle(Input::Opened(socket));
         Ok(response)
     }
 
-    pub fn message(&self, socket: &WebSocket, text: String) -> Result<()> {
+    async fn obey(&self, order: Order) -> Result<Response> {
+        match order {
+            Order::Erase => {
+                self.awake()?.handle(Input::Erase);
+                self.awake.take();
+                self.state.storage().delete_alarm().await?;
+                self.state.storage().delete_all().await?;
+                Response::empty()
+            }
+        }
+    }
+
+    pub async fn message(&self, socket: &WebSocket, text: String) -> Result<()> {
         let awake = self.awake()?;
         if let Some(socket) = awake.sockets.id(socket) {
             awake.handle(Input::Frame { socket, text });
@@ -68,7 +81,8 @@ impl ChatObject {
     }
 
     pub fn closed(&self, socket: &WebSocket, clean: bool) -> Result<()> {
-        if let Some(awake) = self.awake.get()
+        let awake = self.awake.borrow().clone();
+        if let Some(awake) = awake
             && let Some(socket) = awake.sockets.id(socket)
         {
             awake.sockets.close(socket, 1000, "");
@@ -83,15 +97,11 @@ impl ChatObject {
     }
 }
 
+/// The engine copes with a read or a write that was lost.
 impl Store for Database {
     fn load(&self, key: &str) -> Option<String> {
-        logged(self.read(key)).flatten()
+        logged(self.text(key)).ok().flatten()
     }
-}
-
-/// The engine copes with a write that was lost, so a store error ends here.
-fn logged<T>(result: Result<T>) -> Option<T> {
-    result.inspect_err(|error| console_error!("lendhand: storage failed: {error}")).ok()
 }
 
 impl Awake {
@@ -102,10 +112,11 @@ impl Awake {
                 Effect::Save(key, text) => drop(logged(self.database.save(key, &text))),
                 Effect::Remove(key) => drop(logged(self.database.remove(key))),
                 Effect::Send(socket, text) => self.sockets.send(socket, &text),
+                Effect::Expire(socket) => self.sockets.expire(socket),
                 Effect::Start(job, work) => self.start(job, work),
                 Effect::Abort(job) => self.jobs.borrow_mut().remove(&job).iter().for_each(AbortHandle::abort),
                 Effect::WakeAt(at) => crate::platform::set_alarm(&self.state, at),
-                Effect::Log(line) => console_log!("{line}"),
+                Effect::Log(line) => self.runner.platform.log(&line),
                 Effect::Warn(text) => self.runner.platform.warn(&text),
             }
         }

@@ -1,12 +1,13 @@
 //! workers-rs exports only what the final crate declares, so a host declares ours by macro.
 
-/// Declares the `Chat` Durable Object class.
+/// Declares the `Chat` and `ThreadHub` Durable Object classes.
 #[macro_export]
 macro_rules! objects {
     () => {
         mod __lendhand_objects {
             use ::worker::wasm_bindgen;
             $crate::__object!(Chat, ChatObject);
+            $crate::__object!(ThreadHub, HubObject);
         }
     };
 }
@@ -43,7 +44,7 @@ macro_rules! __object {
                 message: ::worker::WebSocketIncomingMessage,
             ) -> ::worker::Result<()> {
                 match message {
-                    ::worker::WebSocketIncomingMessage::String(text) => self.0.message(&socket, text),
+                    ::worker::WebSocketIncomingMessage::String(text) => self.0.message(&socket, text).await,
                     ::worker::WebSocketIncomingMessage::Binary(_) => Ok(()),
                 }
             }

@@ -30,7 +30,7 @@ impl Database {
         self.run("DELETE FROM kept WHERE key = ?", [key.into()])
     }
 
-    pub(crate) fn read(&self, key: &str) -> Result<Option<String>> {
+    pub(crate) fn text(&self, key: &str) -> Result<Option<String>> {
         let rows: Vec<Row> = self.rows("SELECT data FROM kept WHERE key = ? ORDER BY part", [key.into()])?;
         Ok(rows.into_iter().map(|row| row.data).reduce(|all, more| all + &more))
     }

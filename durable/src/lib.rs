@@ -4,9 +4,12 @@
 mod chat;
 mod config;
 mod export;
+mod hub;
 mod kept;
 mod platform;
+mod post;
 mod router;
+mod shelf;
 mod sockets;
 mod sql;
 
@@ -16,4 +19,5 @@ pub use router::serve;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::chat::ChatObject;
+    pub use crate::hub::HubObject;
 }

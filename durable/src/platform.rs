@@ -1,12 +1,14 @@
 //! The engine's clock, timers, network and log, on workerd.
 
 use futures::future::LocalBoxFuture;
-use lendhand::driver::{HttpBody, HttpRequest, HttpResponse, Platform, Unreachable};
+use lendhand::driver::{Class, HttpBody, HttpRequest, HttpResponse, Platform, Unreachable};
 use std::time::Duration;
 use wasm_bindgen::prelude::*;
 use worker::js_sys::{Date, Function, Promise, Uint8Array};
 use worker::wasm_bindgen_futures::JsFuture;
-use worker::{Headers, console_warn, web_sys};
+use worker::{
+    Env, Headers, Method, Request, RequestInit, Stub, console_error, console_log, console_warn, web_sys,
+};
 
 #[wasm_bindgen(module = "/src/exchange.js")]
 extern "C" {
@@ -85,7 +87,11 @@ impl HttpBody for Connection {
     }
 }
 
-pub(crate) struct Workerd;
+pub(crate) fn object(env: &Env, class: Class, name: &str) -> worker::Result<Stub> {
+    env.durable_object(if class == Class::Chat { "Chat" } else { "ThreadHub" })?.get_by_name(name)
+}
+
+pub(crate) struct Workerd(pub Env);
 
 impl Platform for Workerd {
     fn now(&self) -> u64 {
@@ -116,6 +122,30 @@ impl Platform for Workerd {
         })
     }
 
+    fn call(
+        &self,
+        class: Class,
+        name: &str,
+        json: String,
+    ) -> LocalBoxFuture<'static, Result<String, Unreachable>> {
+        let stub = object(&self.0, class, name);
+        let exchange = async move {
+            let mut init = RequestInit::new();
+            init.with_method(Method::Post).with_body(Some(json.into()));
+            stub?.fetch_with_request(Request::new_with_init("https://object/", &init)?).await?.text().await
+        };
+        Box::pin(async move {
+            exchange
+                .await
+                .inspect_err(|error| console_error!("lendhand: a {class:?} failed: {error}"))
+                .map_err(|_| Unreachable)
+        })
+    }
+
+    fn log(&self, json: &str) {
+        console_log!("{json}");
+    }
+
     fn warn(&self, text: &str) {
         console_warn!("lendhand: {text}");
     }
@@ -126,7 +156,7 @@ pub(crate) fn set_alarm(state: &worker::State, at: u64) {
     let storage = state.storage();
     state.wait_until(async move {
         if let Err(error) = storage.set_alarm(Duration::from_millis(at.saturating_sub(now()))).await {
-            worker::console_error!("lendhand: the alarm could not be set: {error}");
+            console_error!("lendhand: the alarm could not be set: {error}");
         }
     });
 }

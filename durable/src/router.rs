@@ -1,53 +1,153 @@
-//! The Worker's front door.
+//! The Worker's front door. No object is reached before the origin and the user are known.
 
-use crate::config;
-use crate::sockets::Visit;
-use lendhand::driver::NAME_BYTES;
+use crate::platform::{Workerd, object};
+use crate::{config, post, sockets};
+use lendhand::User;
+use lendhand::driver::{Class, KeyCache, NAME_BYTES, Refusal, Runner};
 use serde_json::json;
-use worker::{Env, Headers, Request, RequestInit, Response, Result, Url};
+use std::rc::Rc;
+use worker::{Context, Env, Method, Request, Response, Result, Url, console_error, js_sys};
 
-/// Answers lendhand's routes, and 404 for any other.
-pub async fn serve(request: Request, env: Env) -> Result<Response> {
-    let agent = match config::agent(&env) {
-        Ok(agent) => agent,
-        Err(error) => return refuse(503, &error),
-    };
-    let url = request.url()?;
-    let path: Vec<&str> = url.path().split('/').filter(|segment| !segment.is_empty()).collect();
-    match path.as_slice() {
-        ["health"] => match agent.readiness() {
-            Ok(()) => Response::from_json(&json!({ "ok": true, "version": env!("CARGO_PKG_VERSION") })),
-            Err(error) => refuse(503, &error),
-        },
-        ["agents", "chat", _, "get-messages"] => Response::from_json(&json!([])),
-        ["agents", "chat", thread] if thread.len() > NAME_BYTES => {
-            refuse(400, "The thread name is too long.")
-        }
-        ["agents", "chat", thread] => {
-            if !request.headers().get("upgrade")?.is_some_and(|value| value.eq_ignore_ascii_case("websocket"))
-            {
-                return refuse(426, "This address takes a WebSocket.");
-            }
-            let tab = url.query_pairs().find(|(key, _)| key == "_pk").map(|(_, tab)| tab.into_owned());
-            let visit = Visit { name: (*thread).to_owned(), tab: tab.filter(|tab| tab.len() <= NAME_BYTES) };
-            let url =
-                Url::parse_with_params("https://object/open", [("visit", serde_json::to_string(&visit)?)])?;
-            let headers = Headers::new();
-            headers.set("upgrade", "websocket")?;
-            let upgrade = Request::new_with_init(url.as_str(), RequestInit::new().with_headers(headers))?;
-            env.durable_object("Chat")?.get_by_name(thread)?.fetch_with_request(upgrade).await
-        }
-        ["agents", "chat", ..] => refuse(404, "There is no such route."),
-        ["agents", ..] => refuse(400, "There is no such agent."),
-        _ => refuse(404, "There is no such route."),
+thread_local! {
+    static KEYS: Rc<KeyCache> = Rc::default();
+}
+
+/// A refusal, or a platform error that has been logged and made into one.
+pub(crate) struct Failure(Refusal);
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        Self(refusal)
     }
 }
 
-pub(crate) fn visit_of(request: &Request) -> Result<Visit> {
-    let url = request.url()?;
-    Ok(serde_json::from_str(&url.query_pairs().next().unwrap_or_default().1)?)
+impl From<worker::Error> for Failure {
+    fn from(error: worker::Error) -> Self {
+        console_error!("lendhand: {error}");
+        Self(Refusal::new(500, "The assistant could not be reached, so please try again."))
+    }
 }
 
-fn refuse(status: u16, error: &str) -> Result<Response> {
-    Ok(Response::from_json(&json!({ "ok": false, "error": error }))?.with_status(status))
+enum Route {
+    Health,
+    Post,
+    Socket(Class, String),
+    Messages,
+}
+
+impl Route {
+    fn of(url: &Url) -> Result<Self, Refusal> {
+        let name = |segment: &str| {
+            let decoded =
+                js_sys::decode_uri_component(segment).map_or_else(|_| segment.to_owned(), String::from);
+            let too_long = || Refusal::new(400, format!("A name may have at most {NAME_BYTES} bytes."));
+            Some(decoded).filter(|name| name.len() <= NAME_BYTES).ok_or_else(too_long)
+        };
+        let path: Vec<&str> = url.path().split('/').filter(|segment| !segment.is_empty()).collect();
+        match path.as_slice() {
+            ["health"] => Ok(Self::Health),
+            ["api", "chat"] => Ok(Self::Post),
+            ["agents", "chat", thread] => Ok(Self::Socket(Class::Chat, name(thread)?)),
+            ["agents", "chat", _, "get-messages"] => Ok(Self::Messages),
+            ["agents", "thread-hub", hub] => Ok(Self::Socket(Class::Hub, name(hub)?)),
+            ["agents", agent, ..] if !matches!(*agent, "chat" | "thread-hub") => {
+                Err(Refusal::new(400, "There is no such agent. The agents are Chat and ThreadHub."))
+            }
+            _ => Err(Refusal::new(404, "There is no such route.")),
+        }
+    }
+}
+
+/// Answers lendhand's routes, and 404 for any other.
+pub async fn serve(request: Request, env: Env, context: Context) -> Result<Response> {
+    let url = request.url()?;
+    let route = Route::of(&url);
+    // The AI SDK shows a failed response's body to the person as it is.
+    let as_text = matches!(route, Ok(Route::Post));
+    let agent = config::agent(&env);
+    let origin = request.headers().get("origin")?;
+    let allowed = origin
+        .as_ref()
+        .filter(|origin| agent.as_ref().ok().is_none_or(|agent| agent.access.allows(origin, &url)));
+    let outcome = match (agent, route) {
+        (Err(error), _) => Err(Refusal::new(503, error).into()),
+        _ if origin.is_some() && allowed.is_none() => {
+            Err(Refusal::new(403, "This page's origin is not in ALLOWED_ORIGINS.").into())
+        }
+        (_, Err(refusal)) => Err(refusal.into()),
+        _ if request.method() == Method::Options => Ok(preflight(&request)?),
+        (Ok(agent), Ok(route)) => {
+            let runner = Runner { agent, platform: Rc::new(Workerd(env.clone())) };
+            answer(route, request, &url, runner, &env, &context).await
+        }
+    };
+    let mut response = match outcome {
+        Ok(response) => response,
+        Err(Failure(Refusal { status, message })) if as_text => Response::ok(message)?.with_status(status),
+        Err(Failure(Refusal { status, message })) => {
+            Response::from_json(&json!({ "ok": false, "error": message }))?.with_status(status)
+        }
+    };
+    if let Some(origin) = allowed.filter(|_| response.status_code() != 101) {
+        let headers = response.headers_mut();
+        headers.set("access-control-allow-origin", origin)?;
+        headers.set("access-control-allow-credentials", "true")?;
+        headers.set("vary", "origin")?;
+    }
+    Ok(response)
+}
+
+fn preflight(request: &Request) -> Result<Response> {
+    let mut response = Response::empty()?.with_status(204);
+    let asked = request.headers().get("access-control-request-headers")?;
+    let headers = response.headers_mut();
+    headers.set("access-control-allow-methods", "GET, POST")?;
+    headers.set("access-control-allow-headers", asked.as_deref().unwrap_or("authorization, content-type"))?;
+    headers.set("access-control-max-age", "7200")?;
+    Ok(response)
+}
+
+async fn answer(
+    route: Route,
+    request: Request,
+    url: &Url,
+    runner: Runner,
+    env: &Env,
+    context: &Context,
+) -> Result<Response, Failure> {
+    let user = match route {
+        Route::Health => User::default(),
+        _ => identify(&request, url, &runner).await?,
+    };
+    match route {
+        Route::Health => {
+            runner.agent.readiness().map_err(|error| Refusal::new(503, error))?;
+            Ok(Response::from_json(&json!({ "ok": true, "version": env!("CARGO_PKG_VERSION") }))?)
+        }
+        Route::Post if request.method() != Method::Post => {
+            Err(Refusal::new(405, "This address takes a POST.").into())
+        }
+        Route::Post => post::answer(request, runner, user, context).await,
+        Route::Messages => Ok(Response::from_json(&json!([]))?),
+        Route::Socket(class, name) => {
+            if !request.headers().get("upgrade")?.is_some_and(|value| value.eq_ignore_ascii_case("websocket"))
+            {
+                return Err(Refusal::new(426, "This address takes a WebSocket.").into());
+            }
+            let target = if class == Class::Chat { user.chat_object(&name) } else { user.hub_object(&name) };
+            let tab = parameter(url, "_pk").filter(|tab| tab.len() <= NAME_BYTES);
+            Ok(object(env, class, &target)?.fetch_with_request(sockets::upgrade(name, tab, user)?).await?)
+        }
+    }
+}
+
+async fn identify(request: &Request, url: &Url, runner: &Runner) -> Result<User, Failure> {
+    let header = request.headers().get("authorization")?.unwrap_or_default();
+    let bearer = header.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+    let token = bearer.map(|(_, token)| token.to_owned()).or_else(|| parameter(url, "token"));
+    Ok(runner.agent.access.identify(token.as_deref(), &KEYS.with(Rc::clone), &*runner.platform).await?)
+}
+
+fn parameter(url: &Url, name: &str) -> Option<String> {
+    url.query_pairs().find(|(key, _)| key == name).map(|(_, value)| value.into_owned())
 }

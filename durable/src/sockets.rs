@@ -2,33 +2,25 @@
 
 use crate::platform::seed;
 use lendhand::driver::{Socket, SocketId};
-use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
-use worker::{Response, Result, State, WebSocket, WebSocketPair};
+use worker::{Headers, Request, RequestInit, Response, Result, State, WebSocket, WebSocketPair, js_sys};
 
 const OPEN: u16 = 1;
+/// Registered as "unauthorized". The hooks would not reconnect after 1008 or 4000 to 4999.
+const EXPIRED: u16 = 3000;
+const HEADER: &str = "lendhand-socket";
 
-/// What the router learned about a connection.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Visit {
-    pub name: String,
-    pub tab: Option<String>,
+/// The router's request to an object. Nothing of the browser's own request goes with it.
+pub(crate) fn upgrade(thread: String, tab: Option<String>, user: lendhand::User) -> Result<Request> {
+    let id = SocketId(seed());
+    let socket = Socket { id, tab: tab.unwrap_or_else(|| id.0.to_string()), thread, user };
+    let headers = Headers::new();
+    headers.set("upgrade", "websocket")?;
+    headers.set(HEADER, &String::from(js_sys::encode_uri_component(&serde_json::to_string(&socket)?)))?;
+    Request::new_with_init("https://object/", RequestInit::new().with_headers(headers))
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Attachment {
-    pub id: SocketId,
-    pub visit: Visit,
-}
-
-impl Attachment {
-    pub(crate) fn socket(&self) -> Socket {
-        let tab = self.visit.tab.clone().unwrap_or_else(|| self.id.0.to_string());
-        Socket { id: self.id, tab, thread: self.visit.name.clone() }
-    }
-}
-
-pub(crate) struct Sockets(RefCell<Vec<(WebSocket, Attachment)>>);
+pub(crate) struct Sockets(RefCell<Vec<(WebSocket, Socket)>>);
 
 impl Sockets {
     pub(crate) fn surviving(state: &State) -> Self {
@@ -40,33 +32,40 @@ impl Sockets {
         Self(RefCell::new(attached.collect()))
     }
 
-    pub(crate) fn accept(&self, state: &State, visit: Visit) -> Result<(Attachment, Response)> {
+    /// Takes a request made by [`upgrade`].
+    pub(crate) fn accept(&self, state: &State, request: &Request) -> Result<(Socket, Response)> {
+        let json =
+            String::from(js_sys::decode_uri_component(&request.headers().get(HEADER)?.unwrap_or_default())?);
+        let socket: Socket = serde_json::from_str(&json)?;
         let WebSocketPair { client, server } = WebSocketPair::new()?;
-        let attachment = Attachment { id: SocketId(seed()), visit };
         state.accept_web_socket(&server);
-        server.serialize_attachment(serde_json::to_string(&attachment)?)?;
-        self.0.borrow_mut().push((server, attachment.clone()));
-        Ok((attachment, Response::from_websocket(client)?))
+        server.serialize_attachment(json)?;
+        self.0.borrow_mut().push((server, socket.clone()));
+        Ok((socket, Response::from_websocket(client)?))
     }
 
-    pub(crate) fn all(&self) -> Vec<Attachment> {
-        self.0.borrow().iter().map(|(_, attachment)| attachment.clone()).collect()
+    pub(crate) fn all(&self) -> Vec<Socket> {
+        self.0.borrow().iter().map(|(_, socket)| socket.clone()).collect()
     }
 
-    pub(crate) fn id(&self, socket: &WebSocket) -> Option<SocketId> {
-        self.0.borrow().iter().find(|(known, _)| known == socket).map(|(_, attachment)| attachment.id)
+    pub(crate) fn id(&self, connection: &WebSocket) -> Option<SocketId> {
+        self.0.borrow().iter().find(|(known, _)| known == connection).map(|(_, socket)| socket.id)
     }
 
     /// A send that fails is followed by the socket's close event, so its error says nothing new.
     pub(crate) fn send(&self, id: SocketId, text: &str) {
-        if let Some((socket, _)) = self.0.borrow().iter().find(|(_, attachment)| attachment.id == id) {
-            drop(socket.send_with_str(text));
+        if let Some((connection, _)) = self.0.borrow().iter().find(|(_, socket)| socket.id == id) {
+            drop(connection.send_with_str(text));
         }
     }
 
+    pub(crate) fn expire(&self, id: SocketId) {
+        self.close(id, EXPIRED, "The sign-in has expired.");
+    }
+
     pub(crate) fn close(&self, id: SocketId, code: u16, reason: &str) {
-        for (socket, _) in self.0.borrow_mut().extract_if(.., |(_, attachment)| attachment.id == id) {
-            drop(socket.close(Some(code), Some(reason)));
+        for (connection, _) in self.0.borrow_mut().extract_if(.., |(_, socket)| socket.id == id) {
+            drop(connection.close(Some(code), Some(reason)));
         }
     }
 }

@@ -1,7 +1,8 @@
 //! An object's SQLite database, brought up to this release's format before use.
 
+use lendhand::driver::Broken;
 use serde::de::DeserializeOwned;
-use worker::{Error, Result, SqlStorage, SqlStorageValue};
+use worker::{Error, Result, SqlStorage, SqlStorageValue, console_error};
 
 #[derive(serde::Deserialize)]
 struct Format {
@@ -41,4 +42,9 @@ impl Database {
     ) -> Result<Vec<T>> {
         self.0.exec(query, values.into_iter().collect::<Vec<_>>())?.to_array()
     }
+}
+
+/// A store error ends here: its text is for the log alone.
+pub(crate) fn logged<T>(result: Result<T>) -> Result<T, Broken> {
+    result.inspect_err(|error| console_error!("lendhand: storage failed: {error}")).map_err(|_| Broken)
 }

@@ -1,5 +1,6 @@
 //! What goes into a chat and what comes out.
 
+use crate::auth::User;
 use crate::job::{JobId, Report, Work};
 use crate::text::to_json;
 use crate::wire::ServerFrame;
@@ -18,12 +19,21 @@ pub struct Socket {
     pub tab: String,
     /// The thread's name, as the browser knows it.
     pub thread: String,
+    /// Who opened it.
+    pub user: User,
 }
 
 /// Reads back what [`Effect::Save`] wrote.
 pub trait Store {
     /// The text under `key`, if any.
     fn load(&self, key: &str) -> Option<String>;
+}
+
+/// What the router or a hub can ask of a chat.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Order {
+    /// The thread is deleted.
+    Erase,
 }
 
 /// Something that happened.
@@ -55,6 +65,8 @@ pub enum Input {
     },
     /// The time named by [`Effect::WakeAt`] has come.
     Wake,
+    /// The thread is deleted. The driver erases the store afterwards.
+    Erase,
 }
 
 /// Something for the driver to do.
@@ -66,6 +78,8 @@ pub enum Effect {
     Remove(&'static str),
     /// Send a text frame.
     Send(SocketId, String),
+    /// Close a socket whose sign-in has expired, in a way that invites a reconnect.
+    Expire(SocketId),
     /// Run a job and feed its reports back.
     Start(JobId, Work),
     /// Stop a job, if it is still running.
@@ -90,7 +104,7 @@ impl Outbox {
         self.effects.push(effect);
     }
 
-    pub(super) fn send(&mut self, socket: SocketId, frame: &ServerFrame) {
+    pub(super) fn send(&mut self, socket: SocketId, frame: &impl Serialize) {
         self.push(Effect::Send(socket, to_json(frame)));
     }
 

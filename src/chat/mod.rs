@@ -8,7 +8,7 @@ mod effect;
 mod resume;
 mod stream;
 
-pub use effect::{Effect, Input, Socket, SocketId, Store};
+pub use effect::{Effect, Input, Order, Socket, SocketId, Store};
 
 use crate::agent::Agent;
 use crate::ids::Ids;
@@ -16,7 +16,7 @@ use crate::job::{JobId, Report, Work};
 use crate::limits;
 use crate::text::mend_json;
 use crate::turn::{Answered, Ending, Next, Progress, Reply, Turn};
-use crate::wire::{ClientFrame, Response, ServerFrame, ToolResult};
+use crate::wire::{ClientFrame, Notice, Response, ServerFrame, ToolResult};
 use effect::Outbox;
 use resume::Probe;
 use std::rc::Rc;
@@ -89,6 +89,7 @@ impl Chat {
     /// `now` is in milliseconds since the Unix epoch. The store must reflect all earlier effects.
     pub fn handle(&mut self, now: u64, input: Input, store: &dyn Store) -> Vec<Effect> {
         self.now = now;
+        self.expire(&input);
         self.deliver();
         match input {
             Input::Opened(socket) => self.opened(socket),
@@ -96,6 +97,7 @@ impl Chat {
             Input::Frame { socket, text } => self.frame(socket, text, store),
             Input::Job { job, report } => self.report(job, report),
             Input::Wake => self.wake(),
+            Input::Erase => self.clear(None),
         }
         self.deliver();
         self.save();
@@ -104,31 +106,29 @@ impl Chat {
     }
 
     fn frame(&mut self, socket: SocketId, text: String, store: &dyn Store) {
-        let Some(tab) = self.tab(socket) else { return };
+        let Some(from) = self.sockets.iter().find(|known| known.id == socket).cloned() else { return };
         let mended = mend_json(&text);
         match ClientFrame::parse(&mended) {
             Ok(ClientFrame::Request { id, body }) => {
                 // The frame may be megabytes, and the body is a copy of it.
                 drop(mended);
                 drop(text);
-                self.request(socket, tab, id, body);
+                self.request(from, id, body);
             }
-            Ok(ClientFrame::Result(result)) => self.result(socket, tab, &result, store),
+            Ok(ClientFrame::Result(result)) => self.result(from, &result, store),
             Ok(ClientFrame::Cancel { id }) => self.cancel(&id),
-            Ok(ClientFrame::Probe { id }) => self.probe(socket, tab, id),
+            Ok(ClientFrame::Probe { id }) => self.probe(socket, from.tab, id),
             Ok(ClientFrame::Ack { id }) => self.ack(socket, &id),
-            Ok(ClientFrame::Clear) => self.clear(socket),
+            Ok(ClientFrame::Clear) => self.clear(Some(socket)),
             Ok(ClientFrame::Ignored) => {}
-            Err(message) => self.out.send(socket, &ServerFrame::Warning { message: &message }),
+            Err(message) => self.out.send(socket, &Notice::Warning { message }),
         }
     }
 
-    fn tab(&self, socket: SocketId) -> Option<String> {
-        self.sockets.iter().find(|known| known.id == socket).map(|known| known.tab.clone())
-    }
-
-    fn request(&mut self, socket: SocketId, tab: String, id: String, body: Result<String, String>) {
-        let opened = body.and_then(|body| Turn::open(self.agent.clone(), self.ids.fork(), self.now, &body));
+    fn request(&mut self, from: Socket, id: String, body: Result<String, String>) {
+        let Socket { id: socket, tab, user, .. } = from;
+        let opened =
+            body.and_then(|body| Turn::open(self.agent.clone(), user, self.ids.fork(), self.now, &body));
         let (mut turn, reply) = match opened {
             Ok(opened) => opened,
             Err(sentence) => {
@@ -136,7 +136,7 @@ impl Chat {
             }
         };
         self.drop_turn("superseded");
-        let next = turn.think();
+        let next = turn.start();
         self.open = Some(Open {
             bystanders: self
                 .sockets
@@ -154,7 +154,8 @@ impl Chat {
         self.proceed(Box::new(turn), reply, next);
     }
 
-    fn result(&mut self, socket: SocketId, tab: String, result: &ToolResult, store: &dyn Store) {
+    fn result(&mut self, from: Socket, result: &ToolResult, store: &dyn Store) {
+        let Socket { id: socket, tab, user, .. } = from;
         let Some(open) = &mut self.open else { return };
         let State::Waiting(progress) = &mut open.state else { return };
         let answered = progress.answer(result);
@@ -176,7 +177,7 @@ impl Chat {
         let Some(past) = checkpoint::past(store) else {
             return self.conclude(progress, Ending::Failed(INTERRUPTED.to_owned()));
         };
-        let mut turn = Turn::resume(self.agent.clone(), self.ids.fork(), past, progress, result.tools);
+        let mut turn = Turn::resume(self.agent.clone(), user, self.ids.fork(), past, progress, result.tools);
         let next =
             if answered == Answered::WithError { Next::Run(Work::Wait(SETTLE_MS)) } else { turn.think() };
         let reply = Reply::new(self.ids.next());
@@ -208,7 +209,7 @@ impl Chat {
         let Some(open) = &mut self.open else { return };
         for message in turn.take_warnings() {
             for socket in self.sockets.iter().filter(|socket| socket.tab == open.owner) {
-                self.out.send(socket.id, &ServerFrame::Warning { message: &message });
+                self.out.send(socket.id, &Notice::Warning { message: message.clone() });
             }
             self.out.push(Effect::Warn(message));
         }
@@ -218,17 +219,27 @@ impl Chat {
                 if ending == Ending::Paused {
                     self.stored.keep_past(turn.past(), &mut self.out);
                 }
-                self.conclude(turn.into_progress(), ending);
+                let progress = self.settle(*turn);
+                self.conclude(progress, ending);
             }
         }
     }
 
+    /// Has the stream's tokens counted. No one waits for that job.
+    fn settle(&mut self, turn: Turn) -> Progress {
+        let (progress, bill) = turn.close();
+        if let Some(work) = bill {
+            self.out.start(work);
+        }
+        progress
+    }
+
     fn conclude(&mut self, progress: Progress, ending: Ending) {
         let Some(open) = &mut self.open else { return };
-        match ending {
-            Ending::Paused => open.state = State::Waiting(Box::new(progress)),
-            Ending::Answered => self.out.push(Effect::Log(progress.tally.log_line("answered", self.now))),
-            Ending::Failed(_) => self.out.push(Effect::Log(progress.tally.log_line("failed", self.now))),
+        if ending == Ending::Paused {
+            open.state = State::Waiting(Box::new(progress));
+        } else {
+            self.out.push(Effect::Log(progress.tally.log_line(ending.outcome(), self.now)));
         }
         open.since = self.now;
         open.stream.end(ending);
@@ -245,9 +256,9 @@ impl Chat {
         }
     }
 
-    fn clear(&mut self, from: SocketId) {
+    fn clear(&mut self, from: Option<SocketId>) {
         self.drop_turn("cleared");
-        for socket in self.sockets.iter().filter(|socket| socket.id != from) {
+        for socket in self.sockets.iter().filter(|socket| Some(socket.id) != from) {
             self.out.send(socket.id, &ServerFrame::Clear);
         }
     }
@@ -263,7 +274,7 @@ impl Chat {
         let progress = match open.state {
             State::Running { job, turn, .. } => {
                 self.out.push(Effect::Abort(job));
-                Some(turn.into_progress())
+                Some(self.settle(*turn))
             }
             State::Waiting(progress) => Some(*progress),
             State::Over => None,
@@ -303,7 +314,10 @@ impl Chat {
 
     /// An alarm is only ever moved earlier, since each move is a billed write.
     fn schedule(&mut self) {
-        if let Some(at) = self.deadline().filter(|at| self.wake_at.is_none_or(|set| *at < set)) {
+        let expiries = self.sockets.iter().filter_map(|socket| socket.user.expires_at);
+        if let Some(at) =
+            expiries.chain(self.deadline()).min().filter(|at| self.wake_at.is_none_or(|set| *at < set))
+        {
             self.wake_at = Some(at);
             self.out.push(Effect::WakeAt(at));
         }

@@ -1,10 +1,10 @@
 //! Decides which socket a stream goes to, as tabs connect, drop, reload and ask to resume.
 
-use super::effect::{Socket, SocketId};
+use super::effect::{Effect, Input, Socket, SocketId};
 use super::stream::Link;
 use super::{Chat, Open, State};
 use crate::job::Work;
-use crate::wire::ServerFrame;
+use crate::wire::{ClientFrame, Response, ServerFrame};
 
 /// The hook probes right after a result, except when it loses a race with its own last stream.
 const PROBE_GRACE_MS: u64 = 250;
@@ -12,6 +12,8 @@ const PROBE_GRACE_MS: u64 = 250;
 const PROBE_LIFE_MS: u64 = 55_000;
 /// How long after a stream's end a new tab is taken for the old one, reloaded.
 const RELOAD_MS: u64 = 60_000;
+
+const EXPIRED: &str = "Your sign-in had expired, so please send that again.";
 
 /// A probe that is waiting for the last result of a step.
 pub(super) struct Probe {
@@ -55,6 +57,22 @@ impl Chat {
             if open.stream.socket() == Some(socket) {
                 open.stream.detach(&mut self.out);
             }
+        }
+    }
+
+    /// Closes sockets whose sign-in has run out, before `input` is looked at.
+    pub(super) fn expire(&mut self, input: &Input) {
+        while let Some(expired) =
+            self.sockets.iter().find(|socket| socket.user.has_expired(self.now)).map(|socket| socket.id)
+        {
+            if let Input::Frame { socket, text } = input
+                && *socket == expired
+                && let Ok(ClientFrame::Request { id, .. }) = ClientFrame::parse(text)
+            {
+                self.out.send(expired, &ServerFrame::Response(Response::failed(&id, EXPIRED)));
+            }
+            self.out.push(Effect::Expire(expired));
+            self.closed(expired, true);
         }
     }
 

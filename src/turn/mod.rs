@@ -10,7 +10,9 @@ mod step;
 pub(crate) use progress::{Answered, Past, Progress};
 pub(crate) use reply::Reply;
 
+use crate::account::{Purpose, Query, Verdict};
 use crate::agent::Agent;
+use crate::auth::User;
 use crate::history::{self, Conversation};
 use crate::ids::Ids;
 use crate::job::{Report, Work};
@@ -38,6 +40,24 @@ pub(crate) enum Ending {
     Failed(String),
 }
 
+impl Ending {
+    /// Its name in the log.
+    pub(crate) fn outcome(&self) -> &'static str {
+        match self {
+            Self::Paused => "paused",
+            Self::Answered => "answered",
+            Self::Failed(_) => "failed",
+        }
+    }
+
+    pub(crate) fn sentence(&self) -> Option<&str> {
+        match self {
+            Self::Failed(sentence) => Some(sentence),
+            Self::Paused | Self::Answered => None,
+        }
+    }
+}
+
 /// What the turn needs next.
 #[derive(Debug)]
 pub(crate) enum Next {
@@ -54,6 +74,9 @@ enum Phase {
 
 pub(crate) struct Turn {
     agent: Rc<Agent>,
+    user: User,
+    /// Tokens that had been spent, and counted, before this stream.
+    billed: u64,
     ids: Ids,
     past: Past,
     progress: Progress,
@@ -65,6 +88,7 @@ impl Turn {
     /// Reads a request body. Also returns the reply to write into. The error is for the person.
     pub(crate) fn open(
         agent: Rc<Agent>,
+        user: User,
         mut ids: Ids,
         now: u64,
         body: &str,
@@ -80,29 +104,55 @@ impl Turn {
         history::fit(&mut opening, agent.settings.context_tokens);
         let past = Past { system: opening.system, messages: opening.messages };
         let reply = Reply::new(continues.unwrap_or_else(|| ids.next()));
-        Ok((Self::resume(agent, ids, past, Progress::new(now, steps), tools), reply))
+        Ok((Self::resume(agent, user, ids, past, Progress::new(now, steps), tools), reply))
     }
 
     pub(crate) fn resume(
         agent: Rc<Agent>,
+        user: User,
         ids: Ids,
         past: Past,
         progress: Progress,
         tools: Option<&RawValue>,
     ) -> Self {
         let toolbox = Toolbox::new(LentTool::list(tools));
-        Self { agent, ids, past, progress, toolbox, phase: Phase::Between }
+        Self {
+            agent,
+            user,
+            billed: progress.tally.usage.total(),
+            ids,
+            past,
+            progress,
+            toolbox,
+            phase: Phase::Between,
+        }
     }
 
     pub(crate) fn past(&self) -> &Past {
         &self.past
     }
 
-    pub(crate) fn into_progress(mut self) -> Progress {
+    pub(crate) fn cause(&self) -> Option<&str> {
+        self.progress.tally.cause.as_deref()
+    }
+
+    /// Also gives the job that counts this stream's tokens, where they are counted.
+    pub(crate) fn close(mut self) -> (Progress, Option<Work>) {
         if let Phase::Thinking(draft) = &self.phase {
             self.progress.tally.usage.add(draft.usage());
         }
-        self.progress
+        let spent = self.progress.tally.usage.total().saturating_sub(self.billed);
+        let counted = spent > 0 && self.agent.settings.tokens_per_day.is_some();
+        (self.progress, counted.then(|| Work::Account(self.user.account(), Query::Spend(spent))))
+    }
+
+    /// The first job of a new request.
+    pub(crate) fn start(&mut self) -> Next {
+        if !self.agent.settings.has_limits() {
+            return self.think();
+        }
+        let purpose = if self.progress.steps.is_empty() { Purpose::Turn } else { Purpose::Continuation };
+        Next::Run(Work::Account(self.user.account(), Query::Admit(purpose)))
     }
 
     pub(crate) fn take_warnings(&mut self) -> Vec<String> {
@@ -147,6 +197,8 @@ impl Turn {
                 self.conclude(draft, Err(Fault::CutOff), reply)
             }
             (Report::Responded(ending), Phase::Thinking(draft)) => self.conclude(draft, ending, reply),
+            (Report::Verdict(Verdict::Denied(sentence)), _) => self.fail("limit", &sentence),
+            (Report::Verdict(Verdict::Unavailable), _) => self.fail("account", Fault::Unavailable.sentence()),
             _ => self.think(),
         };
         if let Next::End(Ending::Failed(_)) = next {

@@ -89,8 +89,7 @@ impl Draft {
 
     /// As the provider counted it, or else an estimate.
     pub(super) fn usage(&self) -> Usage {
-        self.usage
-            .unwrap_or(Usage { input: self.prompt_tokens as u64, output: self.bytes.div_ceil(4) as u64 })
+        self.usage.unwrap_or(Usage::estimate(self.prompt_tokens, self.bytes))
     }
 
     pub(super) fn has_output(&self) -> bool {

@@ -41,6 +41,9 @@ pub(crate) enum Chunk {
         #[serde(skip_serializing_if = "Option::is_none")]
         provider_metadata: Option<Metadata>,
     },
+    Error {
+        error_text: String,
+    },
     FinishStep,
     Finish {
         finish_reason: FinishReason,

@@ -77,7 +77,7 @@ impl<'a> ClientFrame<'a> {
             "cf_agent_use_chat_request" => Self::Request {
                 id: name(fields.id, "id")?,
                 body: if oversized {
-                    Err(Body::too_large())
+                    Err(too_large())
                 } else {
                     string(fields.init.and_then(|init| init.body))
                         .ok_or_else(|| "The request could not be read: it has no body.".to_owned())
@@ -112,6 +112,14 @@ fn cause(error: &serde_json::Error) -> String {
     crate::text::clip(&error.to_string(), 160).into_owned()
 }
 
+/// What the person is told of a request over the size limit.
+pub fn too_large() -> String {
+    format!(
+        "This conversation is over the limit of {} MB, so remove a large attachment or start a new thread.",
+        limits::FRAME_BYTES >> 20
+    )
+}
+
 /// The body of a chat request, over the socket or HTTP.
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
@@ -127,13 +135,6 @@ impl<'a> Body<'a> {
     pub(crate) fn parse(text: &'a str) -> Result<Self, String> {
         serde_json::from_str(text)
             .map_err(|error| format!("The request could not be read: {}.", cause(&error)))
-    }
-
-    pub(crate) fn too_large() -> String {
-        format!(
-            "This conversation is over the limit of {} MB, so remove a large attachment or start a new thread.",
-            limits::FRAME_BYTES >> 20
-        )
     }
 
     pub(crate) fn tools(&self) -> Option<&'a RawValue> {

@@ -5,8 +5,11 @@ mod chunk;
 mod incoming;
 mod message;
 mod outgoing;
+#[cfg(test)]
+mod typescript;
 
 pub(crate) use chunk::{Chunk, FinishReason, Metadata};
+pub use incoming::too_large;
 pub(crate) use incoming::{Body, ClientFrame, LentTool, ToolResult, string};
 pub(crate) use message::{Part, Role, UiMessage};
-pub(crate) use outgoing::{Outcome, Response, ServerFrame};
+pub(crate) use outgoing::{Notice, Outcome, Response, ServerFrame};

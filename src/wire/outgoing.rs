@@ -1,5 +1,6 @@
 //! Frames to the browser.
 
+use crate::threads::Thread;
 use serde::Serialize;
 use std::ops::Not;
 
@@ -29,9 +30,19 @@ pub(crate) enum ServerFrame<'a> {
     },
     #[serde(rename = "cf_agent_chat_clear")]
     Clear,
-    /// For the developer. The stock hooks ignore it.
+}
+
+/// lendhand's own frames to the browser. The stock hooks ignore them.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type")]
+pub(crate) enum Notice {
+    /// For the developer.
     #[serde(rename = "lendhand_warning")]
-    Warning { message: &'a str },
+    Warning { message: String },
+    /// A thread was added or changed, or deleted when `thread` is null.
+    #[serde(rename = "lendhand_thread")]
+    Thread { id: String, thread: Option<Thread> },
 }
 
 #[derive(Debug, Default, Serialize)]

@@ -7,9 +7,9 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 #[derive(Default)]
-pub struct Shelf(pub BTreeMap<String, String>);
+pub struct Kept(pub BTreeMap<String, String>);
 
-impl Store for Shelf {
+impl Store for Kept {
     fn load(&self, key: &str) -> Option<String> {
         self.0.get(key).cloned()
     }
@@ -30,8 +30,9 @@ pub struct Rig {
     agent: Rc<Agent>,
     chat: Option<Chat>,
     counter: u64,
+    pub user: lendhand::User,
     pub now: u64,
-    pub store: Shelf,
+    pub store: Kept,
     pub sockets: Vec<Socket>,
     /// With the time each was started.
     pub jobs: BTreeMap<JobId, (u64, Work)>,
@@ -52,8 +53,9 @@ impl Rig {
             agent: Rc::new(agent),
             chat: None,
             counter: 0,
+            user: Default::default(),
             now: 1_800_000_000_000,
-            store: Shelf::default(),
+            store: Kept::default(),
             sockets: Vec::new(),
             jobs: BTreeMap::new(),
             alarm: None,
@@ -90,6 +92,7 @@ impl Rig {
                     }
                     self.jobs.insert(job, (self.now, work));
                 }
+                Effect::Expire(socket) => self.sockets.retain(|open| open.id != socket),
                 Effect::Abort(job) => drop(self.jobs.remove(&job)),
                 Effect::WakeAt(at) => self.alarm = Some(at),
                 Effect::Log(line) => self.logs.push(serde_json::from_str(&line).unwrap()),
@@ -134,7 +137,12 @@ impl Rig {
     }
 
     pub fn connect(&mut self, tab: &str) -> SocketId {
-        let socket = Socket { id: SocketId(self.count()), tab: tab.to_owned(), thread: "thread".to_owned() };
+        let socket = Socket {
+            id: SocketId(self.count()),
+            tab: tab.to_owned(),
+            thread: "thread".to_owned(),
+            user: self.user.clone(),
+        };
         self.input(Input::Opened(socket.clone()));
         self.sockets.push(socket.clone());
         socket.id

@@ -5,6 +5,6 @@ use worker::{Context, Env, Request, Response, Result, event};
 lendhand_durable::objects!();
 
 #[event(fetch)]
-async fn fetch(request: Request, env: Env, _: Context) -> Result<Response> {
-    lendhand_durable::serve(request, env).await
+async fn fetch(request: Request, env: Env, context: Context) -> Result<Response> {
+    lendhand_durable::serve(request, env, context).await
 }

@@ -1,0 +1,85 @@
+//! The `ThreadHub` Durable Object: gives the engine's hub its storage and its sockets.
+
+use crate::platform::{Workerd, now, seed, set_alarm};
+use crate::sockets::Sockets;
+use crate::sql::Database;
+use crate::{config, kept, shelf};
+use lendhand::driver::{Hub, Runner, Socket};
+use std::cell::OnceCell;
+use std::rc::Rc;
+use worker::{Env, Method, Request, Response, Result, State, WebSocket};
+
+/// One user's threads and account.
+pub struct HubObject {
+    state: State,
+    env: Env,
+    sockets: Sockets,
+    awake: OnceCell<(Runner, Database)>,
+}
+
+#[allow(missing_docs)]
+impl HubObject {
+    pub fn new(state: State, env: Env) -> Self {
+        Self { sockets: Sockets::surviving(&state), state, env, awake: OnceCell::new() }
+    }
+
+    fn hub(&self) -> Result<Hub<'_>> {
+        let (runner, shelf) = match self.awake.get() {
+            Some(awake) => awake,
+            None => {
+                let runner =
+                    Runner { agent: config::agent(&self.env)?, platform: Rc::new(Workerd(self.env.clone())) };
+                let first = format!("{}; {}", kept::TABLE, shelf::TABLE);
+                let database = Database::open(self.state.storage().sql(), &[&first])?;
+                self.awake.get_or_init(|| (runner, database))
+            }
+        };
+        Ok(Hub { runner, shelf })
+    }
+
+    /// Closes the sockets whose sign-in has run out, and gives the others.
+    fn signed_in(&self) -> Vec<Socket> {
+        let (expired, live): (Vec<_>, _) =
+            self.sockets.all().into_iter().partition(|socket| socket.user.has_expired(now()));
+        expired.iter().for_each(|socket| self.sockets.expire(socket.id));
+        live
+    }
+
+    pub async fn fetch(&self, mut request: Request) -> Result<Response> {
+        let hub = self.hub()?;
+        if request.method() == Method::Post {
+            return Response::ok(hub.query(&request.text().await?));
+        }
+        let (socket, response) = self.sockets.accept(&self.state, &request)?;
+        hub.greeting(&socket.thread).iter().for_each(|frame| self.sockets.send(socket.id, frame));
+        self.alarm()?;
+        Ok(response)
+    }
+
+    pub async fn message(&self, connection: &WebSocket, text: String) -> Result<()> {
+        let id = self.sockets.id(connection);
+        let Some(sender) = self.signed_in().into_iter().find(|socket| Some(socket.id) == id) else {
+            return Ok(());
+        };
+        let said = self.hub()?.frame(&sender.user, &text, seed()).await;
+        for socket in self.signed_in() {
+            said.to_all.iter().for_each(|frame| self.sockets.send(socket.id, frame));
+        }
+        said.to_sender.iter().for_each(|frame| self.sockets.send(sender.id, frame));
+        Ok(())
+    }
+
+    pub fn closed(&self, connection: &WebSocket, _clean: bool) -> Result<()> {
+        if let Some(id) = self.sockets.id(connection) {
+            self.sockets.close(id, 1000, "");
+        }
+        Ok(())
+    }
+
+    pub fn alarm(&self) -> Result<()> {
+        if let Some(at) = self.signed_in().iter().filter_map(|socket| socket.user.expires_at).min() {
+            set_alarm(&self.state, at);
+        }
+        Ok(())
+    }
+}

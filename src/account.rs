@@ -1,0 +1,106 @@
+//! What a user's turns share across threads and routes. It lives in the user's hub.
+
+use crate::platform::{Class, Platform, within};
+use crate::settings::Settings;
+use crate::text::to_json;
+use serde::{Deserialize, Serialize};
+
+const MINUTE_MS: u64 = 60_000;
+const DAY_MS: u64 = 24 * 60 * MINUTE_MS;
+const CALL_MS: u64 = 10_000;
+
+/// What is about to be spent on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Purpose {
+    /// A person's message.
+    Turn,
+    /// Results that arrive as a request of their own.
+    Continuation,
+    /// A thread's title.
+    Title,
+}
+
+/// A request to an account.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Query {
+    /// Count one more, unless a limit has been reached.
+    Admit(Purpose),
+    /// Count these tokens.
+    Spend(u64),
+}
+
+/// An account's answer.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Verdict {
+    /// Go on.
+    Granted,
+    /// A sentence for the person.
+    Denied(String),
+    /// The account could not be reached or read.
+    Unavailable,
+}
+
+pub(crate) async fn ask(platform: &dyn Platform, account: &str, query: &Query) -> Verdict {
+    let answer = within(platform, CALL_MS, platform.call(Class::Hub, account, to_json(query))).await;
+    answer.and_then(|answer| serde_json::from_str(&answer.ok()?).ok()).unwrap_or(Verdict::Unavailable)
+}
+
+/// Counts toward the limits. A stored format.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Meter {
+    turns: Window,
+    continuations: Window,
+    titles: Window,
+    tokens: Window,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+struct Window {
+    ends: u64,
+    count: u64,
+}
+
+impl Window {
+    fn renewed(&mut self, now: u64, ends: u64) -> &mut Self {
+        if now >= self.ends {
+            *self = Self { ends, count: 0 };
+        }
+        self
+    }
+}
+
+impl Meter {
+    fn today(&mut self, now: u64) -> &mut Window {
+        self.tokens.renewed(now, now - now % DAY_MS + DAY_MS)
+    }
+
+    pub(crate) fn spend(&mut self, now: u64, tokens: u64) {
+        let today = self.today(now);
+        today.count = today.count.saturating_add(tokens);
+    }
+
+    /// The error is for the person.
+    pub(crate) fn admit(&mut self, now: u64, purpose: Purpose, settings: &Settings) -> Result<(), String> {
+        if settings.tokens_per_day.is_some_and(|most| self.today(now).count >= most.into()) {
+            return Err(
+                "You have reached today's limit for the assistant, which resets at midnight UTC.".to_owned()
+            );
+        }
+        let Some(turns) = settings.turns_per_minute.map(u64::from) else { return Ok(()) };
+        let (window, most) = match purpose {
+            Purpose::Turn => (&mut self.turns, turns),
+            Purpose::Continuation => (&mut self.continuations, turns * u64::from(settings.max_steps)),
+            Purpose::Title => (&mut self.titles, turns),
+        };
+        let window = window.renewed(now, now + MINUTE_MS);
+        if window.count >= most {
+            let seconds = (window.ends - now).div_ceil(1000).max(2);
+            return Err(format!(
+                "You have reached the limit of messages a minute, so try again in {seconds} seconds."
+            ));
+        }
+        window.count += 1;
+        Ok(())
+    }
+}

@@ -1,0 +1,48 @@
+//! Which pages may use the Worker.
+
+use crate::settings::Reader;
+use url::{Host, Origin, Url};
+
+pub(super) enum Origins {
+    /// The Worker's own, and any on this machine while the Worker is on it too.
+    Local,
+    /// The Worker's own, and these.
+    Listed(Vec<Origin>),
+    Any,
+}
+
+impl Origins {
+    pub(super) fn read(reader: &Reader) -> Result<Self, String> {
+        let entries = reader.list("ALLOWED_ORIGINS");
+        if entries.iter().any(|entry| entry == "*") {
+            return Ok(Self::Any);
+        }
+        let origin = |entry: &String| {
+            let url = Url::parse(entry).ok().filter(|url| url.origin().is_tuple() && !entry.contains('*'));
+            url.map(|url| url.origin()).ok_or(
+                "ALLOWED_ORIGINS must be * or a list of whole origins, such as https://app.example.com.",
+            )
+        };
+        let listed = entries.iter().map(origin).collect::<Result<Vec<_>, _>>()?;
+        Ok(if listed.is_empty() { Self::Local } else { Self::Listed(listed) })
+    }
+
+    pub(super) fn allow(&self, origin: &str, own: &Url) -> bool {
+        match (self, Url::parse(origin)) {
+            (Self::Any, _) => true,
+            (_, Err(_)) => false,
+            (_, Ok(page)) if page.origin() == own.origin() => true,
+            (Self::Listed(listed), Ok(page)) => listed.contains(&page.origin()),
+            (Self::Local, Ok(page)) => is_loopback(&page) && is_loopback(own),
+        }
+    }
+}
+
+fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}

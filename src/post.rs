@@ -1,0 +1,96 @@
+//! `POST /api/chat`: one stream of a turn as server-sent events, with nothing stored.
+
+use crate::auth::{Refusal, User};
+use crate::ids::Ids;
+use crate::job::{Runner, Work};
+use crate::text::to_json;
+use crate::turn::{Ending, Next, Reply, Turn};
+use crate::wire::Chunk;
+use futures::channel::mpsc;
+use futures::future::{Either, pending, select};
+use futures::{FutureExt, StreamExt};
+use std::pin::pin;
+
+/// A request that has been let in.
+pub struct Post {
+    runner: Runner,
+    turn: Turn,
+    reply: Reply,
+}
+
+impl Post {
+    /// Does all that can still end in an HTTP error. `seed` must be random.
+    pub async fn admit(runner: Runner, user: User, seed: u64, body: &str) -> Result<(Self, Work), Refusal> {
+        runner.agent.readiness().map_err(|error| Refusal::new(503, error))?;
+        let (mut turn, reply) =
+            Turn::open(runner.agent.clone(), user, Ids::new(seed), runner.platform.now(), body)
+                .map_err(|error| Refusal::new(400, error))?;
+        let mut next = turn.start();
+        let mut post = Self { runner, turn, reply };
+        loop {
+            next = match next {
+                Next::Run(work @ Work::Account(..)) => post.run(work, &drop).await,
+                Next::Run(work) => return Ok((post, work)),
+                Next::End(ending) => {
+                    let status = if post.turn.cause() == Some("limit") { 429 } else { 503 };
+                    post.close(ending.outcome()).await;
+                    return Err(Refusal::new(status, ending.sentence().unwrap_or_default()));
+                }
+            };
+        }
+    }
+
+    /// Runs the turn from `work` until its stream ends, or until `gone` says that no one is reading.
+    pub async fn stream(mut self, work: Work, send: impl Fn(String), gone: impl Future) {
+        let write = |chunks: Vec<Chunk>| {
+            if !chunks.is_empty() {
+                send(chunks.iter().map(|chunk| format!("data: {}\n\n", to_json(chunk))).collect());
+            }
+        };
+        let turn = async {
+            let mut work = work;
+            loop {
+                match self.run(work, &write).await {
+                    Next::Run(more) => work = more,
+                    Next::End(ending) => return ending,
+                }
+            }
+        };
+        let ending = match select(pin!(turn), pin!(gone)).await {
+            Either::Left((ending, _)) => Some(ending),
+            Either::Right(_) => None,
+        };
+        if let Some(sentence) = ending.as_ref().and_then(Ending::sentence) {
+            write(vec![Chunk::Error { error_text: sentence.to_owned() }]);
+        }
+        // Tokens are counted before the end is sent, so that the next request finds them counted.
+        self.close(ending.as_ref().map_or("stopped", Ending::outcome)).await;
+        send("data: [DONE]\n\n".to_owned());
+    }
+
+    async fn run(&mut self, work: Work, write: &dyn Fn(Vec<Chunk>)) -> Next {
+        let Self { runner, turn, reply } = self;
+        let (sender, mut reports) = mpsc::unbounded();
+        let relay = |report| drop(sender.unbounded_send(report));
+        let job = runner.run(work, &relay).then(|()| pending());
+        let steer = async {
+            loop {
+                let next = turn.report(runner.platform.now(), reports.select_next_some().await, reply);
+                write(reply.take());
+                turn.take_warnings().iter().for_each(|warning| runner.platform.warn(warning));
+                if let Some(next) = next {
+                    return next;
+                }
+            }
+        };
+        select(pin!(job), pin!(steer)).await.factor_first().0
+    }
+
+    async fn close(self, outcome: &str) {
+        let (progress, bill) = self.turn.close();
+        self.runner.platform.log(&progress.tally.log_line(outcome, self.runner.platform.now()));
+        if let Some(work) = bill {
+            self.runner.run(work, &drop).await;
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! What `agent.call` can do to the list.
+
+use super::shelf::{self, Status, Thread};
+use super::{Hub, title};
+use crate::auth::User;
+use crate::chat::Order;
+use crate::ids::Ids;
+use crate::limits;
+use crate::platform::Class;
+use crate::text::{clip, to_json};
+use crate::wire::Notice;
+use serde_json::{Value, json};
+
+const METHODS: &str = "list, create, get, rename, archive, unarchive, delete, touch, generateTitle";
+
+pub(super) struct Done {
+    pub result: Value,
+    pub change: Option<Notice>,
+}
+
+impl Done {
+    fn read(result: impl serde::Serialize) -> Self {
+        Self { result: json!(result), change: None }
+    }
+
+    fn changed(thread: Thread) -> Self {
+        Self {
+            result: json!(thread),
+            change: Some(Notice::Thread { id: thread.id.clone(), thread: Some(thread) }),
+        }
+    }
+}
+
+impl Hub<'_> {
+    /// The error is safe to show.
+    pub(super) async fn method(
+        &self,
+        user: &User,
+        name: &str,
+        args: &[Value],
+        fresh_id: u64,
+    ) -> Result<Done, String> {
+        let first = args.first().filter(|arg| !arg.is_null());
+        let id = || thread_id(first);
+        let text = || args.get(1).and_then(Value::as_str).unwrap_or_default().trim();
+        match name {
+            "list" => self.list(first),
+            "create" if first.is_none() => self.create(&Ids::new(fresh_id).next()),
+            "create" => self.create(id()?),
+            "get" => Ok(Done::read(self.shelf.get(id()?)?)),
+            "rename" if text().is_empty() || text().chars().count() > limits::TITLE_CHARS => {
+                Err(format!("A title must have 1 to {} characters.", limits::TITLE_CHARS))
+            }
+            "rename" => self.update(Thread { title: Some(text().to_owned()), ..self.existing(id()?)? }),
+            "archive" => self.update(Thread { status: Status::Archived, ..self.existing(id()?)? }),
+            "unarchive" => self.update(Thread { status: Status::Regular, ..self.existing(id()?)? }),
+            "touch" => {
+                self.raise(Thread { last_message_at: self.runner.platform.now(), ..self.existing(id()?)? })
+            }
+            "delete" => self.delete(user, id()?).await,
+            "generateTitle" => self.generate_title(user, id()?, text()).await,
+            _ => Err(format!("There is no method {}. The methods are: {METHODS}.", to_json(&clip(name, 80)))),
+        }
+    }
+
+    fn existing(&self, id: &str) -> Result<Thread, String> {
+        self.shelf.get(id)?.ok_or_else(|| format!("There is no thread {}.", to_json(id)))
+    }
+
+    fn list(&self, options: Option<&Value>) -> Result<Done, String> {
+        let option = |key: &str| options?.get(key).filter(|value| !value.is_null());
+        let after = option("after").map(|cursor| {
+            cursor
+                .as_str()
+                .and_then(|text| text.parse().ok())
+                .ok_or("\"after\" must be a nextCursor from list.")
+        });
+        let count = match option("limit").map(Value::as_u64) {
+            None => limits::PAGE,
+            Some(Some(count @ 1..)) => count.min(limits::LARGEST_PAGE as u64) as usize,
+            Some(_) => return Err("\"limit\" must be a whole number above 0.".to_owned()),
+        };
+        Ok(Done::read(shelf::page(self.shelf, after.transpose()?, count)?))
+    }
+
+    /// Creating a thread again changes nothing, so the call can be retried.
+    fn create(&self, id: &str) -> Result<Done, String> {
+        if let Some(thread) = self.shelf.get(id)? {
+            return Ok(Done::read(thread));
+        }
+        let now = self.runner.platform.now();
+        self.raise(Thread {
+            id: id.to_owned(),
+            title: None,
+            status: Status::Regular,
+            created_at: now,
+            last_message_at: now,
+        })
+    }
+
+    fn raise(&self, thread: Thread) -> Result<Done, String> {
+        self.shelf.put_first(&thread)?;
+        Ok(Done::changed(thread))
+    }
+
+    fn update(&self, thread: Thread) -> Result<Done, String> {
+        self.shelf.update(&thread)?;
+        Ok(Done::changed(thread))
+    }
+
+    /// The chat goes first, so that a failure leaves an entry to try again with.
+    async fn delete(&self, user: &User, id: &str) -> Result<Done, String> {
+        let erased =
+            self.runner.platform.call(Class::Chat, &user.chat_object(id), to_json(&Order::Erase)).await;
+        erased.map_err(|_| "The thread could not be deleted, so please try again.")?;
+        self.shelf.delete(id)?;
+        Ok(Done { result: Value::Null, change: Some(Notice::Thread { id: id.to_owned(), thread: None }) })
+    }
+
+    /// A title that the person has given is kept, even one given while the model was at work.
+    async fn generate_title(&self, user: &User, id: &str, opening: &str) -> Result<Done, String> {
+        let mut title = None;
+        if self.existing(id)?.title.is_none() {
+            title = Some(title::make(self.runner, user, opening).await);
+        }
+        match self.existing(id)? {
+            thread if thread.title.is_some() => Ok(Done::read(thread)),
+            thread => self.update(Thread { title, ..thread }),
+        }
+    }
+}
+
+fn thread_id(arg: Option<&Value>) -> Result<&str, String> {
+    arg.and_then(Value::as_str)
+        .filter(|id| (1..=limits::NAME_BYTES).contains(&id.len()))
+        .ok_or_else(|| format!("A thread id must be a string of 1 to {} bytes.", limits::NAME_BYTES))
+}

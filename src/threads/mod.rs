@@ -1,0 +1,126 @@
+//! A user's hub: the thread list, and the account that their turns are counted against.
+
+mod methods;
+mod shelf;
+mod title;
+
+#[cfg(test)]
+pub(crate) use shelf::Page;
+pub use shelf::{Broken, Shelf, Thread};
+
+use crate::account::{Meter, Query, Verdict};
+use crate::auth::User;
+use crate::job::Runner;
+use crate::limits;
+use crate::text::{mend_json, to_json};
+use crate::wire::{Notice, ServerFrame};
+use methods::Done;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+const METER: &str = "meter";
+
+/// Holds nothing between calls: all of its state is on the shelf.
+pub struct Hub<'a> {
+    /// Makes titles, and reaches the user's chats.
+    pub runner: &'a Runner,
+    /// Its storage.
+    pub shelf: &'a dyn Shelf,
+}
+
+/// Frames to send, in this order.
+#[derive(Debug, Default)]
+pub struct Said {
+    /// For each of the user's sockets.
+    pub to_all: Vec<String>,
+    /// For the socket that asked.
+    pub to_sender: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Frame {
+    r#type: String,
+    #[serde(default)]
+    id: Value,
+    #[serde(default)]
+    method: String,
+    #[serde(default)]
+    args: Vec<Value>,
+}
+
+impl Hub<'_> {
+    /// The frames that a new socket gets.
+    pub fn greeting(&self, name: &str) -> Vec<String> {
+        [to_json(&ServerFrame::Identity { name, agent: "thread-hub" })]
+            .into_iter()
+            .chain(self.state())
+            .collect()
+    }
+
+    /// `agent.state` is the list's first page.
+    fn state(&self) -> Option<String> {
+        let page = shelf::page(self.shelf, None, limits::PAGE).ok()?;
+        Some(json!({ "type": "cf_agent_state", "state": page }).to_string())
+    }
+
+    /// Answers a frame from one of the user's sockets.
+    pub async fn frame(&self, user: &User, text: &str, fresh_id: u64) -> Said {
+        let readable = Some(text).filter(|text| text.len() <= limits::HUB_FRAME_BYTES);
+        let Some(frame) = readable.and_then(|text| serde_json::from_str::<Frame>(&mend_json(text)).ok())
+        else {
+            let message = format!("A frame was malformed or over {} KB.", limits::HUB_FRAME_BYTES >> 10);
+            return Said { to_sender: vec![to_json(&Notice::Warning { message })], ..Said::default() };
+        };
+        let mut said = Said::default();
+        match frame.r#type.as_str() {
+            "rpc" => {
+                let reply = match self.method(user, &frame.method, &frame.args, fresh_id).await {
+                    Ok(Done { result, change }) => {
+                        said.to_all.extend(
+                            change
+                                .iter()
+                                .flat_map(|change| self.state().into_iter().chain([to_json(change)])),
+                        );
+                        json!({ "type": "rpc", "id": frame.id, "success": true, "done": true, "result": result })
+                    }
+                    Err(error) => json!({ "type": "rpc", "id": frame.id, "success": false, "error": error }),
+                };
+                said.to_sender.push(reply.to_string());
+            }
+            // The sender keeps a refused value until it is given another.
+            "cf_agent_state" => {
+                let error = "The thread list changes only through the hub's methods.";
+                said.to_sender.push(json!({ "type": "cf_agent_state_error", "error": error }).to_string());
+                said.to_sender.extend(self.state());
+            }
+            _ => {}
+        }
+        said
+    }
+
+    /// Answers a query, as JSON, from one of the user's turns.
+    pub fn query(&self, json: &str) -> String {
+        to_json(
+            &serde_json::from_str(json)
+                .ok()
+                .and_then(|query| self.account(query).ok())
+                .unwrap_or(Verdict::Unavailable),
+        )
+    }
+
+    fn account(&self, query: Query) -> Result<Verdict, Broken> {
+        let now = self.runner.platform.now();
+        let mut meter: Meter =
+            self.shelf.read(METER)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
+        match query {
+            Query::Spend(tokens) => meter.spend(now, tokens),
+            Query::Admit(purpose) => {
+                if let Err(sentence) = meter.admit(now, purpose, &self.runner.agent.settings) {
+                    return Ok(Verdict::Denied(sentence));
+                }
+            }
+        }
+        self.shelf.write(METER, &to_json(&meter))?;
+        Ok(Verdict::Granted)
+    }
+}
