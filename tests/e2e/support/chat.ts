@@ -3,27 +3,14 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import type { FileUIPart, UIMessage } from "ai";
-import { build } from "esbuild";
 import type { BrowserContext } from "playwright-core";
 import { expect } from "vitest";
 import { eventually } from "./eventually.ts";
-import { Frames } from "./frames.ts";
 import type { Answer, PageCall, PageControls, PageGlobals, PageSettings } from "./page-contract.ts";
+import { bundle } from "./site.ts";
+import { openTab } from "./tab.ts";
 
 export type Chat = Awaited<ReturnType<typeof openChat>>;
-
-let bundle: Promise<string> | undefined;
-
-function pageScript(): Promise<string> {
-  bundle ??= build({
-    entryPoints: [join(import.meta.dirname, "page.ts")],
-    bundle: true,
-    minify: true,
-    write: false,
-    define: { "process.env.NODE_ENV": '"production"' },
-  }).then(({ outputFiles }) => outputFiles.map((file) => file.text).join(""));
-  return bundle;
-}
 
 export function textOf(message: UIMessage | undefined): string {
   return message?.parts.map((part) => (part.type === "text" ? part.text : "")).join("") ?? "";
@@ -35,18 +22,11 @@ export async function openChat(
   given: Partial<PageSettings> = {},
 ) {
   const settings = { thread: randomUUID(), ...given };
-  const page = await context.newPage();
-  const frames = new Frames();
-  const pageErrors: string[] = [];
-  page.on("pageerror", (error) => pageErrors.push(error.message));
-  page.on("websocket", (socket) => {
-    socket.on("framesent", ({ payload }) => frames.sent.push(JSON.parse(String(payload))));
-    socket.on("framereceived", ({ payload }) => frames.received.push(JSON.parse(String(payload))));
-  });
+  const { page, frames, pageErrors } = await openTab(context);
 
   // Any document from the Worker will do: it gives the page the Worker's origin.
   await page.goto(`${workerUrl}/health`);
-  await page.addScriptTag({ content: await pageScript() });
+  await page.addScriptTag({ content: await bundle(join(import.meta.dirname, "page.ts")) });
   await page.evaluate(
     (json) => (globalThis as unknown as PageGlobals).mount(JSON.parse(json)),
     JSON.stringify(settings),

@@ -1,7 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** Retries `check` until it stops throwing. The limit is generous: it ends a hang and measures nothing. */
-export async function eventually<T>(check: () => T | Promise<T>, timeout = 20_000): Promise<T> {
+export async function eventually<T>(
+  check: () => T | Promise<T>,
+  timeout = Number(process.env.LENDHAND_WAIT_MS ?? 20_000),
+): Promise<T> {
   const deadline = Date.now() + timeout;
   for (;;) {
     try {

@@ -8,7 +8,7 @@ import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { eventually } from "./eventually.ts";
 import { type ModelBody, violationsIn } from "./provider-rules.ts";
-import { httpError, type Piece, type Step } from "./steps.ts";
+import { httpError, type Piece, type Step, say } from "./steps.ts";
 
 export class ModelRequest {
   /** Whether the caller hung up before the step was played to its end. */
@@ -77,6 +77,10 @@ export async function startMockModel() {
     }
     const request = new ModelRequest((await json(incoming)) as ModelBody, incoming.headers);
     const asked = request.texts("user").join("\n");
+    if (request.texts("system")[0]?.startsWith("Write a title")) {
+      const word = asked.match(/"(\w+)/)?.[1];
+      return play(word === "Untitleable" ? httpError(400) : say(`"About ${word}."`), request, response);
+    }
     const script = scripts.find(({ tag }) => asked.includes(tag));
     if (!script) throw new Error("a request carries no script's tag");
 

@@ -7,9 +7,11 @@ import { type Chat, openChat } from "./chat.ts";
 import { launchChromium } from "./chromium.ts";
 import { type MockModel, type Script, startMockModel } from "./mock-model.ts";
 import type { PageSettings } from "./page-contract.ts";
+import { serveSite } from "./site.ts";
 import { openSocket, type Socket, type SocketOptions } from "./socket.ts";
 import type { Vars } from "./stage.ts";
 import type { Step } from "./steps.ts";
+import { openTab, type Tab } from "./tab.ts";
 import { startWorker, type Worker } from "./worker.ts";
 
 export const API_KEY = "mock-key-not-a-secret";
@@ -48,7 +50,8 @@ export class Rig {
   readonly #shared: Lazy<Worker>;
   readonly #context: Lazy<BrowserContext>;
   readonly #scripts: Script[] = [];
-  readonly #chats: Chat[] = [];
+  readonly #chats: { pageErrors: string[] }[] = [];
+  readonly #sites = new Map<string, ReturnType<typeof serveSite>>();
   readonly #sockets: Socket[] = [];
   readonly #own: Worker[] = [];
   readonly #used = new Set<Worker>();
@@ -85,6 +88,19 @@ export class Rig {
     return chat;
   }
 
+  async tab(): Promise<Tab> {
+    const tab = await openTab(await this.#context.get());
+    this.#chats.push(tab);
+    return tab;
+  }
+
+  /** Serves a page's entry point, and gives its origin. */
+  async site(entry: string): Promise<string> {
+    const site = this.#sites.get(entry) ?? serveSite(entry);
+    this.#sites.set(entry, site);
+    return (await site).url;
+  }
+
   async socket(options?: SocketOptions): Promise<Socket> {
     const socket = await openSocket((await this.worker()).url, options);
     this.#sockets.push(socket);
@@ -98,6 +114,7 @@ export class Rig {
   async close() {
     for (const socket of this.#sockets) socket.close();
     await this.#context.close();
+    for (const site of this.#sites.values()) await (await site).close();
     await Promise.all(this.#own.map((worker) => worker.close()));
     expect({
       refusedByModel: [

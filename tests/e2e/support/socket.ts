@@ -16,7 +16,13 @@ export async function openSocket(workerUrl: string, options: SocketOptions = {})
   const query = new URLSearchParams({ _pk: randomUUID(), ...options.query });
   const socket = new WebSocket(`${workerUrl.replace("http", "ws")}/agents/${agent}/${thread}?${query}`);
   const frames = new Frames();
-  socket.addEventListener("message", ({ data }) => frames.received.push(JSON.parse(data)));
+  const calls = new Map<string, { resolve(result: unknown): void; reject(error: Error): void }>();
+  socket.addEventListener("message", ({ data }) => {
+    const frame = JSON.parse(data);
+    frames.received.push(frame);
+    if (frame.success) calls.get(frame.id)?.resolve(frame.result);
+    else calls.get(frame.id)?.reject(new Error(frame.error));
+  });
   const closed = new Promise<number>((resolve) => {
     socket.addEventListener("close", ({ code }) => resolve(code));
   });
@@ -45,6 +51,12 @@ export async function openSocket(workerUrl: string, options: SocketOptions = {})
       const init = { method: "POST", body: JSON.stringify({ trigger: "submit-message", ...body }) };
       send("use_chat_request", { id, init });
       return id;
+    },
+    /** Calls a hub method, as `agent.call` does. */
+    call(method: string, ...args: unknown[]): Promise<any> {
+      const id = randomUUID();
+      socket.send(JSON.stringify({ type: "rpc", id, method, args }));
+      return new Promise((resolve, reject) => calls.set(id, { resolve, reject }));
     },
     close: () => socket.close(),
   };

@@ -1,0 +1,3 @@
+export { useLendhandRuntime } from "./runtime.ts";
+export { ThreadPicker } from "./thread-picker.tsx";
+export { confirm, ToolCard } from "./tool-card.tsx";

@@ -1,0 +1,59 @@
+// One user's link to the Worker, and what is kept for them in this browser.
+
+import { Connection, type ConnectionOptions } from "./connection.ts";
+import { Conversations } from "./conversations.ts";
+import { Threads } from "./threads.ts";
+
+export interface LendhandOptions extends ConnectionOptions {
+  /** Who is signed in. It keeps their conversations apart from anyone else's in this browser. */
+  user: string;
+  /** Whether the user has a list of threads, kept by ThreadHub. Without it they have one thread. */
+  threads?: boolean;
+  /** `http` uses `POST /api/chat`, and cannot resume a reply after a reload. */
+  transport?: "socket" | "http";
+  /** Hears of what fails outside a reply, such as a full store. By default it is an uncaught error. */
+  onError?: (error: Error) => void;
+}
+
+export interface Lendhand {
+  readonly user: string;
+  /** Present when the host said that there is a list. */
+  readonly threads: Threads | undefined;
+  readonly conversations: Conversations;
+  /** Disconnects, in every tab. With `erase`, also deletes the user's conversations from this browser. */
+  signOut(options?: { erase?: boolean }): Promise<void>;
+}
+
+/** What the hooks need beyond the public face. */
+export interface Internals {
+  options: LendhandOptions;
+  connection: Connection;
+  report(error: unknown): void;
+}
+
+const internals = new WeakMap<Lendhand, Internals>();
+
+export function internalsOf(client: Lendhand): Internals {
+  const found = internals.get(client);
+  if (!found) throw new TypeError("This is not a client from createLendhand().");
+  return found;
+}
+
+/** Opens nothing until it is used. Make a new one when the user changes. */
+export function createLendhand(options: LendhandOptions): Lendhand {
+  const { user, onError = (error) => reportError(error) } = options;
+  if (typeof user !== "string" || !user)
+    throw new TypeError("createLendhand() needs `user`, a non-empty string.");
+  const report = (error: unknown): void => onError(error instanceof Error ? error : new Error(String(error)));
+  const connection = new Connection(options, report);
+  const conversations = new Conversations(user, () => connection.end());
+  const threads = options.threads ? new Threads(connection, user, conversations, report) : undefined;
+  const client: Lendhand = {
+    user,
+    threads,
+    conversations,
+    signOut: ({ erase = false } = {}) => conversations.signOut(erase),
+  };
+  internals.set(client, { options, connection, report });
+  return client;
+}

@@ -1,0 +1,1 @@
+export { type ChatOptions, type ChatTool, useLendhandChat } from "./chat.ts";

@@ -1,0 +1,8 @@
+import { type RefObject, useRef } from "react";
+
+/** The value of the newest render, for callbacks that outlive one. */
+export function useLatest<T>(value: T): RefObject<T> {
+  const ref = useRef(value);
+  ref.current = value;
+  return ref;
+}

@@ -1,0 +1,95 @@
+// The two ways to reach the agent, behind one shape.
+
+import { type UseChatHelpers, useChat } from "@ai-sdk/react";
+import { useAgentChat } from "@cloudflare/ai-chat/react";
+import { DefaultChatTransport, lastAssistantMessageIsCompleteWithToolCalls, type UIMessage } from "ai";
+import { useCallback, useMemo } from "react";
+import { internalsOf, type Lendhand } from "../client.ts";
+import type { ToolSpec } from "../tools.ts";
+
+/** Read at the moment of sending, so never stale. */
+export interface Outgoing {
+  body(): Promise<Record<string, unknown>>;
+  tools(): Record<string, ToolSpec>;
+}
+
+export interface Link {
+  chat: UseChatHelpers<UIMessage>;
+  /** Connects, and returns a function that disconnects. */
+  open(): () => void;
+  /** Tells the server that this call will get no answer. */
+  abandon(call: string): void;
+}
+
+export function useSocket(client: Lendhand, thread: string, outgoing: Outgoing): Link {
+  const { connection } = internalsOf(client);
+  // `useAgent` replaces its socket when a token changes, and the hook then loses its messages.
+  const agent = useMemo(
+    () =>
+      Object.assign(connection.socket("chat", thread), {
+        // The hook starts afresh when this changes.
+        path: [{ agent: client.user, name: thread }],
+        getHttpUrl: () => "",
+      }),
+    [client, connection, thread],
+  );
+  const chat = useAgentChat({
+    agent,
+    getInitialMessages: null,
+    syncMessagesToServer: false,
+    body: outgoing.body,
+    tools: useMemo(() => liveTools(outgoing), [outgoing]),
+  });
+  return {
+    chat: chat as unknown as UseChatHelpers<UIMessage>,
+    open: useCallback(() => connection.open(agent), [connection, agent]),
+    abandon: (id) => agent.send(JSON.stringify({ type: "cf_agent_chat_request_cancel", id })),
+  };
+}
+
+/**
+ * The hook reads its `tools` option as of its last render, which a tool that has just changed the page
+ * is ahead of. This object always lists the tools of the moment. The hook lends only entries with an
+ * `execute`, and never calls it.
+ */
+function liveTools(outgoing: Outgoing): Record<string, never> {
+  let listed: Record<string, ToolSpec> = {};
+  const entry = (name: string | symbol): object | undefined =>
+    typeof name === "string" && Object.hasOwn(listed, name)
+      ? { ...listed[name], execute: () => null }
+      : undefined;
+  return new Proxy(
+    {},
+    {
+      ownKeys() {
+        listed = outgoing.tools();
+        return Object.keys(listed);
+      },
+      get: (_, name) => entry(name),
+      getOwnPropertyDescriptor: (_, name) => ({ value: entry(name), enumerable: true, configurable: true }),
+    },
+  );
+}
+
+const nothing = (): void => {};
+const alwaysOpen = (): (() => void) => nothing;
+
+export function useHttp(client: Lendhand, thread: string, outgoing: Outgoing): Link {
+  const { connection } = internalsOf(client);
+  const transport = useMemo(
+    () =>
+      new DefaultChatTransport({
+        api: connection.url("/api/chat").href,
+        headers: () => connection.headers(),
+        body: async () => ({ ...(await outgoing.body()), tools: outgoing.tools() }),
+      }),
+    [connection, outgoing],
+  );
+  const chat = useChat({
+    id: JSON.stringify([client.user, thread]),
+    transport,
+    throttle: 50,
+    sendAutomaticallyWhen: lastAssistantMessageIsCompleteWithToolCalls,
+  });
+  return { chat, open: alwaysOpen, abandon: nothing };
+}

@@ -1,0 +1,39 @@
+// Tools, as a page lends them.
+
+import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
+
+export type JsonSchema = Record<string, unknown>;
+
+/** A schema that can both check a value and describe itself as JSON Schema, as Zod's can. */
+export type Schema<Output = unknown> = StandardSchemaV1<unknown, Output> &
+  StandardJSONSchemaV1<unknown, Output>;
+
+/** What the server is told of a tool. */
+export interface ToolSpec {
+  description?: string;
+  parameters: object;
+}
+
+const converted = new WeakMap<object, JsonSchema>();
+
+export function isStandard(schema: object): schema is Schema {
+  return "~standard" in schema;
+}
+
+export function toJsonSchema(schema: Schema | JsonSchema): JsonSchema {
+  if (!isStandard(schema)) return schema;
+  const json = converted.get(schema) ?? schema["~standard"].jsonSchema.input({ target: "draft-2020-12" });
+  converted.set(schema, json);
+  return json;
+}
+
+/** The schema's output for `value`. Throws with each fault's path and reason. */
+export async function parse<Output>(schema: Schema<Output>, value: unknown): Promise<Output> {
+  const result = await schema["~standard"].validate(value);
+  if (!result.issues) return result.value;
+  const faults = result.issues.map(({ path = [], message }) => {
+    const keys = path.map((step) => String(typeof step === "object" ? step.key : step));
+    return `at /${keys.join("/")}: ${message}`;
+  });
+  throw new Error(`The input is not valid, ${faults.join("; ")}`);
+}
