@@ -27,6 +27,10 @@ pub enum Query {
     Admit(Purpose),
     /// Count these tokens.
     Spend(u64),
+    /// The routes with this hash, if they are cached.
+    Catalog(String),
+    /// Cache these routes.
+    KeepCatalog(String),
 }
 
 /// An account's answer.
@@ -36,7 +40,9 @@ pub enum Verdict {
     Granted,
     /// A sentence for the person.
     Denied(String),
-    /// The account could not be reached or read.
+    /// The routes that were asked for.
+    Catalog(String),
+    /// The account could not be reached or read, or does not have what was asked for.
     Unavailable,
 }
 

@@ -5,6 +5,7 @@
 
 mod account;
 mod agent;
+mod app;
 mod auth;
 mod chat;
 mod history;
@@ -31,7 +32,7 @@ pub mod driver {
     pub use crate::account::{Purpose, Query, Verdict};
     pub use crate::agent::Agent;
     pub use crate::auth::{Access, KeyCache, Refusal};
-    pub use crate::chat::{Chat, Effect, Input, Order, Socket, SocketId, Store};
+    pub use crate::chat::{Chat, Command, Effect, Input, Socket, SocketId, Store};
     pub use crate::job::{JobId, Report, Runner, Work};
     pub use crate::limits::{FRAME_BYTES, NAME_BYTES};
     pub use crate::platform::{Class, HttpBody, HttpRequest, HttpResponse, Platform, Unreachable};

@@ -47,3 +47,9 @@ pub const TITLE_CHARS: usize = 200;
 pub const PAGE: usize = 50;
 /// The most that a caller can ask for.
 pub const LARGEST_PAGE: usize = 200;
+/// Bytes under a request's `app` key.
+pub const APP_BYTES: usize = 2 * MIB;
+/// Bytes in a catalog's routes.
+pub const CATALOG_BYTES: usize = 256 * KIB;
+/// Characters of a page's description that the model sees.
+pub const PAGE_CHARS: usize = 48_000;

@@ -22,13 +22,21 @@ impl Post {
     /// Does all that can still end in an HTTP error. `seed` must be random.
     pub async fn admit(runner: Runner, user: User, seed: u64, body: &str) -> Result<(Self, Work), Refusal> {
         runner.agent.readiness().map_err(|error| Refusal::new(503, error))?;
-        let (mut turn, reply) =
-            Turn::open(runner.agent.clone(), user, Ids::new(seed), runner.platform.now(), body)
+        let (turn, reply, mut next) =
+            Turn::open(runner.agent.clone(), user, Ids::new(seed), runner.platform.now(), body, None)
                 .map_err(|error| Refusal::new(400, error))?;
-        let mut next = turn.start();
         let mut post = Self { runner, turn, reply };
         loop {
+            for errand in post.turn.take_errands() {
+                post.runner.run(errand, &drop).await;
+            }
             next = match next {
+                _ if post.turn.missing_catalog().is_some() => {
+                    return Err(Refusal::new(
+                        409,
+                        "The catalog's hash is not known. Send the request again with its routes.",
+                    ));
+                }
                 Next::Run(work @ Work::Account(..)) => post.run(work, &drop).await,
                 Next::Run(work) => return Ok((post, work)),
                 Next::End(ending) => {

@@ -65,12 +65,22 @@ test("with no settings, a scripted model completes a tool turn, and Ctrl-C stops
   const url = await dev.ready();
   expect(dev.output()).toMatch(/Model: +scripted/);
 
-  const page = await chat(url, "Add call Sam and make it green");
-  await page.getByText("Added “call Sam”. The board is now green.").waitFor();
-  await page.getByRole("button", { name: "Send" }).waitFor();
-  const board = page.getByRole("region", { name: "Board" });
-  expect(await board.getByRole("listitem").allTextContents()).toEqual(["call Sam"]);
-  expect(await board.getAttribute("data-color")).toBe("green");
+  const page = await chat(url, "Show late orders");
+  await page.getByText("These are the late orders.").waitFor();
+  expect(decodeURIComponent(page.url())).toBe(`${url}orders?status=["late"]`);
+  const ANSWERS = [
+    ["Sort by total, largest first", "The largest are first."],
+    ["undo that", "That is undone."],
+    ["Cancel the first open order", "The order is cancelled."],
+    ["Show wholesale customers", "These are the wholesale customers."],
+    ["Add a note for Acme Corp", "I added the note."],
+  ] as const;
+  for (const [question, answer] of ANSWERS) {
+    await page.getByLabel("Message").fill(question);
+    await page.getByRole("button", { name: "Send" }).click();
+    if (question.startsWith("Cancel")) await page.getByRole("button", { name: "Confirm" }).click();
+    await page.getByText(answer).waitFor();
+  }
   expect(await page.getByRole("note").textContent()).toContain("Scripted model");
   expect(await page.getByRole("alert").count()).toBe(0);
 
@@ -88,7 +98,7 @@ test("a model in the settings replaces the scripted one, and Stop ends its answe
   expect(new URL(url).port).toBe(port);
 
   const page = await chat(url, "Hello");
-  await page.getByText("configured configured").waitFor();
+  await page.getByRole("log").getByText("configured configured").waitFor();
   await page.getByRole("button", { name: "Stop" }).click();
   await page.getByRole("button", { name: "Send" }).waitFor();
   expect(await page.getByRole("note").count()).toBe(0);

@@ -1,5 +1,6 @@
 // One user's link to the Worker, and what is kept for them in this browser.
 
+import type { App } from "./app/app.ts";
 import { Connection, type ConnectionOptions } from "./connection.ts";
 import { Conversations } from "./conversations.ts";
 import { Threads } from "./threads.ts";
@@ -7,6 +8,8 @@ import { Threads } from "./threads.ts";
 export interface LendhandOptions extends ConnectionOptions {
   /** Who is signed in. It keeps their conversations apart from anyone else's in this browser. */
   user: string;
+  /** The app to lend: its routes, screen, controls and forms. */
+  app?: App;
   /** Whether the user has a list of threads, kept by ThreadHub. Without it they have one thread. */
   threads?: boolean;
   /** `http` uses `POST /api/chat`, and cannot resume a reply after a reload. */

@@ -1,3 +1,7 @@
+export type { ActiveQuery, CacheAdapter, Destination, RouterAdapter, RouteView } from "./app/adapters.ts";
+export { type App, type AppOptions, createApp } from "./app/app.ts";
+export type { Action, FilterControl, Found, SortControl, Sorting } from "./app/published.ts";
 export { createLendhand, type Lendhand, type LendhandOptions } from "./client.ts";
 export { StorageError } from "./conversations.ts";
+export type { Schema } from "./tools.ts";
 export type { Thread, ThreadPage } from "./wire.ts";

@@ -5,7 +5,7 @@ use crate::sockets::Sockets;
 use crate::sql::{Database, logged};
 use crate::{config, kept};
 use futures::future::{AbortHandle, abortable};
-use lendhand::driver::{Chat, Effect, Input, JobId, Order, Runner, Store, Work};
+use lendhand::driver::{Chat, Command, Effect, Input, JobId, Runner, Store, Work};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -60,9 +60,9 @@ impl ChatObject {
         Ok(response)
     }
 
-    async fn obey(&self, order: Order) -> Result<Response> {
-        match order {
-            Order::Erase => {
+    async fn obey(&self, command: Command) -> Result<Response> {
+        match command {
+            Command::Erase => {
                 self.awake()?.handle(Input::Erase);
                 self.awake.take();
                 self.state.storage().delete_alarm().await?;

@@ -4,13 +4,13 @@ import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseEnv } from "node:util";
-import { script } from "../../examples/plain/script.ts";
+import { script } from "../../examples/orders/script.ts";
 import { Children } from "./children.ts";
 import { freePort, LOOPBACK } from "./ports.ts";
 import { serveScriptedModel } from "./scripted-model.ts";
 
 const ROOT = resolve(import.meta.dirname, "../..");
-const EXAMPLE = resolve(ROOT, "examples/plain");
+const EXAMPLE = resolve(ROOT, "examples/orders");
 const PAGE_PORT = 5173;
 const WORKER_PORT = 8787;
 const START_TIMEOUT_MS = 120_000;

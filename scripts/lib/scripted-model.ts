@@ -11,6 +11,11 @@ import { LOOPBACK } from "./ports.ts";
 
 /** What a script sees of one model request. */
 export interface Prompt {
+  system: string;
+  /** The assistant's side of earlier turns. */
+  earlier: string;
+  /** The tools called since the person's last message. */
+  called: string[];
   /** The person's last message. */
   said: string;
   /** The tool results since that message. */
@@ -34,6 +39,7 @@ export type Script = (prompt: Prompt) => Reply;
 interface Message {
   role: string;
   content?: string | { text?: string }[] | null;
+  tool_calls?: { function: { name: string } }[];
 }
 
 interface CompletionRequest {
@@ -64,6 +70,15 @@ function promptOf({ messages, tools = [] }: CompletionRequest): Prompt {
   const asked = messages.findLastIndex(({ role }) => role === "user");
   const results = messages.slice(asked + 1).filter(({ role }) => role === "tool");
   return {
+    system: textOf(messages.find(({ role }) => role === "system")),
+    earlier: messages
+      .slice(0, asked)
+      .filter(({ role }) => role === "assistant")
+      .map(textOf)
+      .join("\n"),
+    called: messages
+      .slice(asked)
+      .flatMap(({ tool_calls = [] }) => tool_calls.map((call) => call.function.name)),
     said: textOf(messages[asked]),
     results: results.map(textOf),
     tools: tools.map((tool) => tool.function.name),

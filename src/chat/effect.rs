@@ -31,7 +31,7 @@ pub trait Store {
 
 /// What the router or a hub can ask of a chat.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Order {
+pub enum Command {
     /// The thread is deleted.
     Erase,
 }

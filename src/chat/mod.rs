@@ -8,9 +8,10 @@ mod effect;
 mod resume;
 mod stream;
 
-pub use effect::{Effect, Input, Order, Socket, SocketId, Store};
+pub use effect::{Command, Effect, Input, Socket, SocketId, Store};
 
 use crate::agent::Agent;
+use crate::app::Catalog;
 use crate::ids::Ids;
 use crate::job::{JobId, Report, Work};
 use crate::limits;
@@ -62,6 +63,8 @@ pub struct Chat {
     open: Option<Open>,
     /// The last turn, while its end may have gone into a dead connection. Never stored.
     unconfirmed: Option<Open>,
+    /// The last turn's, which saves asking the hub for it.
+    catalog: Option<Rc<Catalog>>,
     stored: checkpoint::Stored,
     wake_at: Option<u64>,
     out: Outbox,
@@ -78,6 +81,7 @@ impl Chat {
             sockets,
             open: None,
             unconfirmed: None,
+            catalog: None,
             stored: checkpoint::Stored::default(),
             wake_at: None,
             out: Outbox::default(),
@@ -119,6 +123,7 @@ impl Chat {
             Ok(ClientFrame::Cancel { id }) => self.cancel(&id),
             Ok(ClientFrame::Probe { id }) => self.probe(socket, from.tab, id),
             Ok(ClientFrame::Ack { id }) => self.ack(socket, &id),
+            Ok(ClientFrame::Catalog { hash, routes }) => self.catalog(&hash, routes.get()),
             Ok(ClientFrame::Clear) => self.clear(Some(socket)),
             Ok(ClientFrame::Ignored) => {}
             Err(message) => self.out.send(socket, &Notice::Warning { message }),
@@ -127,16 +132,16 @@ impl Chat {
 
     fn request(&mut self, from: Socket, id: String, body: Result<String, String>) {
         let Socket { id: socket, tab, user, .. } = from;
-        let opened =
-            body.and_then(|body| Turn::open(self.agent.clone(), user, self.ids.fork(), self.now, &body));
-        let (mut turn, reply) = match opened {
+        let opened = body.and_then(|body| {
+            Turn::open(self.agent.clone(), user, self.ids.fork(), self.now, &body, self.catalog.clone())
+        });
+        let (turn, reply, next) = match opened {
             Ok(opened) => opened,
             Err(sentence) => {
                 return self.out.send(socket, &ServerFrame::Response(Response::failed(&id, &sentence)));
             }
         };
         self.drop_turn("superseded");
-        let next = turn.start();
         self.open = Some(Open {
             bystanders: self
                 .sockets
@@ -197,22 +202,43 @@ impl Chat {
         }
         let next = turn.report(self.now, report, reply);
         open.stream.write(reply.take(), &mut self.out);
-        if let Some(next) = next
-            && let State::Running { turn, reply, .. } = std::mem::replace(&mut open.state, State::Over)
+        if let Some(next) = next {
+            self.advance(next);
+        }
+    }
+
+    fn catalog(&mut self, hash: &str, routes: &str) {
+        if let Some(Open { state: State::Running { turn, .. }, .. }) = &mut self.open
+            && turn.missing_catalog() == Some(hash)
         {
-            self.out.push(Effect::Abort(from));
+            let next = turn.take_catalog(hash, routes);
+            self.advance(next);
+        }
+    }
+
+    /// Leaves the running job for the next.
+    fn advance(&mut self, next: Next) {
+        let Some(open) = &mut self.open else { return };
+        if let State::Running { job, turn, reply } = std::mem::replace(&mut open.state, State::Over) {
+            self.out.push(Effect::Abort(job));
             self.proceed(turn, reply, next);
         }
     }
 
     fn proceed(&mut self, mut turn: Box<Turn>, reply: Reply, next: Next) {
         let Some(open) = &mut self.open else { return };
-        for message in turn.take_warnings() {
+        let warnings = turn.take_warnings();
+        let request = turn.missing_catalog().map(|hash| Notice::CatalogRequest { hash: hash.to_owned() });
+        for notice in warnings.iter().cloned().map(|message| Notice::Warning { message }).chain(request) {
             for socket in self.sockets.iter().filter(|socket| socket.tab == open.owner) {
-                self.out.send(socket.id, &Notice::Warning { message: message.clone() });
+                self.out.send(socket.id, &notice);
             }
-            self.out.push(Effect::Warn(message));
         }
+        warnings.into_iter().for_each(|warning| self.out.push(Effect::Warn(warning)));
+        for errand in turn.take_errands() {
+            self.out.start(errand);
+        }
+        self.catalog = turn.past().catalog.clone().or(self.catalog.take());
         match next {
             Next::Run(work) => open.state = State::Running { job: self.out.start(work), turn, reply },
             Next::End(ending) => {

@@ -1,13 +1,15 @@
 //! What people attach and tools return, in the forms that models take.
 
+use crate::app;
 use crate::limits;
 use crate::model::{Answer, Content, File};
 use crate::text::{clip, cut, to_json};
-use crate::wire::{self, Part};
+use crate::wire::{self, PageChange, Part};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::Deserialize;
 use serde_json::value::RawValue;
+use std::collections::BTreeMap;
 
 /// The types that every provider reads.
 const MODEL_READS: [&str; 5] = ["image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf"];
@@ -65,6 +67,20 @@ struct EnvelopePart {
     data: Option<String>,
     media_type: String,
     filename: Option<String>,
+}
+
+/// A result of an app's tool. If it changed the page, the model is shown the new page in place of `app`.
+pub(crate) fn app_answer(output: Result<Option<&RawValue>, String>) -> (Answer, Option<PageChange>) {
+    let changed = || {
+        let mut fields: BTreeMap<String, &RawValue> =
+            serde_json::from_str((*output.as_ref().ok()?)?.get()).ok()?;
+        let published = fields.remove("app").filter(|json| json.get().len() <= limits::APP_BYTES)?;
+        let change: PageChange = serde_json::from_str(published.get()).ok()?;
+        let mut rest = answer(Ok(Some(&serde_json::value::to_raw_value(&fields).ok()?)));
+        rest.text = format!("{}\nThe page is now: {}", rest.text, app::describe(&change.view, None));
+        Some((rest, Some(change)))
+    };
+    changed().unwrap_or_else(|| (answer(output), None))
 }
 
 /// A browser's result as the model will see it.

@@ -7,7 +7,7 @@ mod content;
 mod fit;
 mod marker;
 
-pub(crate) use content::answer;
+pub(crate) use content::{answer, app_answer};
 pub(crate) use fit::{fit, tokens};
 
 use crate::ids::Ids;
@@ -15,7 +15,7 @@ use crate::limits;
 use crate::model::{Answer, Block, Call, Content, Message};
 use crate::schema::{WRAPPER, depth};
 use crate::text::cut;
-use crate::tool::portable_name;
+use crate::tool::{FILTER, PIN, SORT, portable_name};
 use crate::wire::{self, Metadata, Part, Role, UiMessage};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
@@ -36,27 +36,29 @@ pub(crate) struct Conversation {
     pub continues: Option<String>,
 }
 
-/// `None` when the person has said nothing.
-pub(crate) fn read(messages: &[&RawValue]) -> Option<Conversation> {
-    let mut reader = Reader::default();
+/// `None` when the person has said nothing. With `markers`, as for an app, finished turns keep no calls.
+pub(crate) fn read(messages: &[&RawValue], markers: bool) -> Option<Conversation> {
+    let mut reader = Reader { markers, ..Reader::default() };
     let mut replies = Vec::new();
     for message in messages.iter().filter_map(|message| UiMessage::read(message)) {
         match message.role {
             Role::System => reader.read.system.extend(message.parts().map(|part| part.text)),
             Role::Assistant => replies.push(message),
             Role::User => {
-                reader.finished_turn(&replies);
+                // What the person ran before writing belongs to the turn before.
+                let ran = message.parts().filter(|part| part.r#type == "data-ran");
+                reader.finished_turn(&replies, ran.filter_map(|part| marker::of_ran(part.data)).collect());
                 replies.clear();
                 reader.read.past.push(Rc::new(Message::User(content::of_person(message.parts()))));
             }
         }
     }
     reader.read.system.retain(|text| !text.is_empty());
-    reader.read.steps = reader.steps(&replies, Age::Open);
+    reader.read.steps = reader.steps(&replies, Age::Open).finish();
     reader.read.continues = replies.last().and_then(|message| wire::string(message.id));
     if reader.read.steps.last().is_some_and(|step| step.calls().next().is_none()) {
         // Providers refuse to continue from the assistant's own words.
-        reader.finished_turn(&replies);
+        reader.finished_turn(&replies, Vec::new());
         reader.read.past.push(person(marker::GO_ON));
         reader.read.steps.clear();
     }
@@ -75,26 +77,29 @@ enum Age {
 
 #[derive(Default)]
 struct Reader {
+    markers: bool,
     read: Conversation,
     call_ids: BTreeSet<String>,
 }
 
 impl Reader {
-    fn finished_turn(&mut self, replies: &[UiMessage]) {
+    fn finished_turn(&mut self, replies: &[UiMessage], ran: Vec<String>) {
         let mut steps = self.steps(replies, Age::Finished);
-        if self.read.past.is_empty() {
-            if steps.is_empty() {
-                return;
-            }
+        if !self.read.past.is_empty() && steps.awaits_words() {
+            steps.say(marker::NO_RESPONSE.to_owned());
+        }
+        ran.into_iter().for_each(|line| steps.say(line));
+        if self.read.past.is_empty() && !steps.is_empty() {
             self.read.past.push(person(marker::START));
+            if steps.awaits_words() {
+                steps.say(marker::NO_RESPONSE.to_owned());
+            }
         }
-        if steps.last().is_none_or(|step| step.calls().next().is_some()) {
-            steps.push(Message::Assistant(vec![Block::Text(marker::NO_RESPONSE.to_owned())]));
-        }
+        let steps = steps.finish();
         self.read.past.extend(steps.into_iter().map(Rc::new));
     }
 
-    fn steps(&mut self, replies: &[UiMessage], age: Age) -> Vec<Message> {
+    fn steps(&mut self, replies: &[UiMessage], age: Age) -> Steps {
         let mut steps = Steps::default();
         let mut stopped = false;
         for reply in replies {
@@ -103,7 +108,12 @@ impl Reader {
                 stopped = part.state.ends_with("streaming");
                 match (part.r#type.as_ref(), part.tool()) {
                     ("step-start", _) => steps.end_after_calls(),
+                    ("text", _) if self.markers => steps.say(marker::defused(&part.text)),
                     ("text", _) => steps.say(part.text),
+                    ("data-ran", _) => steps.say(marker::of_ran(part.data).unwrap_or_default()),
+                    (_, Some(tool)) if self.markers && age == Age::Finished && !stopped => {
+                        steps.say(marker::of_call(tool, &part))
+                    }
                     ("reasoning", _) if age == Age::Open => {
                         steps.end_after_calls();
                         steps
@@ -120,7 +130,7 @@ impl Reader {
         if stopped && age == Age::Finished {
             steps.say(marker::STOPPED.to_owned());
         }
-        steps.finish()
+        steps
     }
 
     fn call(&mut self, tool: &str, part: &Part, age: Age) -> Call {
@@ -131,6 +141,7 @@ impl Reader {
             spare += 1;
         }
         let mut result = match part.state.as_ref() {
+            "output-available" if self.markers => app_answer(Ok(part.output)).0,
             "output-available" => answer(Ok(part.output)),
             "output-error" => answer(Err(part.error_text.clone().unwrap_or_default())),
             "output-denied" => Answer::failure("The person declined this call."),
@@ -143,7 +154,11 @@ impl Reader {
             }
         }
         let seal = Metadata::seal(part.call_provider_metadata).filter(|_| age == Age::Open);
-        Call { id, name: portable_name(tool), arguments: arguments(part.input), seal, result }
+        let mut arguments = arguments(part.input);
+        if self.markers && [FILTER, SORT].contains(&tool) {
+            arguments.as_object_mut().map(|fields| fields.shift_remove(PIN));
+        }
+        Call { id, name: portable_name(tool), arguments, seal, result }
     }
 }
 
@@ -164,6 +179,14 @@ struct Steps {
 }
 
 impl Steps {
+    fn is_empty(&self) -> bool {
+        self.ended.is_empty() && self.blocks.is_empty()
+    }
+
+    fn awaits_words(&self) -> bool {
+        !matches!(self.blocks.last(), Some(Block::Text(_)))
+    }
+
     fn end_after_calls(&mut self) {
         if let Some(Block::Call(_)) = self.blocks.last() {
             self.ended.push(Message::Assistant(std::mem::take(&mut self.blocks)));

@@ -37,6 +37,37 @@ impl Schema {
         Shape::Wrapped(json!({ "type": "object", "properties": { WRAPPER: inner }, "required": [WRAPPER] }))
     }
 
+    /// Refuses properties that the root does not list, where it lists them all and is silent on others.
+    pub(crate) fn closed(mut self) -> Self {
+        let opens =
+            ["additionalProperties", "unevaluatedProperties", "patternProperties", "if", "dependentSchemas"];
+        if let Value::Object(root) = &mut self.root
+            && root.contains_key("properties")
+            && !opens.iter().chain(&REFUSED_AT_ROOT).any(|keyword| root.contains_key(*keyword))
+        {
+            root.insert("additionalProperties".to_owned(), false.into());
+        }
+        self
+    }
+
+    pub(crate) fn all_optional(mut self) -> Self {
+        self.root.as_object_mut().map(|root| root.shift_remove("required"));
+        self
+    }
+
+    pub(crate) fn lists_no_properties(&self) -> bool {
+        self.root.get("properties") == Some(&json!({}))
+            && self.root.get("additionalProperties") == Some(&json!(false))
+    }
+
+    /// Has `outer`, which holds a copy of this schema, read by the same draft.
+    pub(crate) fn lend_draft(&self, mut outer: Value) -> Value {
+        if let (Some(draft), Value::Object(root)) = (self.root.get("$schema"), &mut outer) {
+            root.insert("$schema".to_owned(), draft.clone());
+        }
+        outer
+    }
+
     /// A copy whose local references still hold once it sits at `pointer` in another schema.
     pub(crate) fn placed_at(&self, pointer: &str) -> Value {
         let mut copy = self.root.clone();

@@ -3,7 +3,7 @@
 use super::shelf::{self, Status, Thread};
 use super::{Hub, title};
 use crate::auth::User;
-use crate::chat::Order;
+use crate::chat::Command;
 use crate::ids::Ids;
 use crate::limits;
 use crate::platform::Class;
@@ -111,7 +111,7 @@ impl Hub<'_> {
     /// The chat goes first, so that a failure leaves an entry to try again with.
     async fn delete(&self, user: &User, id: &str) -> Result<Done, String> {
         let erased =
-            self.runner.platform.call(Class::Chat, &user.chat_object(id), to_json(&Order::Erase)).await;
+            self.runner.platform.call(Class::Chat, &user.chat_object(id), to_json(&Command::Erase)).await;
         erased.map_err(|_| "The thread could not be deleted, so please try again.")?;
         self.shelf.delete(id)?;
         Ok(Done { result: Value::Null, change: Some(Notice::Thread { id: id.to_owned(), thread: None }) })

@@ -12,7 +12,7 @@ use crate::account::{Meter, Query, Verdict};
 use crate::auth::User;
 use crate::job::Runner;
 use crate::limits;
-use crate::text::{mend_json, to_json};
+use crate::text::{mend_json, sha256, to_json};
 use crate::wire::{Notice, ServerFrame};
 use methods::Done;
 use serde::Deserialize;
@@ -109,18 +109,33 @@ impl Hub<'_> {
     }
 
     fn account(&self, query: Query) -> Result<Verdict, Broken> {
+        // A hash's first digit picks one of 16 slots, which bounds what a user can store.
+        let slot = |hash: &str| format!("catalog-{}", hash.chars().next().unwrap_or('0'));
         let now = self.runner.platform.now();
-        let mut meter: Meter =
-            self.shelf.read(METER)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
         match query {
-            Query::Spend(tokens) => meter.spend(now, tokens),
             Query::Admit(purpose) => {
-                if let Err(sentence) = meter.admit(now, purpose, &self.runner.agent.settings) {
-                    return Ok(Verdict::Denied(sentence));
-                }
+                self.metered(|meter| meter.admit(now, purpose, &self.runner.agent.settings))
+            }
+            Query::Spend(tokens) => self.metered(|meter| {
+                meter.spend(now, tokens);
+                Ok(())
+            }),
+            Query::Catalog(hash) => {
+                let routes = self.shelf.read(&slot(&hash))?.filter(|routes| sha256(routes) == hash);
+                Ok(routes.map_or(Verdict::Unavailable, Verdict::Catalog))
+            }
+            Query::KeepCatalog(routes) => {
+                self.shelf.write(&slot(&sha256(&routes)), &routes).map(|()| Verdict::Granted)
             }
         }
-        self.shelf.write(METER, &to_json(&meter))?;
-        Ok(Verdict::Granted)
+    }
+
+    fn metered(&self, change: impl FnOnce(&mut Meter) -> Result<(), String>) -> Result<Verdict, Broken> {
+        let mut meter =
+            self.shelf.read(METER)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
+        if let Err(sentence) = change(&mut meter) {
+            return Ok(Verdict::Denied(sentence));
+        }
+        self.shelf.write(METER, &to_json(&meter)).map(|()| Verdict::Granted)
     }
 }

@@ -1,21 +1,32 @@
 //! The tools of one step, and the gate that every call passes before anything runs.
 
+mod built;
 mod name;
 
+pub(crate) use built::{FILTER, NAVIGATE, PIN, SORT};
 pub(crate) use name::portable_name;
 
+use crate::app::Catalog;
 use crate::limits;
 use crate::model::ToolSpec;
 use crate::schema::{Refusal, Schema, Shape, WRAPPER, depth};
 use crate::text::{clip, mend_json, to_json};
-use crate::wire::LentTool;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 #[derive(Debug)]
+enum Kind {
+    Lent,
+    Navigate(Rc<Catalog>),
+    /// A control of this route.
+    Pinned(String),
+}
+
+#[derive(Debug)]
 struct Entry {
+    kind: Kind,
     /// The name that the page knows.
     name: String,
     schema: Schema,
@@ -39,19 +50,8 @@ pub(crate) struct Passed {
 }
 
 impl Toolbox {
-    pub(crate) fn new(lent: Vec<Result<LentTool, String>>) -> Self {
-        let mut toolbox = Self::default();
-        for tool in lent {
-            match tool {
-                Ok(tool) => toolbox.add(tool.name, tool.description.unwrap_or_default(), tool.parameters),
-                Err(warning) => toolbox.warnings.push(warning),
-            }
-        }
-        toolbox
-    }
-
-    fn add(&mut self, name: String, description: String, parameters: Option<Box<RawValue>>) {
-        match self.entry(&name, description, parameters) {
+    fn add(&mut self, name: String, description: String, parameters: Option<Box<RawValue>>, kind: Kind) {
+        match self.entry(&name, description, parameters, kind) {
             Ok(entry) => drop(self.entries.insert(entry.spec.name.clone(), entry)),
             Err(reason) => self.leave_out(&name, &reason),
         }
@@ -62,6 +62,7 @@ impl Toolbox {
         name: &str,
         description: String,
         parameters: Option<Box<RawValue>>,
+        kind: Kind,
     ) -> Result<Entry, String> {
         if name.is_empty() || name.len() > limits::NAME_BYTES {
             return Err(format!("its name must have 1 to {} bytes", limits::NAME_BYTES));
@@ -80,7 +81,7 @@ impl Toolbox {
             Shape::Wrapped(shown) => (true, to_raw_value(&shown).ok()),
         };
         let spec = ToolSpec { name: portable, description, parameters: parameters.unwrap_or_default() };
-        Ok(Entry { name: name.to_owned(), schema, wrapped, spec })
+        Ok(Entry { kind, name: name.to_owned(), schema, wrapped, spec })
     }
 
     fn leave_out(&mut self, name: &str, reason: &str) {
@@ -104,9 +105,23 @@ impl Toolbox {
         };
         let sole = arguments.as_object().filter(|fields| entry.wrapped && fields.len() == 1);
         let input = sole.and_then(|fields| fields.get(WRAPPER)).unwrap_or(arguments);
-        match entry.schema.check(input) {
-            Ok(()) => Ok(Passed { name: entry.name.clone(), input: input.clone() }),
+        let mut input = input.clone();
+        let checked = entry.schema.check(&input).and_then(|()| match &entry.kind {
+            Kind::Navigate(catalog) => catalog.check(&input),
+            _ => Ok(()),
+        });
+        match checked {
+            Ok(()) => {
+                if let (Kind::Pinned(route), Value::Object(fields)) = (&entry.kind, &mut input) {
+                    fields.insert(PIN.to_owned(), route.as_str().into());
+                }
+                Ok(Passed { name: entry.name.clone(), input })
+            }
             Err(Refusal::Invalid(faults)) => Err(format!("The arguments are not valid.\n{faults}")),
+            Err(Refusal::Unusable(reason)) if matches!(entry.kind, Kind::Navigate(_)) => {
+                self.warnings.push(format!("A route cannot be opened: {reason}."));
+                Err("This route is broken and cannot be opened.".to_owned())
+            }
             Err(Refusal::Unusable(reason)) => {
                 self.entries.remove(&key);
                 self.leave_out(name, &reason);

@@ -3,6 +3,7 @@
 //! A turn runs one job at a time and knows nothing of sockets or storage. While the browser
 //! holds its calls it is just a [`Past`] and a [`Progress`], both of which can be stored.
 
+mod opening;
 mod progress;
 mod reply;
 mod step;
@@ -10,17 +11,18 @@ mod step;
 pub(crate) use progress::{Answered, Past, Progress};
 pub(crate) use reply::Reply;
 
-use crate::account::{Purpose, Query, Verdict};
+use crate::account::Query;
 use crate::agent::Agent;
+use crate::app::{Catalog, INSTRUCTIONS};
 use crate::auth::User;
-use crate::history::{self, Conversation};
+use crate::history::{self};
 use crate::ids::Ids;
 use crate::job::{Report, Work};
 use crate::limits;
 use crate::model::{Fault, Finish, Message, Request};
-use crate::text::mend_json;
 use crate::tool::Toolbox;
-use crate::wire::{Body, FinishReason, LentTool};
+use crate::wire::{FinishReason, LentTool};
+use opening::Opening;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::rc::Rc;
@@ -69,6 +71,7 @@ pub(crate) enum Next {
 enum Phase {
     /// No step is under way; the next report starts one.
     Between,
+    Opening(Opening),
     Thinking(Draft),
 }
 
@@ -80,33 +83,15 @@ pub(crate) struct Turn {
     ids: Ids,
     past: Past,
     progress: Progress,
+    /// The browser's tools, until the first step puts them in the toolbox.
+    lent: Option<Vec<Result<LentTool, String>>>,
     toolbox: Toolbox,
+    warnings: Vec<String>,
+    errands: Vec<Work>,
     phase: Phase,
 }
 
 impl Turn {
-    /// Reads a request body. Also returns the reply to write into. The error is for the person.
-    pub(crate) fn open(
-        agent: Rc<Agent>,
-        user: User,
-        mut ids: Ids,
-        now: u64,
-        body: &str,
-    ) -> Result<(Self, Reply), String> {
-        agent.readiness()?;
-        let body = mend_json(body);
-        let body = Body::parse(&body)?;
-        let Conversation { system, past, steps, continues } =
-            history::read(&body.messages).ok_or("The request holds no message from the person.")?;
-        let tools = body.tools();
-        let system = body.system.into_iter().filter(|text| !text.trim().is_empty()).chain(system).collect();
-        let mut opening = Request { system, messages: past, ..Request::default() };
-        history::fit(&mut opening, agent.settings.context_tokens);
-        let past = Past { system: opening.system, messages: opening.messages };
-        let reply = Reply::new(continues.unwrap_or_else(|| ids.next()));
-        Ok((Self::resume(agent, user, ids, past, Progress::new(now, steps), tools), reply))
-    }
-
     pub(crate) fn resume(
         agent: Rc<Agent>,
         user: User,
@@ -115,7 +100,6 @@ impl Turn {
         progress: Progress,
         tools: Option<&RawValue>,
     ) -> Self {
-        let toolbox = Toolbox::new(LentTool::list(tools));
         Self {
             agent,
             user,
@@ -123,7 +107,10 @@ impl Turn {
             ids,
             past,
             progress,
-            toolbox,
+            lent: Some(LentTool::list(tools)),
+            toolbox: Toolbox::default(),
+            warnings: Vec::new(),
+            errands: Vec::new(),
             phase: Phase::Between,
         }
     }
@@ -143,31 +130,42 @@ impl Turn {
         }
         let spent = self.progress.tally.usage.total().saturating_sub(self.billed);
         let counted = spent > 0 && self.agent.settings.tokens_per_day.is_some();
-        (self.progress, counted.then(|| Work::Account(self.user.account(), Query::Spend(spent))))
+        let bill = counted.then(|| self.query(Query::Spend(spent)));
+        (self.progress, bill)
     }
 
-    /// The first job of a new request.
-    pub(crate) fn start(&mut self) -> Next {
-        if !self.agent.settings.has_limits() {
-            return self.think();
-        }
-        let purpose = if self.progress.steps.is_empty() { Purpose::Turn } else { Purpose::Continuation };
-        Next::Run(Work::Account(self.user.account(), Query::Admit(purpose)))
-    }
-
+    /// Notes for the developer.
     pub(crate) fn take_warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.toolbox.warnings)
+        self.warnings.drain(..).chain(self.toolbox.warnings.drain(..)).collect()
+    }
+
+    /// Jobs whose reports the turn does not need.
+    pub(crate) fn take_errands(&mut self) -> Vec<Work> {
+        std::mem::take(&mut self.errands)
+    }
+
+    /// The most stable sections first.
+    fn system(&self) -> Vec<String> {
+        let ours = self.progress.page.as_ref().map(|_| INSTRUCTIONS.to_owned());
+        let routes = self.past.catalog.as_deref().map(Catalog::section);
+        ours.into_iter()
+            .chain(routes)
+            .chain(self.past.system.iter().chain(&self.past.screen).cloned())
+            .collect()
     }
 
     /// Starts the next model step.
     pub(crate) fn think(&mut self) -> Next {
+        if let Some(lent) = self.lent.take() {
+            self.toolbox = Toolbox::of(self.past.catalog.as_ref(), self.progress.page.as_ref(), lent);
+        }
         self.progress.tally.steps += 1;
         let last = self.progress.tally.steps >= self.agent.settings.max_steps
             || self.progress.strikes >= limits::STRIKES
             || self.progress.fell_silent;
         let steps = self.progress.steps.iter().cloned();
         let mut request = Request {
-            system: self.past.system.clone(),
+            system: self.system(),
             messages: self.past.messages.iter().cloned().chain(steps).collect(),
             tools: if last { Rc::default() } else { self.toolbox.specs() },
         };
@@ -197,8 +195,8 @@ impl Turn {
                 self.conclude(draft, Err(Fault::CutOff), reply)
             }
             (Report::Responded(ending), Phase::Thinking(draft)) => self.conclude(draft, ending, reply),
-            (Report::Verdict(Verdict::Denied(sentence)), _) => self.fail("limit", &sentence),
-            (Report::Verdict(Verdict::Unavailable), _) => self.fail("account", Fault::Unavailable.sentence()),
+            (Report::Verdict(verdict), Phase::Opening(from)) => self.go_on(from, Some(verdict)),
+            (_, Phase::Opening(from)) => self.go_on(from, None),
             _ => self.think(),
         };
         if let Next::End(Ending::Failed(_)) = next {

@@ -1,5 +1,6 @@
 //! What is kept of a turn while the browser holds its calls. These types are a stored format.
 
+use crate::app::{Catalog, Page};
 use crate::history;
 use crate::limits;
 use crate::model::{Message, Usage};
@@ -15,6 +16,9 @@ const MOST_SHRINKS: u32 = 3;
 pub(crate) struct Past {
     pub system: Vec<String>,
     pub messages: Vec<Rc<Message>>,
+    pub catalog: Option<Rc<Catalog>>,
+    /// The page section of the system text.
+    pub screen: Option<String>,
 }
 
 /// The part that grows with each step.
@@ -22,6 +26,8 @@ pub(crate) struct Past {
 #[serde(default)]
 pub(crate) struct Progress {
     pub(super) steps: Vec<Rc<Message>>,
+    /// Present for an app, and absent for a plain host.
+    pub(super) page: Option<Page>,
     /// Steps that had a rejected call.
     pub(super) strikes: u32,
     /// The model ended a step with neither words nor calls.
@@ -100,7 +106,14 @@ impl Progress {
         self.pending.retain(|id| *id != result.call);
         self.answered += 1;
         self.invited |= result.auto_continue;
-        let mut answer = history::answer(result.output.clone());
+        let mut answer = match &mut self.page {
+            Some(page) => {
+                let (answer, change) = history::app_answer(result.output.clone());
+                change.into_iter().for_each(|change| page.change(change));
+                answer
+            }
+            None => history::answer(result.output.clone()),
+        };
         let held = self.steps.iter().flat_map(|step| step.calls()).flat_map(|call| &call.result.files);
         if held.chain(&answer.files).map(|file| file.url.len()).sum::<usize>() > limits::TURN_FILE_BYTES {
             answer.files.clear();

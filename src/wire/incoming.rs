@@ -27,6 +27,10 @@ pub(crate) enum ClientFrame<'a> {
     Ack {
         id: String,
     },
+    Catalog {
+        hash: String,
+        routes: &'a RawValue,
+    },
     Clear,
     Ignored,
 }
@@ -54,6 +58,8 @@ struct Fields<'a> {
     error_text: Option<&'a RawValue>,
     auto_continue: Option<bool>,
     client_tools: Option<&'a RawValue>,
+    hash: Option<&'a RawValue>,
+    routes: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -101,6 +107,10 @@ impl<'a> ClientFrame<'a> {
             }),
             "cf_agent_stream_resume_request" => Self::Probe { id: name(fields.probe_id, "probeId").ok() },
             "cf_agent_stream_resume_ack" => Self::Ack { id: name(fields.id, "id")? },
+            "lendhand_catalog" => Self::Catalog {
+                hash: name(fields.hash, "hash")?,
+                routes: fields.routes.ok_or("A catalog frame needs \"routes\".")?,
+            },
             "cf_agent_chat_clear" => Self::Clear,
             _ => Self::Ignored,
         })
@@ -108,7 +118,7 @@ impl<'a> ClientFrame<'a> {
 }
 
 /// serde quotes the offending value, which may be megabytes of someone's text.
-fn cause(error: &serde_json::Error) -> String {
+pub(crate) fn cause(error: &serde_json::Error) -> String {
     crate::text::clip(&error.to_string(), 160).into_owned()
 }
 
@@ -126,6 +136,7 @@ pub fn too_large() -> String {
 pub(crate) struct Body<'a> {
     pub messages: Vec<&'a RawValue>,
     pub system: Option<String>,
+    pub app: Option<&'a RawValue>,
     client_tools: Option<&'a RawValue>,
     tools: Option<&'a RawValue>,
 }

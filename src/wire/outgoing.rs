@@ -40,6 +40,9 @@ pub(crate) enum Notice {
     /// For the developer.
     #[serde(rename = "lendhand_warning")]
     Warning { message: String },
+    /// The server does not have this catalog, and waits briefly for it.
+    #[serde(rename = "lendhand_catalog_request")]
+    CatalogRequest { hash: String },
     /// A thread was added or changed, or deleted when `thread` is null.
     #[serde(rename = "lendhand_thread")]
     Thread { id: String, thread: Option<Thread> },

@@ -1,6 +1,6 @@
 //! Keeps `client-js/src/wire.ts` equal to the Rust types.
 
-use super::Notice;
+use super::{App, Notice, PageChange, Ran};
 use crate::threads::{Page, Thread};
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -24,6 +24,9 @@ impl TypeVisitor for Declarations {
 fn the_client_has_the_servers_types() {
     let mut found = Declarations(Config::new().with_large_int("number"), Default::default());
     found.visit::<Notice>();
+    found.visit::<App>();
+    found.visit::<PageChange>();
+    found.visit::<Ran>();
     found.visit::<Thread>();
     found.visit::<Page>();
     let generated = found.1.into_values().fold(HEADER.to_owned(), |all, one| all + &one).replace(" \n", "\n");

@@ -1,6 +1,8 @@
 //! The engine, driven natively through its driver interface.
 #![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic)]
 
+mod app;
+mod markers;
 mod recovery;
 mod rig;
 mod turns;

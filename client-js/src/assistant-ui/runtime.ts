@@ -1,12 +1,19 @@
 // An assistant-ui runtime over a lendhand client.
 
 import { useAISDKRuntime } from "@assistant-ui/ai-sdk";
-import { type AssistantRuntime, useAuiState, useRemoteThreadListRuntime } from "@assistant-ui/react";
+import {
+  type AssistantRuntime,
+  type ModelContext,
+  useAuiState,
+  useRemoteThreadListRuntime,
+} from "@assistant-ui/react";
 import { toToolsJSONSchema } from "assistant-stream";
 import { useEffect, useMemo, useRef, useState } from "react";
+import type { Loan } from "../app/loan.ts";
 import { internalsOf, type Lendhand } from "../client.ts";
-import { useSession } from "../react/session.ts";
+import { useLoan, useSession } from "../react/session.ts";
 import { ThreadList } from "./thread-list.ts";
+import { confirm } from "./tool-card.tsx";
 
 /** Pass the result to `AssistantRuntimeProvider`. */
 export function useLendhandRuntime(client: Lendhand): AssistantRuntime {
@@ -40,7 +47,9 @@ function useListedThread(client: Lendhand, list: ThreadList): AssistantRuntime {
 
 function useThread(client: Lendhand, thread: string, onSend?: () => void): AssistantRuntime {
   const own = useRef<AssistantRuntime>(undefined);
+  const loan = useLoan(client);
   const session = useSession(client, thread, {
+    loan,
     system: () => own.current?.thread.getModelContext().system,
     tools: () => toToolsJSONSchema(own.current?.thread.getModelContext().tools),
   });
@@ -52,5 +61,21 @@ function useThread(client: Lendhand, thread: string, onSend?: () => void): Assis
     { ...session, sendMessage },
     { cancelPendingToolCallsOnSend: false, isSendDisabled: !session.isLoaded },
   );
+  useEffect(
+    () => loan && own.current?.registerModelContextProvider({ getModelContext: () => contextOf(loan) }),
+    [loan],
+  );
   return own.current;
+}
+
+/** Lets assistant-ui run the app's tools. With no `parameters` it does not list them; the session does that. */
+function contextOf(loan: Loan): ModelContext {
+  const tools = [...loan.tools()].map(([name, { run }]) => [
+    name,
+    {
+      execute: (input: unknown, context: Parameters<typeof confirm>[0]) =>
+        run(input, (question) => confirm(context, question)),
+    },
+  ]);
+  return { tools: Object.fromEntries(tools) };
 }

@@ -1,8 +1,9 @@
 // The chat for hosts that draw it themselves.
 
+import type { Confirm } from "../app/app.ts";
 import type { Lendhand } from "../client.ts";
 import { isStandard, type JsonSchema, parse, type Schema, toJsonSchema } from "../tools.ts";
-import { type Session, useSession } from "./session.ts";
+import { type Session, useLoan, useSession } from "./session.ts";
 
 export interface ChatTool {
   description?: string;
@@ -16,12 +17,21 @@ export interface ChatOptions {
   thread?: string;
   system?: string;
   tools?: Record<string, ChatTool>;
+  /** Asks the person about an action that needs it. The default is the browser's own dialog. */
+  confirm?: Confirm;
 }
 
 /** `useAgentChat`'s result, with the conversation saved and the tools run. */
 export function useLendhandChat(client: Lendhand, options: ChatOptions = {}): Session {
-  const { thread = client.user, system, tools = {} } = options;
+  const {
+    thread = client.user,
+    system,
+    tools = {},
+    confirm = (question) => window.confirm(question),
+  } = options;
+  const loan = useLoan(client);
   return useSession(client, thread, {
+    loan,
     system: () => system,
     tools: () =>
       Object.fromEntries(
@@ -31,6 +41,8 @@ export function useLendhandChat(client: Lendhand, options: ChatOptions = {}): Se
         ]),
       ),
     async run({ name, input }) {
+      const own = loan?.tools().get(name);
+      if (own) return own.run(input, confirm);
       const schema = tools[name]?.parameters;
       return tools[name]?.execute(
         (schema && isStandard(schema) ? await parse(schema, input) : input) as never,

@@ -3,6 +3,8 @@
 import type { UseChatHelpers } from "@ai-sdk/react";
 import type { UIMessage } from "ai";
 import { useEffect, useMemo, useState } from "react";
+import { stateOf } from "../app/app.ts";
+import { Loan, MOVED } from "../app/loan.ts";
 import { type Call, closeCalls, failure, pendingCalls } from "../calls.ts";
 import { internalsOf, type Lendhand } from "../client.ts";
 import type { ToolSpec } from "../tools.ts";
@@ -15,6 +17,7 @@ const GONE = "This tool is no longer on the page, so it did not run.";
 const INTERRUPTED = /^(Error: )?Tool execution (was cancelled|aborted)/;
 
 export interface Lent {
+  loan: Loan | undefined;
   system(): string | undefined;
   tools(): Record<string, ToolSpec>;
   /** Runs a call. Leave it out when the runtime does that. */
@@ -26,10 +29,20 @@ export type Session = UseChatHelpers<UIMessage> & {
   isLoaded: boolean;
 };
 
+/** The client's app, as one thread borrows it. */
+export function useLoan(client: Lendhand): Loan | undefined {
+  const { app } = internalsOf(client).options;
+  return useMemo(() => app && new Loan(stateOf(app)), [app]);
+}
+
 export function useSession(client: Lendhand, thread: string, given: Lent): Session {
   const lent = useLatest(given);
   const outgoing = useMemo<Outgoing>(
-    () => ({ body: async () => ({ system: lent.current.system() }), tools: () => lent.current.tools() }),
+    () => ({
+      body: async () => ({ system: lent.current.system(), app: await lent.current.loan?.published() }),
+      tools: () => ({ ...lent.current.tools(), ...lent.current.loan?.specs() }),
+      catalog: () => lent.current.loan?.catalog,
+    }),
     [lent],
   );
   const [useLink] = useState(() => (internalsOf(client).options.transport === "http" ? useHttp : useSocket));
@@ -66,19 +79,28 @@ export function useSession(client: Lendhand, thread: string, given: Lent): Sessi
       if (started.has(call.id) || settled.has(call.id)) return;
       started.add(call.id);
       const answer = (output: unknown) => addToolOutput({ tool: call.name, toolCallId: call.id, output });
-      if (!Object.hasOwn(lent.current.tools(), call.name)) return answer(failure(GONE));
+      const { loan, tools } = lent.current;
+      if (!Object.hasOwn(tools(), call.name) && !loan?.tools().has(call.name)) {
+        return answer(loan?.hasMoved() ? MOVED : { error: GONE, refused: true });
+      }
       if (lent.current.run) await answer(await lent.current.run(call).catch(failure));
     }
 
-    const sendMessage: Session["sendMessage"] = (...args) => {
+    const sendMessage: Session["sendMessage"] = (message, options) => {
       abandonCalls();
-      return link.current.chat.sendMessage(...args);
+      const { loan } = lent.current;
+      loan?.asked();
+      return link.current.chat.sendMessage(loan && message ? withRan(message, loan) : message, options);
+    };
+    const regenerate: Session["regenerate"] = (options) => {
+      lent.current.loan?.asked();
+      return link.current.chat.regenerate(options);
     };
     const stop = (): Promise<void> => {
       abandonCalls();
       return link.current.chat.stop();
     };
-    return { start, overrides: { addToolOutput, sendMessage, stop } };
+    return { start, overrides: { addToolOutput, sendMessage, regenerate, stop } };
   }, [lent, link]);
 
   const running = isRunning(chat);
@@ -87,4 +109,14 @@ export function useSession(client: Lendhand, thread: string, given: Lent): Sessi
   }, [isLoaded, running, chat.messages, controls]);
 
   return { ...chat, ...controls.overrides, isLoaded };
+}
+
+type Outbound = NonNullable<Parameters<Session["sendMessage"]>[0]>;
+
+/** Adds what the person has run since their last message. With a FileList, that waits for the next one. */
+function withRan(message: Outbound, loan: Loan): Outbound {
+  const { text, files = [], parts, ...rest } = { text: undefined as string | undefined, ...message };
+  const ran = Array.isArray(files) ? loan.takeRan().map((data) => ({ type: "data-ran" as const, data })) : [];
+  if (ran.length === 0 || !Array.isArray(files)) return message;
+  return { ...rest, parts: [...(parts ?? [...files, { type: "text", text: text ?? "" }]), ...ran] };
 }

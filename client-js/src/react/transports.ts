@@ -3,14 +3,18 @@
 import { type UseChatHelpers, useChat } from "@ai-sdk/react";
 import { useAgentChat } from "@cloudflare/ai-chat/react";
 import { DefaultChatTransport, lastAssistantMessageIsCompleteWithToolCalls, type UIMessage } from "ai";
-import { useCallback, useMemo } from "react";
+import { useCallback, useEffect, useMemo } from "react";
+import type { Catalog } from "../app/catalog.ts";
 import { internalsOf, type Lendhand } from "../client.ts";
+import { onNotice } from "../connection.ts";
 import type { ToolSpec } from "../tools.ts";
 
 /** Read at the moment of sending, so never stale. */
 export interface Outgoing {
   body(): Promise<Record<string, unknown>>;
   tools(): Record<string, ToolSpec>;
+  /** For when the server does not know its hash. */
+  catalog(): Catalog | undefined;
 }
 
 export interface Link {
@@ -32,6 +36,14 @@ export function useSocket(client: Lendhand, thread: string, outgoing: Outgoing):
         getHttpUrl: () => "",
       }),
     [client, connection, thread],
+  );
+  useEffect(
+    () =>
+      onNotice(agent, ({ type }) => {
+        if (type === "lendhand_catalog_request")
+          agent.send(JSON.stringify({ type: "lendhand_catalog", ...outgoing.catalog() }));
+      }),
+    [agent, outgoing],
   );
   const chat = useAgentChat({
     agent,
@@ -82,6 +94,15 @@ export function useHttp(client: Lendhand, thread: string, outgoing: Outgoing): L
         api: connection.url("/api/chat").href,
         headers: () => connection.headers(),
         body: async () => ({ ...(await outgoing.body()), tools: outgoing.tools() }),
+        async fetch(url, init) {
+          const response = await fetch(url, init);
+          if (response.status !== 409) return response;
+          const body = JSON.parse(String(init?.body));
+          return fetch(url, {
+            ...init,
+            body: JSON.stringify({ ...body, app: { ...body.app, catalog: outgoing.catalog() } }),
+          });
+        },
       }),
     [connection, outgoing],
   );

@@ -15,7 +15,8 @@ export function bundle(entry: string): Promise<string> {
       bundle: true,
       write: false,
       minifyWhitespace: true,
-      define: { "process.env.NODE_ENV": '"production"' },
+      loader: { ".css": "empty" },
+      define: { "process.env.NODE_ENV": '"production"', "import.meta.env": "globalThis.ENV" },
     }).then(({ outputFiles }) => outputFiles.map((file) => file.text).join(""));
   bundles.set(entry, built);
   return built;

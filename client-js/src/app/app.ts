@@ -1,0 +1,118 @@
+// An app, as it is lent: its routes, its screen, and what its mounted pages publish.
+
+import { parse, toJsonSchema } from "../tools.ts";
+import type { Ran, View } from "../wire.ts";
+import type { CacheAdapter, RouterAdapter, RouteView } from "./adapters.ts";
+import { type Action, type FilterControl, type Found, Registry, type SortControl } from "./published.ts";
+import { screenOf } from "./screen.ts";
+
+const SETTLE_MS = 5_000;
+const POLL_MS = 15;
+const RAN_KEPT = 5;
+const RAN_ITEMS = 10;
+
+export interface AppOptions {
+  router: RouterAdapter;
+  cache?: CacheAdapter;
+}
+
+export type Confirm = (question: string) => boolean | Promise<boolean>;
+
+declare const opaque: unique symbol;
+
+/** Pass it to `createLendhand` and to `AppProvider`. */
+export type App = { readonly [opaque]: true };
+
+export function createApp(options: AppOptions): App {
+  return new AppState(options) as unknown as App;
+}
+
+export function stateOf(app: App): AppState {
+  if (app instanceof AppState) return app;
+  throw new TypeError("This is not an app from createApp().");
+}
+
+export class AppState {
+  readonly router: RouterAdapter;
+  readonly actions: Registry<Action> = new Registry();
+  readonly filters: Registry<FilterControl> = new Registry();
+  readonly sorts: Registry<SortControl> = new Registry();
+  readonly meta: Registry<unknown> = new Registry();
+  /** Resolves when the UI has committed every update so far. `AppProvider` sets it. */
+  rendered?: () => Promise<void>;
+  /** What the person has run since their last message. */
+  ran: Ran[] = [];
+  readonly #cache?: CacheAdapter;
+
+  constructor({ router, cache }: AppOptions) {
+    this.router = router;
+    this.#cache = cache;
+  }
+
+  route(path: string = this.router.location().to): RouteView | undefined {
+    return this.router.routes().find((route) => route.path === path);
+  }
+
+  view(): View {
+    const { to, params, search } = this.router.location();
+    const [filters, sort] = [this.filters.get(""), this.sorts.get("")];
+    return {
+      route: to,
+      params,
+      search,
+      filters: filters && { schema: toJsonSchema(filters.schema), values: filters.values },
+      sort: sort && { fields: [...sort.fields], current: sort.current },
+      queries: screenOf(this.#cache?.activeQueries() ?? []),
+      meta: Object.fromEntries(this.meta.all()),
+    };
+  }
+
+  /** Tells one page from another. A change of search, such as a filter or a tab, is the same page. */
+  pageKey(): string {
+    const { to, params } = this.router.location();
+    return JSON.stringify([to, params]);
+  }
+
+  /** Waits until the page has mounted and loaded, or for a few seconds if it keeps loading. */
+  async settled(): Promise<void> {
+    const deadline = Date.now() + SETTLE_MS;
+    const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+    for (let calm = 0; calm < 2 && Date.now() < deadline; ) {
+      await pause(POLL_MS);
+      await Promise.race([this.rendered?.(), pause(deadline - Date.now())]);
+      calm = this.router.isBusy() || this.#cache?.isBusy() ? 0 : calm + 1;
+    }
+  }
+
+  /** The one path by which the person and the assistant both run an action. `check` throws to stop it. */
+  async perform(
+    name: string,
+    given: unknown,
+    confirm: Confirm,
+    check?: () => void,
+  ): Promise<{ declined: true } | { result: unknown }> {
+    const current = (): Action => {
+      check?.();
+      const action = this.actions.get(name);
+      if (!action) throw new Error(`The action "${name}" is not on this page.`);
+      return action;
+    };
+    const { input: schema, confirm: question } = current();
+    const input = (schema && (await parse(schema, given))) as never;
+    if (question && !(await confirm(typeof question === "string" ? question : question(input))))
+      return { declined: true };
+    return { result: await current().run(input) };
+  }
+
+  remember(name: string, input: unknown, result: unknown): void {
+    const { items, total }: Partial<Found> = Object(result);
+    const ran: Ran = { name, input };
+    if (Array.isArray(items) && items.every((item) => typeof item?.label === "string")) {
+      ran.total = total ?? items.length;
+      ran.items = items
+        .slice(0, RAN_ITEMS)
+        .map(({ label, kind, id }) => ({ label, kind, id: id?.toString() }));
+    }
+    this.ran = [...this.ran, ran].slice(-RAN_KEPT);
+  }
+}

@@ -1,0 +1,77 @@
+// What mounted pages have published.
+
+import type { Schema } from "../tools.ts";
+import type { RanItem } from "../wire.ts";
+
+export interface Action<Input = never> {
+  name: string;
+  /** As the command palette shows it. */
+  title: string;
+  /** For the model. The default is the title. */
+  description?: string;
+  input?: Schema<Input>;
+  /** A question that the person must say yes to first. */
+  confirm?: string | ((input: Input) => string);
+  /** Throw to fail. If the person ran it, the model later hears of the first ten `items` that it returns. */
+  run(input: Input): unknown;
+}
+
+/** The form of an action's result that the assistant can refer to afterwards. */
+export interface Found {
+  items: RanItem[];
+  total?: number;
+}
+
+export interface FilterControl<Values extends object = object> {
+  /** An object whose properties are all optional. */
+  schema: Schema<Values>;
+  values: Values;
+  /** Sets exactly these filters. Put them in the URL, so that Back undoes it. */
+  apply(values: Values): unknown;
+}
+
+export interface Sorting<Field extends string = string> {
+  field: Field;
+  direction: "asc" | "desc";
+}
+
+export interface SortControl<Field extends string = string> {
+  fields: readonly Field[];
+  current?: Sorting<Field>;
+  apply(sorting: Sorting<Field>): unknown;
+}
+
+/** Values by name. Of two with one name the later wins, until it is withdrawn. */
+export class Registry<T> {
+  #entries: { name: string; read: () => T }[] = [];
+  readonly #listeners = new Set<() => void>();
+  #version = 0;
+
+  /** `read` gives the value as of the newest render. Returns a function that withdraws it. */
+  add(name: string, read: () => T): () => void {
+    const entry = { name, read };
+    this.#set([...this.#entries, entry]);
+    return () => this.#set(this.#entries.filter((other) => other !== entry));
+  }
+
+  get(name: string): T | undefined {
+    return this.#entries.findLast((entry) => entry.name === name)?.read();
+  }
+
+  all(): Map<string, T> {
+    return new Map(this.#entries.map(({ name, read }) => [name, read()]));
+  }
+
+  readonly version = (): number => this.#version;
+
+  readonly subscribe = (listener: () => void): (() => void) => {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  };
+
+  #set(entries: { name: string; read: () => T }[]): void {
+    this.#entries = entries;
+    this.#version++;
+    for (const listener of this.#listeners) listener();
+  }
+}

@@ -1,0 +1,37 @@
+// Gives the page hooks their app.
+
+import { createContext, type ReactNode, useContext, useEffect, useState, useSyncExternalStore } from "react";
+import { type App, type AppState, stateOf } from "../app/app.ts";
+
+const Context = createContext<AppState | undefined>(undefined);
+
+export function AppProvider({ app, children }: { app: App; children?: ReactNode }): ReactNode {
+  const state = stateOf(app);
+  const [waiting, setWaiting] = useState<(() => void)[]>([]);
+  useEffect(() => {
+    state.rendered = () => new Promise((resolve) => setWaiting((others) => [...others, resolve]));
+    return () => {
+      state.rendered = undefined;
+    };
+  }, [state]);
+  useEffect(() => {
+    for (const resolve of waiting) resolve();
+    if (waiting.length > 0) setWaiting((all) => all.slice(waiting.length));
+  }, [waiting]);
+  return <Context value={state}>{children}</Context>;
+}
+
+export function useAppState(): AppState {
+  const state = useContext(Context);
+  if (!state) throw new Error("This lendhand hook needs an <AppProvider> above it.");
+  return state;
+}
+
+const NONE: string[] = [];
+
+/** The current route's starter questions. */
+export function useStarters(): string[] {
+  const app = useAppState();
+  const path = useSyncExternalStore(app.router.subscribe, () => app.router.location().to);
+  return app.route(path)?.starters ?? NONE;
+}

@@ -1,0 +1,61 @@
+// Hooks by which a page lends things for as long as it is mounted.
+
+import { useLayoutEffect, useSyncExternalStore } from "react";
+import type { Confirm } from "../app/app.ts";
+import type { Action, FilterControl, Registry, SortControl } from "../app/published.ts";
+import { type JsonSchema, toJsonSchema } from "../tools.ts";
+import { useAppState } from "./app.tsx";
+import { useLatest } from "./latest.ts";
+
+/** A change of `label` publishes the value anew, for those who show it. */
+function usePublished<T>(registry: Registry<T>, name: string, value: T | undefined, label?: string): void {
+  const latest = useLatest(value);
+  const present = value !== undefined;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `label` is there to rerun the effect
+  useLayoutEffect(() => {
+    const first = latest.current;
+    if (present && first !== undefined) return registry.add(name, () => latest.current ?? first);
+  }, [registry, name, present, label, latest]);
+}
+
+/** Offers an action to the command palette and the assistant. Pass `undefined` while it is not available. */
+export function useAction<Input = undefined>(action: Action<Input> | undefined): void {
+  usePublished(useAppState().actions, action?.name ?? "", action as Action | undefined, action?.title);
+}
+
+export function useFilters<Values extends object>(control: FilterControl<Values>): void {
+  usePublished<FilterControl>(useAppState().filters, "", control);
+}
+
+export function useSort<Field extends string>(control: SortControl<Field>): void {
+  usePublished<SortControl>(useAppState().sorts, "", control);
+}
+
+/** Sends a JSON value along with the view. `null` and `undefined` publish nothing. */
+export function usePublishMeta(key: string, value: unknown): void {
+  usePublished(useAppState().meta, key, value ?? undefined);
+}
+
+export interface Command {
+  name: string;
+  title: string;
+  input?: JsonSchema;
+  /** Runs it as the person. Gives `{ result }`, or `{ declined: true }`. */
+  run(input?: unknown): Promise<{ declined: true } | { result: unknown }>;
+}
+
+/** The page's actions, for a command palette. */
+export function useActions(confirm: Confirm = (question) => window.confirm(question)): Command[] {
+  const app = useAppState();
+  useSyncExternalStore(app.actions.subscribe, app.actions.version, app.actions.version);
+  return [...app.actions.all()].map(([name, { title, input: schema }]) => ({
+    name,
+    title,
+    input: schema && toJsonSchema(schema),
+    async run(input = {}) {
+      const outcome = await app.perform(name, input, confirm);
+      if ("result" in outcome) app.remember(name, input, outcome.result);
+      return outcome;
+    },
+  }));
+}

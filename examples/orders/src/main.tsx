@@ -1,0 +1,47 @@
+import { AssistantRuntimeProvider } from "@assistant-ui/react";
+import { QueryClientProvider } from "@tanstack/react-query";
+import { RouterProvider } from "@tanstack/react-router";
+import { createApp, createLendhand } from "lendhand";
+import { useLendhandRuntime } from "lendhand/assistant-ui";
+import { AppProvider } from "lendhand/react";
+import { tanstackQuery } from "lendhand/tanstack-query";
+import { tanstackRouter } from "lendhand/tanstack-router";
+import { type ReactNode, StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { queryClient, WORKER_URL } from "./data/client.ts";
+import { Assistant } from "./parts/assistant.tsx";
+import { Notices, notify } from "./parts/notices.tsx";
+import { router } from "./router.ts";
+import "./styles/base.css";
+import "./styles/pages.css";
+import "./styles/assistant.css";
+
+const app = createApp({ router: tanstackRouter(router), cache: tanstackQuery(queryClient) });
+const client = createLendhand({
+  app,
+  url: WORKER_URL,
+  user: "demo",
+  threads: true,
+  transport: import.meta.env.VITE_TRANSPORT,
+  onError: (error) => notify(error.message),
+});
+
+function Root(): ReactNode {
+  return (
+    <QueryClientProvider client={queryClient}>
+      <AppProvider app={app}>
+        <AssistantRuntimeProvider runtime={useLendhandRuntime(client)}>
+          <RouterProvider router={router} />
+          <Assistant client={client} />
+          <Notices />
+        </AssistantRuntimeProvider>
+      </AppProvider>
+    </QueryClientProvider>
+  );
+}
+
+createRoot(document.getElementById("root") as HTMLElement).render(
+  <StrictMode>
+    <Root />
+  </StrictMode>,
+);

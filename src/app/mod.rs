@@ -1,0 +1,41 @@
+//! What an app has published, as a turn holds it and as the model reads it.
+
+mod catalog;
+mod prompt;
+
+pub(crate) use catalog::{Catalog, path_param};
+pub(crate) use prompt::{INSTRUCTIONS, describe};
+
+use crate::limits;
+use crate::wire::{self, App, PageChange, Shape, View};
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+/// The newest state of the page, which decides a step's tools. A stored format.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Page {
+    pub view: Option<View>,
+    pub payloads: Vec<Shape>,
+}
+
+impl Page {
+    pub(crate) fn change(&mut self, PageChange { view, payloads }: PageChange) {
+        // The model has been shown the queries, and no tool depends on them.
+        self.view = Some(View { queries: None, ..view });
+        if let Some(payloads) = payloads {
+            self.payloads = payloads;
+        }
+    }
+}
+
+/// The error is for the developer. The turn then goes on as a plain host's would.
+pub(crate) fn read(json: &RawValue) -> Result<App, String> {
+    let ignored = |reason: String| format!("The request's \"app\" was ignored: {reason}.");
+    if json.get().len() > limits::APP_BYTES {
+        return Err(ignored(format!("it is over {} MB", limits::APP_BYTES >> 20)));
+    }
+    match serde_json::from_str::<App>(json.get()).map_err(|error| ignored(wire::cause(&error)))? {
+        app if app.v == 1 => Ok(app),
+        app => Err(ignored(format!("it is version {}, and this server reads version 1", app.v))),
+    }
+}

@@ -1,0 +1,141 @@
+//! From a request's body to the first model step: the history, the catalog, then the limits.
+
+use super::{Next, Past, Phase, Progress, Reply, Turn};
+use crate::account::{Purpose, Query, Verdict};
+use crate::agent::Agent;
+use crate::app::{self, Catalog, Page};
+use crate::auth::User;
+use crate::history::{self, Conversation};
+use crate::ids::Ids;
+use crate::job::Work;
+use crate::model::{Fault, Request};
+use crate::text::mend_json;
+use crate::wire::{Body, CatalogRef};
+use std::rc::Rc;
+
+/// How long the browser has to send its catalog, before the turn goes on without one.
+const CATALOG_WAIT_MS: u64 = 3_000;
+
+#[derive(Debug)]
+pub(super) enum Opening {
+    /// The catalog with this hash may be in the user's hub.
+    LookingUp(String),
+    /// It was not, and the browser is being asked.
+    Asking(String),
+    Admitting,
+}
+
+impl Turn {
+    /// Reads a request body. `known` is a catalog at hand. The error is for the person.
+    pub(crate) fn open(
+        agent: Rc<Agent>,
+        user: User,
+        mut ids: Ids,
+        now: u64,
+        body: &str,
+        known: Option<Rc<Catalog>>,
+    ) -> Result<(Self, Reply, Next), String> {
+        agent.readiness()?;
+        let body = mend_json(body);
+        let body = Body::parse(&body)?;
+        let (app, warning) =
+            body.app.map(app::read).transpose().map_or_else(|why| (None, Some(why)), |app| (app, None));
+        let Conversation { system, past, steps, continues } = history::read(&body.messages, app.is_some())
+            .ok_or("The request holds no message from the person.")?;
+        let tools = body.tools();
+        let system = body.system.into_iter().filter(|text| !text.trim().is_empty()).chain(system).collect();
+        let mut fitted = Request { system, messages: past, ..Request::default() };
+        history::fit(&mut fitted, agent.settings.context_tokens);
+        let past = Past { system: fitted.system, messages: fitted.messages, catalog: None, screen: None };
+        let reply = Reply::new(continues.unwrap_or_else(|| ids.next()));
+        let mut turn = Self::resume(agent, user, ids, past, Progress::new(now, steps), tools);
+        turn.warnings.extend(warning);
+        let mut reference = None;
+        if let Some(app) = app {
+            turn.progress.page = Some(Page { view: app.view, payloads: app.payloads.unwrap_or_default() });
+            reference = app.catalog;
+        }
+        let next = turn.find_catalog(reference, known);
+        Ok((turn, reply, next))
+    }
+
+    fn find_catalog(&mut self, reference: Option<CatalogRef>, known: Option<Rc<Catalog>>) -> Next {
+        let Some(CatalogRef { hash, routes }) = reference else { return self.admit() };
+        let hash = crate::text::clip(&hash.to_lowercase(), crate::limits::NAME_BYTES).into_owned();
+        self.past.catalog = known.filter(|known| known.hash == hash);
+        match routes {
+            _ if self.past.catalog.is_some() => self.admit(),
+            Some(routes) => self.take_catalog(&hash, routes.text()),
+            None => self.wait(Opening::LookingUp(hash.clone()), self.query(Query::Catalog(hash))),
+        }
+    }
+
+    /// The hash of the catalog that the browser should be asked for.
+    pub(crate) fn missing_catalog(&self) -> Option<&str> {
+        match &self.phase {
+            Phase::Opening(Opening::Asking(hash)) => Some(hash),
+            _ => None,
+        }
+    }
+
+    /// Takes routes from the browser, and has them cached.
+    pub(crate) fn take_catalog(&mut self, hash: &str, routes: &str) -> Next {
+        match Catalog::parse(routes) {
+            Ok(catalog) => {
+                if catalog.hash == hash {
+                    self.errands.push(self.query(Query::KeepCatalog(routes.to_owned())));
+                } else {
+                    self.warnings.push(
+                        "The catalog was not cached: its hash is not the SHA-256 of its routes.".to_owned(),
+                    );
+                }
+                self.past.catalog = Some(Rc::new(catalog));
+            }
+            Err(warning) => self.warnings.push(warning),
+        }
+        self.admit()
+    }
+
+    /// Goes on from a job that has ended. A wait has no verdict.
+    pub(super) fn go_on(&mut self, from: Opening, verdict: Option<Verdict>) -> Next {
+        match (from, verdict) {
+            (Opening::LookingUp(_), Some(Verdict::Catalog(routes))) => {
+                self.past.catalog = Catalog::parse(&routes).ok().map(Rc::new);
+                self.admit()
+            }
+            (Opening::LookingUp(hash), _) => self.wait(Opening::Asking(hash), Work::Wait(CATALOG_WAIT_MS)),
+            (Opening::Asking(_), _) => {
+                self.warnings.push(
+                    "The catalog was asked for and did not come, so there is no navigate tool.".to_owned(),
+                );
+                self.admit()
+            }
+            (Opening::Admitting, Some(Verdict::Granted)) => self.think(),
+            (Opening::Admitting, Some(Verdict::Denied(sentence))) => self.fail("limit", &sentence),
+            (Opening::Admitting, _) => self.fail("account", Fault::Unavailable.sentence()),
+        }
+    }
+
+    fn admit(&mut self) -> Next {
+        if let Some(view) = self.progress.page.as_mut().and_then(|page| page.view.as_mut()) {
+            let screen = app::describe(view, self.past.catalog.as_deref());
+            self.past.screen =
+                Some(format!("The page section. What was on screen when this request was sent:\n{screen}"));
+            view.queries = None;
+        }
+        if !self.agent.settings.has_limits() {
+            return self.think();
+        }
+        let purpose = if self.progress.steps.is_empty() { Purpose::Turn } else { Purpose::Continuation };
+        self.wait(Opening::Admitting, self.query(Query::Admit(purpose)))
+    }
+
+    fn wait(&mut self, phase: Opening, work: Work) -> Next {
+        self.phase = Phase::Opening(phase);
+        Next::Run(work)
+    }
+
+    pub(super) fn query(&self, query: Query) -> Work {
+        Work::Account(self.user.account(), query)
+    }
+}

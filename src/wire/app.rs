@@ -1,0 +1,132 @@
+//! What an app publishes under the request's `app` key.
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use std::collections::BTreeMap;
+
+/// JSON of the app's own, kept as text so that no depth of nesting can make a checkpoint unreadable.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "unknown"))]
+pub(crate) struct Json(pub Box<RawValue>);
+
+impl Json {
+    pub(crate) fn text(&self) -> &str {
+        self.0.get()
+    }
+
+    /// `null` if it is nested too deeply to read.
+    pub(crate) fn value(&self) -> serde_json::Value {
+        serde_json::from_str(self.text()).unwrap_or_default()
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Published", optional_fields))]
+pub(crate) struct App {
+    pub v: u32,
+    pub catalog: Option<CatalogRef>,
+    pub view: Option<View>,
+    pub payloads: Option<Vec<Shape>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub(crate) struct CatalogRef {
+    /// The SHA-256 of the routes' JSON, in hex.
+    pub hash: String,
+    #[cfg_attr(test, ts(as = "Option<Vec<Route>>"))]
+    pub routes: Option<Json>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub(crate) struct Route {
+    /// A segment that starts with `$` or `:` is a param.
+    pub path: String,
+    #[serde(default)]
+    pub title: String,
+    #[serde(default)]
+    pub purpose: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub params: Option<Json>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub search: Option<Json>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub makes: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub starters: Option<Vec<String>>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub(crate) struct View {
+    /// A route's `path`.
+    pub route: String,
+    pub params: Option<Json>,
+    pub search: Option<Json>,
+    pub filters: Option<Filters>,
+    pub sort: Option<Sort>,
+    pub queries: Option<Vec<ScreenQuery>>,
+    pub meta: Option<BTreeMap<String, Json>>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub(crate) struct Filters {
+    pub schema: Json,
+    pub values: Option<Json>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub(crate) struct Sort {
+    pub fields: Vec<String>,
+    pub current: Option<Json>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub(crate) struct ScreenQuery {
+    pub name: String,
+    pub data: Option<Json>,
+}
+
+/// Something that the app can create.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "PayloadShape"))]
+pub(crate) struct Shape {
+    pub name: String,
+    pub v: u32,
+    #[serde(default)]
+    pub title: String,
+    #[serde(default)]
+    pub description: String,
+    pub schema: Json,
+}
+
+/// The `app` key of a result that changed the page. Payloads that are left out are unchanged.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub(crate) struct PageChange {
+    pub view: View,
+    pub payloads: Option<Vec<Shape>>,
+}
+
+/// The data of a `data-ran` part: a tool that the person ran.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub(crate) struct Ran {
+    pub name: String,
+    pub input: Option<Json>,
+    pub items: Option<Vec<RanItem>>,
+    /// How many there were, if more than `items` holds.
+    pub total: Option<usize>,
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub(crate) struct RanItem {
+    pub label: String,
+    pub kind: Option<String>,
+    pub id: Option<String>,
+}
