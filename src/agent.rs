@@ -1,25 +1,38 @@
 //! A deployment's settings, ready for turns to use.
 
 use crate::auth::Access;
-use crate::settings::{Reader, Settings, Variables};
+use crate::host::Builder;
+use crate::settings::{Endpoint, Reader, Settings, Variables};
 
 /// Everything that is the same for all threads of a deployment.
 pub struct Agent {
     /// Who may be served.
     pub access: Access,
     pub(crate) settings: Settings,
+    /// The model and its fallback, less what the host has supplied itself.
+    pub(crate) endpoints: Vec<Endpoint>,
+    pub(crate) host: Builder,
+    /// A wrong setting that stops turns and nothing else.
+    fault: Option<String>,
 }
 
 impl Agent {
     /// The error names the variable at fault, and means that no one may be served.
-    pub fn new(variables: Variables) -> Result<Self, String> {
+    pub fn new(variables: Variables, mut host: Builder) -> Result<Self, String> {
         let reader = Reader(variables);
-        let access = Access::read(&reader)?;
-        Ok(Self { settings: Settings::read(&reader, access.has_users())?, access })
+        let access = Access::read(&reader, host.authenticator.take())?;
+        let (settings, fault) = Settings::read(&reader, access.has_users())?;
+        let endpoints = if host.model.is_some() {
+            Ok(Vec::new())
+        } else {
+            reader.endpoint("MODEL").map(|main| vec![main])
+        };
+        let fault = fault.or(endpoints.as_ref().err().cloned()).or(host.add_backend(&reader).err());
+        Ok(Self { access, settings, endpoints: endpoints.unwrap_or_default(), host, fault })
     }
 
     /// Whether a turn can run. The error names the variable at fault.
     pub fn readiness(&self) -> Result<(), String> {
-        self.settings.endpoints.as_ref().map(drop).map_err(Clone::clone)
+        self.fault.clone().map_or(Ok(()), Err)
     }
 }

@@ -5,6 +5,7 @@ use crate::agent::Agent;
 use crate::model::{Event, Fault, Finish, Model, Request, Usage};
 use crate::platform::Platform;
 use crate::provider::{Patient, Provider};
+use crate::tool::{Served, Task};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -22,6 +23,8 @@ pub enum Work {
     Wait(u64),
     /// Put a query to the named account.
     Account(String, Query),
+    /// Run a server tool.
+    Serve(Box<Task>),
 }
 
 /// News from a job. All but `Events` end it.
@@ -36,6 +39,8 @@ pub enum Report {
     Elapsed,
     /// The account has answered.
     Verdict(Verdict),
+    /// The server tool has ended.
+    Served(Box<Served>),
 }
 
 /// Runs jobs.
@@ -55,6 +60,7 @@ impl Runner {
                 self.model().respond(&request, &|events| report(Report::Events(events))).await,
             ),
             Work::Account(name, query) => Report::Verdict(account::ask(&*self.platform, &name, &query).await),
+            Work::Serve(task) => Report::Served(Box::new(task.run(self).await)),
             Work::Wait(ms) => {
                 self.platform.sleep(ms).await;
                 Report::Elapsed
@@ -85,7 +91,14 @@ impl Runner {
     fn model(&self) -> Patient {
         let provider =
             |endpoint| Rc::new(Provider { endpoint, platform: self.platform.clone() }) as Rc<dyn Model>;
-        let models = self.agent.settings.endpoints.iter().flatten().cloned().map(provider).collect();
+        let models = self
+            .agent
+            .host
+            .model
+            .iter()
+            .cloned()
+            .chain(self.agent.endpoints.iter().cloned().map(provider))
+            .collect();
         Patient { models, platform: self.platform.clone(), idle_ms: self.agent.settings.idle_ms }
     }
 }

@@ -25,7 +25,7 @@ pub const ARGUMENT_BYTES: usize = 256 * KIB;
 pub const ARGUMENT_DEPTH: usize = 48;
 /// Calls in one step.
 pub const CALLS: usize = 32;
-/// Steps with a rejected call before tools are withdrawn.
+/// Steps with a rejected call, and failed server calls, before tools are withdrawn.
 pub const STRIKES: u32 = 3;
 /// Characters of a result that the model sees during its turn.
 pub const RESULT_CHARS: usize = 100_000;
@@ -53,3 +53,13 @@ pub const APP_BYTES: usize = 2 * MIB;
 pub const CATALOG_BYTES: usize = 256 * KIB;
 /// Characters of a page's description that the model sees.
 pub const PAGE_CHARS: usize = 48_000;
+/// Model requests to get one generated value right.
+pub const ATTEMPTS: u32 = 3;
+/// Fields to ground in one generated value.
+pub const QUERY_FIELDS: usize = 32;
+/// Kinds that can be generated.
+pub const KINDS: usize = 128;
+/// How long a host's tool, producer, grounder or reviser may take.
+pub const HOOK_MS: u64 = 120_000;
+/// Bytes in a backend's answer.
+pub const BACKEND_BYTES: usize = 256 * KIB;

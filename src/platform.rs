@@ -42,10 +42,21 @@ pub struct Unreachable;
 pub struct HttpRequest {
     /// Comes from configuration, never from a request.
     pub url: String,
+    /// What carries it.
+    pub via: Via,
     /// Names in lower case.
     pub headers: Vec<(&'static str, String)>,
     /// JSON text.
     pub body: Option<String>,
+}
+
+/// What carries a request.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Via {
+    /// `fetch`.
+    Internet,
+    /// The service binding named `BACKEND`.
+    Backend,
 }
 
 /// A response whose body is still to be read.

@@ -55,18 +55,16 @@ impl Post {
                 send(chunks.iter().map(|chunk| format!("data: {}\n\n", to_json(chunk))).collect());
             }
         };
-        let turn = async {
-            let mut work = work;
-            loop {
-                match self.run(work, &write).await {
-                    Next::Run(more) => work = more,
-                    Next::End(ending) => return ending,
-                }
-            }
-        };
-        let ending = match select(pin!(turn), pin!(gone)).await {
-            Either::Left((ending, _)) => Some(ending),
-            Either::Right(_) => None,
+        let (mut next, mut gone) = (Next::Run(work), pin!(gone));
+        let ending = loop {
+            next = match next {
+                Next::End(ending) => break Some(ending),
+                Next::Run(work) if self.turn.may_be_writing() => self.run(work, &write).await,
+                Next::Run(work) => match select(gone.as_mut(), pin!(self.run(work, &write))).await {
+                    Either::Left(_) => break None,
+                    Either::Right((next, _)) => next,
+                },
+            };
         };
         if let Some(sentence) = ending.as_ref().and_then(Ending::sentence) {
             write(vec![Chunk::Error { error_text: sentence.to_owned() }]);

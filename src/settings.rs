@@ -21,8 +21,6 @@ pub(crate) struct Endpoint {
 }
 
 pub(crate) struct Settings {
-    /// The model, then its fallback. A fault in any setting of a turn shows here, and stops only turns.
-    pub endpoints: Result<Vec<Endpoint>, String>,
     pub idle_ms: u64,
     pub context_tokens: usize,
     pub max_steps: u32,
@@ -31,7 +29,8 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub(crate) fn read(reader: &Reader, has_users: bool) -> Result<Self, String> {
+    /// Also gives the fault in a setting that only turns depend on.
+    pub(crate) fn read(reader: &Reader, has_users: bool) -> Result<(Self, Option<String>), String> {
         let mut fault = None;
         let mut number = |name, range, default| {
             reader
@@ -42,10 +41,9 @@ impl Settings {
         let idle_ms = number("MODEL_IDLE_TIMEOUT_MS", 1..=900_000, 60_000).into();
         let context_tokens = number("MODEL_CONTEXT_TOKENS", 100..=100_000_000, 120_000) as usize;
         let max_steps = number("MAX_STEPS", 1..=100, 12);
-        let endpoints = fault.map_or_else(|| reader.endpoint("MODEL").map(|endpoint| vec![endpoint]), Err);
         let turns_per_minute = reader.limit("TURNS_PER_MINUTE", has_users.then_some(60))?;
         let tokens_per_day = reader.limit("TOKENS_PER_DAY", None)?;
-        Ok(Self { endpoints, idle_ms, context_tokens, max_steps, turns_per_minute, tokens_per_day })
+        Ok((Self { idle_ms, context_tokens, max_steps, turns_per_minute, tokens_per_day }, fault))
     }
 
     pub(crate) fn has_limits(&self) -> bool {
@@ -115,7 +113,7 @@ impl Reader<'_> {
         }
     }
 
-    fn endpoint(&self, prefix: &str) -> Result<Endpoint, String> {
+    pub(crate) fn endpoint(&self, prefix: &str) -> Result<Endpoint, String> {
         let api = self
             .choice(&format!("{prefix}_PROVIDER"), &APIS)?
             .ok_or_else(|| format!("{prefix}_PROVIDER is not set; it must be one of: {}.", words(&APIS)))?;

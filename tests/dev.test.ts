@@ -74,8 +74,17 @@ test("with no settings, a scripted model completes a tool turn, and Ctrl-C stops
     ["Cancel the first open order", "The order is cancelled."],
     ["Show wholesale customers", "These are the wholesale customers."],
     ["Add a note for Acme Corp", "I added the note."],
+    ["Draft me an alert for orders more than 3 days late", "Orders over 3 days late"],
+    ["Make a dashboard of revenue and late orders by region", "Here is the dashboard."],
+    ["Leave out wholesale accounts", "Wholesale accounts are now left out."],
+    ["Give Gold 50%", "A discount cannot be over 30%."],
+    ["Undo the last change", "The last change is undone."],
   ] as const;
   for (const [question, answer] of ANSWERS) {
+    if (question.startsWith("Leave")) {
+      await page.getByRole("link", { name: "Discount tiers" }).click();
+      await page.getByText("Revision 1").waitFor();
+    }
     await page.getByLabel("Message").fill(question);
     await page.getByRole("button", { name: "Send" }).click();
     if (question.startsWith("Cancel")) await page.getByRole("button", { name: "Confirm" }).click();

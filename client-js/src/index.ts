@@ -1,5 +1,12 @@
 export type { ActiveQuery, CacheAdapter, Destination, RouterAdapter, RouteView } from "./app/adapters.ts";
 export { type App, type AppOptions, createApp } from "./app/app.ts";
+export {
+  type Draft,
+  type DraftDeclaration,
+  declareDraft,
+  declarePayload,
+  type PayloadDeclaration,
+} from "./app/payloads.ts";
 export type { Action, FilterControl, Found, SortControl, Sorting } from "./app/published.ts";
 export { createLendhand, type Lendhand, type LendhandOptions } from "./client.ts";
 export { StorageError } from "./conversations.ts";

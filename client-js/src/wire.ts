@@ -24,6 +24,11 @@ export type Notice = { "type": "lendhand_warning", message: string, } | { "type"
 export type PageChange = { view: View, payloads?: Array<PayloadShape>, };
 
 /**
+ * The data of a `data-payload` part: something that was generated.
+ */
+export type Payload = { kind: string, v: number, value: Json, };
+
+/**
  * Something that the app can create.
  */
 export type PayloadShape = { name: string, v: number, title: string, description: string, schema: Json, };
@@ -40,6 +45,11 @@ export type Ran = { name: string, input?: Json, items?: Array<RanItem>,
 total?: number, };
 
 export type RanItem = { label: string, kind?: string, id?: string, };
+
+/**
+ * The data of a transient `data-proposal` chunk.
+ */
+export type RevisedProposal = { proposal: Json, };
 
 export type Route = {
 /**

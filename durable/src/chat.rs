@@ -17,6 +17,7 @@ const MIGRATIONS: [&str; 1] = [kept::TABLE];
 pub struct ChatObject {
     state: Rc<State>,
     env: Env,
+    configure: config::Configure,
     awake: RefCell<Option<Rc<Awake>>>,
 }
 
@@ -32,15 +33,15 @@ struct Awake {
 
 #[allow(missing_docs)]
 impl ChatObject {
-    pub fn new(state: State, env: Env) -> Self {
-        Self { state: Rc::new(state), env, awake: RefCell::default() }
+    pub fn new(state: State, env: Env, configure: config::Configure) -> Self {
+        Self { state: Rc::new(state), env, configure, awake: RefCell::default() }
     }
 
     fn awake(&self) -> Result<Rc<Awake>> {
         if let Some(awake) = self.awake.borrow().clone() {
             return Ok(awake);
         }
-        let agent = config::agent(&self.env)?;
+        let agent = config::agent(&self.env, self.configure)?;
         let database = Database::open(self.state.storage().sql(), &MIGRATIONS)?;
         let sockets = Sockets::surviving(&self.state);
         let chat = RefCell::new(Chat::restore(agent.clone(), seed(), sockets.all(), &database));

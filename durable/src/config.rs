@@ -1,16 +1,23 @@
 //! Builds the agent from a Worker's variables and secrets.
 
+use lendhand::Builder;
 use lendhand::driver::Agent;
 use std::rc::Rc;
 use worker::{Env, js_sys};
 
+/// A host's additions to the agent. It is called for each request and each time that an object wakes.
+pub type Configure = fn(&Env) -> Builder;
+
 /// The error names the variable at fault.
-pub(crate) fn agent(env: &Env) -> Result<Rc<Agent>, String> {
-    Agent::new(&|name| variable(env, name)).map(Rc::new)
+pub(crate) fn agent(env: &Env, configure: Configure) -> Result<Rc<Agent>, String> {
+    Agent::new(&|name| variable(env, name), configure(env)).map(Rc::new)
 }
 
-/// `wrangler.toml` may hold a number or an array where `.dev.vars` holds text.
+/// `wrangler.toml` may hold a number or an array where `.dev.vars` holds text. A binding reads as present.
 fn variable(env: &Env, name: &str) -> Option<String> {
     let value = js_sys::Reflect::get(env, &name.into()).ok().filter(|value| !value.is_null_or_undefined())?;
+    if (value.is_object() || value.is_function()) && !value.is_array() {
+        return Some("(a binding)".to_owned());
+    }
     value.as_string().or_else(|| js_sys::Array::of1(&value).join("").as_string())
 }

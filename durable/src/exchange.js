@@ -23,13 +23,14 @@ export class Exchange {
   #timer;
 
   /**
+   * @param {{ fetch: typeof fetch } | undefined} binding
    * @param {string} url
    * @param {string} headers A JSON array of pairs.
    * @param {Uint8Array | undefined} body A view of wasm memory, good only until this call returns.
    * @returns {Promise<Response>}
    */
-  async send(url, headers, body) {
-    const response = await fetch(url, {
+  async send(binding, url, headers, body) {
+    const response = await (binding ?? globalThis).fetch(url, {
       method: body ? "POST" : "GET",
       headers: JSON.parse(headers),
       body: body?.slice(),

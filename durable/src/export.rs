@@ -1,9 +1,11 @@
 //! workers-rs exports only what the final crate declares, so a host declares ours by macro.
 
-/// Declares the `Chat` and `ThreadHub` Durable Object classes.
+/// Declares the `Chat` and `ThreadHub` Durable Object classes, given the same function as [`serve`](crate::serve).
 #[macro_export]
 macro_rules! objects {
-    () => {
+    ($configure:expr) => {
+        const __LENDHAND_CONFIGURE: $crate::Configure = $configure;
+
         mod __lendhand_objects {
             use ::worker::wasm_bindgen;
             $crate::__object!(Chat, ChatObject);
@@ -22,7 +24,7 @@ macro_rules! __object {
 
         impl ::worker::DurableObject for $class {
             fn new(state: ::worker::State, env: ::worker::Env) -> Self {
-                Self($crate::__private::$inner::new(state, env))
+                Self($crate::__private::$inner::new(state, env, super::__LENDHAND_CONFIGURE))
             }
 
             async fn fetch(&self, request: ::worker::Request) -> ::worker::Result<::worker::Response> {

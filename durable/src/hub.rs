@@ -13,22 +13,25 @@ use worker::{Env, Method, Request, Response, Result, State, WebSocket};
 pub struct HubObject {
     state: State,
     env: Env,
+    configure: config::Configure,
     sockets: Sockets,
     awake: OnceCell<(Runner, Database)>,
 }
 
 #[allow(missing_docs)]
 impl HubObject {
-    pub fn new(state: State, env: Env) -> Self {
-        Self { sockets: Sockets::surviving(&state), state, env, awake: OnceCell::new() }
+    pub fn new(state: State, env: Env, configure: config::Configure) -> Self {
+        Self { sockets: Sockets::surviving(&state), state, env, configure, awake: OnceCell::new() }
     }
 
     fn hub(&self) -> Result<Hub<'_>> {
         let (runner, shelf) = match self.awake.get() {
             Some(awake) => awake,
             None => {
-                let runner =
-                    Runner { agent: config::agent(&self.env)?, platform: Rc::new(Workerd(self.env.clone())) };
+                let runner = Runner {
+                    agent: config::agent(&self.env, self.configure)?,
+                    platform: Rc::new(Workerd(self.env.clone())),
+                };
                 let first = format!("{}; {}", kept::TABLE, shelf::TABLE);
                 let database = Database::open(self.state.storage().sql(), &[&first])?;
                 self.awake.get_or_init(|| (runner, database))

@@ -13,6 +13,7 @@ mod shelf;
 mod sockets;
 mod sql;
 
+pub use config::Configure;
 pub use router::serve;
 
 /// For the macros. Not for hosts.

@@ -1,10 +1,10 @@
 //! The engine's clock, timers, network and log, on workerd.
 
 use futures::future::LocalBoxFuture;
-use lendhand::driver::{Class, HttpBody, HttpRequest, HttpResponse, Platform, Unreachable};
+use lendhand::driver::{Class, HttpBody, HttpRequest, HttpResponse, Platform, Unreachable, Via};
 use std::time::Duration;
 use wasm_bindgen::prelude::*;
-use worker::js_sys::{Date, Function, Promise, Uint8Array};
+use worker::js_sys::{Date, Function, Promise, Reflect, Uint8Array};
 use worker::wasm_bindgen_futures::JsFuture;
 use worker::{
     Env, Headers, Method, Request, RequestInit, Stub, console_error, console_log, console_warn, web_sys,
@@ -16,7 +16,7 @@ extern "C" {
     #[wasm_bindgen(constructor)]
     fn new() -> Exchange;
     #[wasm_bindgen(method)]
-    fn send(this: &Exchange, url: &str, headers: &str, body: Option<&[u8]>) -> Promise;
+    fn send(this: &Exchange, binding: &JsValue, url: &str, headers: &str, body: Option<&[u8]>) -> Promise;
     #[wasm_bindgen(method)]
     fn next(this: &Exchange, gather: bool) -> Promise;
     #[wasm_bindgen(method)]
@@ -112,7 +112,12 @@ impl Platform for Workerd {
         }
         let connection = Connection(Exchange::new());
         let headers = serde_json::to_string(&request.headers).unwrap_or_default();
-        let sent = connection.0.send(&request.url, &headers, request.body.as_deref().map(str::as_bytes));
+        let binding = match request.via {
+            Via::Internet => JsValue::UNDEFINED,
+            Via::Backend => Reflect::get(&self.0, &"BACKEND".into()).unwrap_or_default(),
+        };
+        let sent =
+            connection.0.send(&binding, &request.url, &headers, request.body.as_deref().map(str::as_bytes));
         Box::pin(async move {
             let response: web_sys::Response =
                 JsFuture::from(sent).await.map_err(|_| Unreachable)?.unchecked_into();

@@ -2,8 +2,8 @@
 
 use crate::platform::{Workerd, object};
 use crate::{config, post, sockets};
-use lendhand::User;
 use lendhand::driver::{Class, KeyCache, NAME_BYTES, Refusal, Runner};
+use lendhand::{Credentials, User};
 use serde_json::json;
 use std::rc::Rc;
 use worker::{Context, Env, Method, Request, Response, Result, Url, console_error, js_sys};
@@ -59,12 +59,17 @@ impl Route {
 }
 
 /// Answers lendhand's routes, and 404 for any other.
-pub async fn serve(request: Request, env: Env, context: Context) -> Result<Response> {
+pub async fn serve(
+    request: Request,
+    env: Env,
+    context: Context,
+    configure: config::Configure,
+) -> Result<Response> {
     let url = request.url()?;
     let route = Route::of(&url);
     // The AI SDK shows a failed response's body to the person as it is.
     let as_text = matches!(route, Ok(Route::Post));
-    let agent = config::agent(&env);
+    let agent = config::agent(&env, configure);
     let origin = request.headers().get("origin")?;
     let allowed = origin
         .as_ref()
@@ -117,7 +122,13 @@ async fn answer(
 ) -> Result<Response, Failure> {
     let user = match route {
         Route::Health => User::default(),
-        _ => identify(&request, url, &runner).await?,
+        _ => {
+            runner
+                .agent
+                .access
+                .identify(|| credentials(&request, url), &KEYS.with(Rc::clone), &*runner.platform)
+                .await?
+        }
     };
     match route {
         Route::Health => {
@@ -141,11 +152,15 @@ async fn answer(
     }
 }
 
-async fn identify(request: &Request, url: &Url, runner: &Runner) -> Result<User, Failure> {
-    let header = request.headers().get("authorization")?.unwrap_or_default();
-    let bearer = header.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-    let token = bearer.map(|(_, token)| token.to_owned()).or_else(|| parameter(url, "token"));
-    Ok(runner.agent.access.identify(token.as_deref(), &KEYS.with(Rc::clone), &*runner.platform).await?)
+fn credentials(request: &Request, url: &Url) -> Credentials {
+    let mut credentials = Credentials::default();
+    credentials.headers = request.headers().entries().collect();
+    let header = credentials.headers.get("authorization").and_then(|header| header.split_once(' '));
+    let bearer =
+        header.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.to_owned());
+    let token = bearer.or_else(|| parameter(url, "token"));
+    credentials.token = token.map(|token| token.trim().to_owned()).filter(|token| !token.is_empty());
+    credentials
 }
 
 fn parameter(url: &Url, name: &str) -> Option<String> {

@@ -40,7 +40,28 @@ const after =
   (text: string): Step =>
   ({ called }) => ({ text: called.length > 0 ? text : "I found nothing here to do that with." });
 
+const make = (kind: string): Step[] => [
+  once("generate", ({ said }) => ({ kind, request: said })),
+  say(`Here is the ${kind}. Open it to check it and save it.`),
+];
+const revise: Step[] = [
+  once("revise-proposal", ({ said }) => ({ request: said })),
+  ({ results: [result] }) => (result ? { text: JSON.parse(result).revised } : undefined),
+];
+
+/** What the model writes when it is asked to fill a schema in. */
+const FILLS: [RegExp, object][] = [
+  [/alert/i, { name: "Orders over 3 days late", query: "daysLate > 3", severity: "high" }],
+  [/dashboard/i, { title: "Regions", measures: ["revenue", "late"], by: "region" }],
+  [/wholesale/i, { change: "exclude", segment: "wholesale" }],
+  [/gold/i, { change: "set-percent", tier: "Gold", percent: 50 }],
+  [/undo/i, { change: "undo" }],
+];
+
 const RULES: [RegExp, Step[]][] = [
+  [/alert/i, make("alert")],
+  [/dashboard/i, make("dashboard")],
+  [/leave out wholesale|give gold|undo the last/i, revise],
   [/late orders/i, [open("/orders"), filter({ status: ["late"] }), say("These are the late orders.")]],
   [
     /wholesale customers/i,
@@ -58,8 +79,11 @@ const RULES: [RegExp, Step[]][] = [
 
 export const script: Script = (prompt) => {
   if (prompt.system.startsWith("Write a title")) return {};
+  if (prompt.system.startsWith("Write one JSON value")) {
+    return { text: JSON.stringify(FILLS.find(([pattern]) => pattern.test(prompt.said))?.[1]) };
+  }
   const last = prompt.results.at(-1) ?? "";
-  if (last.startsWith('{"declined"')) return { text: "I left it as it is." };
+  if (last.startsWith('{"declined"')) return { text: JSON.parse(last).reason ?? "I left it as it is." };
   if (last.startsWith('{"error"')) return { text: JSON.parse(last).error };
   if (last.startsWith("Error:")) return { text: "That did not work." };
   for (const step of RULES.find(([pattern]) => pattern.test(prompt.said))?.[1] ?? []) {

@@ -38,7 +38,7 @@ async function workerSetup(): Promise<WorkerSetup> {
     added.MODEL_API_KEY = "unused";
   }
   const args = Object.entries(added).flatMap(([name, value]) => ["--var", `${name}:${value}`]);
-  return { scripted, args: named ? ["--env-file", file, ...args] : args };
+  return { scripted, args: existsSync(file) ? ["--env-file", file, ...args] : args };
 }
 
 async function pagePort(): Promise<number> {
@@ -73,7 +73,8 @@ async function run(children: Children): Promise<void> {
   const pageUrl = `http://${LOOPBACK}:${page}/`;
   const workerUrl = `http://${LOOPBACK}:${worker}`;
 
-  children.start("the Worker", resolve(ROOT, "scripts/worker"), [
+  children.start("the Worker", "wrangler", [
+    ...["dev", "--config", resolve(EXAMPLE, "wrangler.toml")],
     ...["--ip", LOOPBACK, "--port", String(worker)],
     ...args,
     ...process.argv.slice(2),

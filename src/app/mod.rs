@@ -7,7 +7,8 @@ pub(crate) use catalog::{Catalog, path_param};
 pub(crate) use prompt::{INSTRUCTIONS, describe};
 
 use crate::limits;
-use crate::wire::{self, App, PageChange, Shape, View};
+use crate::revise::{PROPOSAL, version};
+use crate::wire::{self, App, Json, PageChange, Shape, View};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -16,12 +17,37 @@ use serde_json::value::RawValue;
 pub(crate) struct Page {
     pub view: Option<View>,
     pub payloads: Vec<Shape>,
+    /// Versions of the proposal that this turn has revised away.
+    #[serde(default)]
+    superseded: Vec<String>,
+}
+
+fn proposal_in(view: &mut Option<View>) -> Option<&mut Json> {
+    view.as_mut()?.meta.as_mut()?.get_mut(PROPOSAL)
 }
 
 impl Page {
+    pub(crate) fn new(view: Option<View>, payloads: Vec<Shape>) -> Self {
+        Self { view, payloads, superseded: Vec::new() }
+    }
+
+    /// Makes the next revision in this turn build on this one.
+    pub(crate) fn revised(&mut self, proposal: &serde_json::Value) {
+        if let Some(held) = proposal_in(&mut self.view) {
+            self.superseded.push(version(&held.value()));
+            *held = Json::of(proposal);
+        }
+    }
+
     pub(crate) fn change(&mut self, PageChange { view, payloads }: PageChange) {
         // The model has been shown the queries, and no tool depends on them.
-        self.view = Some(View { queries: None, ..view });
+        let mut before = self.view.replace(View { queries: None, ..view });
+        // The screen may not have caught up with a revision yet.
+        if let (Some(shown), Some(newest)) = (proposal_in(&mut self.view), proposal_in(&mut before))
+            && self.superseded.contains(&version(&shown.value()))
+        {
+            std::mem::swap(shown, newest);
+        }
         if let Some(payloads) = payloads {
             self.payloads = payloads;
         }

@@ -30,7 +30,7 @@ pub(crate) fn describe(view: &View, catalog: Option<&Catalog>) -> String {
     let value = |json: Option<&Json>| json.map(Json::value);
     // A proposal goes to its reviser and never through the model.
     let meta = view.meta.iter().flatten().map(|(key, json)| match key.as_str() {
-        "proposal" => (key.clone(), json!("on screen, and not shown here")),
+        crate::revise::PROPOSAL => (key.clone(), json!("on screen, and not shown here")),
         _ => (key.clone(), json.value()),
     });
     let queries = view

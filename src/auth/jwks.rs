@@ -1,7 +1,7 @@
 //! An issuer's public keys, fetched when they are old or none of them fits.
 
 use super::Refusal;
-use crate::platform::{HttpRequest, Platform, within};
+use crate::platform::{HttpRequest, Platform, Via, within};
 use jsonwebtoken::jwk::Jwk;
 use jsonwebtoken::{AlgorithmFamily, DecodingKey};
 use serde_json::Value;
@@ -80,7 +80,7 @@ impl KeyCache {
 
 /// Keys of a kind that we cannot use are passed over, and so is any shared secret.
 async fn fetch(url: &str, platform: &dyn Platform) -> Option<Vec<(Option<String>, DecodingKey)>> {
-    let request = HttpRequest { url: url.to_owned(), headers: Vec::new(), body: None };
+    let request = HttpRequest { url: url.to_owned(), via: Via::Internet, headers: Vec::new(), body: None };
     let mut response = platform.send(request).await.ok().filter(|response| response.status == 200)?;
     let set: Value = serde_json::from_str(&response.text(SET_BYTES).await?).ok()?;
     let keys = set.get("keys")?.as_array()?.iter().filter_map(|entry| {

@@ -6,7 +6,9 @@ mod origin;
 
 pub use jwks::KeyCache;
 
-use crate::platform::Platform;
+use crate::host::{Authenticator, Cause, Failure};
+use crate::limits;
+use crate::platform::{Platform, within};
 use crate::settings::Reader;
 use crate::text::sha256;
 use serde::{Deserialize, Serialize};
@@ -68,23 +70,46 @@ impl Refusal {
     }
 }
 
+/// What a request offers as proof of who sent it.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Credentials {
+    /// From a bearer header or `?token=`.
+    pub token: Option<String>,
+    /// Every header, with names in lower case.
+    pub headers: std::collections::BTreeMap<String, String>,
+}
+
+enum Method {
+    Open,
+    Jwt(jwt::Verifier),
+    Host(Authenticator),
+}
+
 /// The rules of the front door.
 pub struct Access {
-    jwt: Option<jwt::Verifier>,
+    method: Method,
     origins: origin::Origins,
 }
 
 impl Access {
-    pub(crate) fn read(reader: &Reader) -> Result<Self, String> {
-        let by_token = reader
-            .choice("AUTH", &[("jwt", true), ("none", false)])?
-            .ok_or("AUTH is not set, so everyone is refused. Set AUTH=jwt, or AUTH=none to let anyone in.")?;
-        let jwt = by_token.then(|| jwt::Verifier::read(reader)).transpose()?;
-        Ok(Self { jwt, origins: origin::Origins::read(reader)? })
+    pub(crate) fn read(reader: &Reader, authenticator: Option<Authenticator>) -> Result<Self, String> {
+        let method = match authenticator {
+            Some(identify) => Method::Host(identify),
+            None => match reader.choice("AUTH", &[("jwt", true), ("none", false)])? {
+                Some(true) => Method::Jwt(jwt::Verifier::read(reader)?),
+                Some(false) => Method::Open,
+                None => return Err(
+                    "AUTH is not set, so everyone is refused. Set AUTH=jwt, or AUTH=none to let anyone in."
+                        .to_owned(),
+                ),
+            },
+        };
+        Ok(Self { method, origins: origin::Origins::read(reader)? })
     }
 
     pub(crate) fn has_users(&self) -> bool {
-        self.jwt.is_some()
+        !matches!(self.method, Method::Open)
     }
 
     /// Whether a page at `origin` may use the Worker at `own`.
@@ -92,19 +117,31 @@ impl Access {
         self.origins.allow(origin, own)
     }
 
-    /// Checks a bearer token, where one is needed.
+    /// `credentials` is called only if they are needed.
     pub async fn identify(
         &self,
-        token: Option<&str>,
+        credentials: impl FnOnce() -> Credentials,
         keys: &KeyCache,
         platform: &dyn Platform,
     ) -> Result<User, Refusal> {
-        match (&self.jwt, token.map(str::trim).filter(|token| !token.is_empty())) {
-            (None, _) => Ok(User::default()),
-            (Some(_), None) => {
-                Err(Refusal::new(401, "Sign in to use the assistant: the request has no token."))
+        match &self.method {
+            Method::Open => Ok(User::default()),
+            Method::Jwt(verifier) => match credentials().token {
+                Some(token) => verifier.verify(&token, keys, platform).await,
+                None => Err(Refusal::new(401, "Sign in to use the assistant: the request has no token.")),
+            },
+            Method::Host(identify) => {
+                match within(platform, limits::HOOK_MS, identify(credentials())).await {
+                    Some(Ok(user)) if !user.id.is_empty() && !user.has_expired(platform.now()) => Ok(user),
+                    Some(Ok(_)) => Err(Refusal::new(401, "Sign in to use the assistant.")),
+                    Some(Err(Failure(Cause::Declined(reason)))) => Err(Refusal::new(401, reason)),
+                    broken => {
+                        platform
+                            .warn(&format!("The authenticator failed: {:?}", broken.and_then(Result::err)));
+                        Err(Refusal::new(503, "Sign-in could not be checked, so please try again."))
+                    }
+                }
             }
-            (Some(verifier), Some(token)) => verifier.verify(token, keys, platform).await,
         }
     }
 }

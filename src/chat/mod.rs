@@ -299,7 +299,9 @@ impl Chat {
         }
         let progress = match open.state {
             State::Running { job, turn, .. } => {
-                self.out.push(Effect::Abort(job));
+                if !turn.may_be_writing() {
+                    self.out.push(Effect::Abort(job));
+                }
                 Some(self.settle(*turn))
             }
             State::Waiting(progress) => Some(*progress),

@@ -5,7 +5,7 @@
 
 use crate::app::path_param;
 use crate::text::{clip, to_json};
-use crate::tool::{FILTER, NAVIGATE, SORT};
+use crate::tool::{FILTER, GENERATE, NAVIGATE, REVISE, SORT};
 use crate::wire::{Part, Ran, RanItem};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -46,6 +46,9 @@ struct Outcome {
     unanswered: Value,
     /// What a control was set to before.
     was: Value,
+    made: Value,
+    label: Value,
+    revised: Value,
 }
 
 fn read<T: DeserializeOwned + Default>(json: Option<&RawValue>) -> T {
@@ -85,6 +88,15 @@ pub(super) fn of_call(tool: &str, part: &Part) -> String {
     } else if !reason.is_null() && reason != false {
         let how = if outcome.refused == true || !noun.is_empty() { "refused" } else { "failed" };
         format!("[{how} {attempt}: {}]", shown(&reason, STATE_CHARS))
+    } else if let (GENERATE, Some(kind)) = (tool, outcome.made.as_str()) {
+        let named = if outcome.label.is_string() {
+            format!(" {}", shown(&outcome.label, LABEL_CHARS))
+        } else {
+            String::new()
+        };
+        format!("[made {}{named}]", label(kind))
+    } else if tool == REVISE && outcome.revised.is_string() {
+        format!("[revised the proposal: {}]", shown(&outcome.revised, STATE_CHARS))
     } else if outcome.was.is_null() || noun.is_empty() {
         format!("[{verb} {detail}]")
     } else {

@@ -10,7 +10,7 @@ pub(crate) use patience::Patient;
 
 use crate::limits;
 use crate::model::{Event, Fault, Finish, Model, Request, Seal};
-use crate::platform::{HttpRequest, Platform};
+use crate::platform::{HttpRequest, Platform, Via};
 use crate::settings::{Api, Endpoint};
 use crate::text::mend_json;
 use futures::future::LocalBoxFuture;
@@ -143,7 +143,7 @@ impl Endpoint {
             Some((base, query)) => format!("{base}{path}?{query}"),
             None => format!("{}{path}", self.base_url),
         };
-        HttpRequest { url, headers: bearer.collect(), body: Some(body) }
+        HttpRequest { url, via: Via::Internet, headers: bearer.collect(), body: Some(body) }
     }
 }
 

@@ -54,6 +54,15 @@ impl Schema {
         Ok(schema)
     }
 
+    pub(crate) fn root(&self) -> &Value {
+        &self.root
+    }
+
+    /// JSON Pointers to the strings in `value` that the schema marks `format: "query"`.
+    pub(crate) fn queries_in(&self, value: &Value) -> Result<Vec<String>, String> {
+        walk::queries(self, value)
+    }
+
     pub(crate) fn check(&self, value: &Value) -> Result<(), Refusal> {
         if self.has_references {
             // The validator cannot be interrupted, so its work is measured first.

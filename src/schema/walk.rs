@@ -20,7 +20,38 @@ pub(super) fn follow_references(schema: &Schema) -> Result<(), String> {
 
 /// Fails if checking `value` could take more than the budget. Every branch is counted.
 pub(super) fn measure(schema: &Schema, value: &Value) -> Result<(), String> {
-    with_root(schema, |root| Walk { fuel: limits::SCHEMA_VISITS }.visit(root, value))
+    with_root(schema, |root| Walk { fuel: limits::SCHEMA_VISITS, queries: None }.visit(root, value))
+}
+
+/// Where `value` has strings of `format: "query"`. A branch that a discriminator rules out marks none.
+pub(super) fn queries(schema: &Schema, value: &Value) -> Result<Vec<String>, String> {
+    fn locate(value: &Value, path: String, marked: &BTreeSet<*const Value>) -> Vec<String> {
+        let inside = |(key, inner): (String, &Value)| locate(inner, format!("{path}/{key}"), marked);
+        match value {
+            Value::Array(items) => {
+                (0..).map(|at: usize| at.to_string()).zip(items).flat_map(inside).collect()
+            }
+            Value::Object(fields) => fields
+                .iter()
+                .map(|(key, inner)| (key.replace('~', "~0").replace('/', "~1"), inner))
+                .flat_map(inside)
+                .collect(),
+            Value::String(_) if marked.contains(&std::ptr::from_ref(value)) => vec![path],
+            _ => Vec::new(),
+        }
+    }
+    let mut walk = Walk { fuel: limits::SCHEMA_VISITS, queries: Some(BTreeSet::new()) };
+    with_root(schema, |root| walk.visit(root, value))?;
+    Ok(locate(value, String::new(), &walk.queries.unwrap_or_default()))
+}
+
+/// Whether a property of `value` differs from what the schema pins it to.
+fn is_ruled_out(schema: &Value, value: &Value) -> bool {
+    let listed = schema.get("properties").and_then(Value::as_object).into_iter().flatten();
+    listed.filter_map(|(name, rule)| Some((rule, value.get(name)?))).any(|(rule, given)| {
+        rule.get("const").is_some_and(|only| only != given)
+            || rule.get("enum").and_then(Value::as_array).is_some_and(|allowed| !allowed.contains(given))
+    })
 }
 
 fn with_root<T>(schema: &Schema, work: impl FnOnce(Node) -> Result<T, String>) -> Result<T, String> {
@@ -98,12 +129,29 @@ fn reach(node: Node, seen: &mut BTreeSet<*const Value>) -> Result<(), String> {
 
 struct Walk {
     fuel: usize,
+    /// When present, collects the values that are queries.
+    queries: Option<BTreeSet<*const Value>>,
 }
 
 impl Walk {
     fn visit(&mut self, node: Node, value: &Value) -> Result<(), String> {
         self.fuel = self.fuel.checked_sub(1).ok_or(TOO_COSTLY)?;
+        if let Some(queries) = &mut self.queries {
+            if is_ruled_out(node.schema, value) {
+                return Ok(());
+            }
+            queries.extend(
+                node.schema
+                    .get("format")
+                    .filter(|format| *format == "query")
+                    .map(|_| std::ptr::from_ref(value)),
+            );
+        }
+        let only_tests = |keyword: &str| matches!(keyword, "not" | "if");
         for (keyword, held) in node.keywords() {
+            if self.queries.is_some() && only_tests(keyword) {
+                continue;
+            }
             if let Some(target) = node.target(keyword, held)? {
                 self.visit(target, value)?;
             }

@@ -2,9 +2,12 @@
 
 mod built;
 mod name;
+mod server;
 
-pub(crate) use built::{FILTER, NAVIGATE, PIN, SORT};
+pub(crate) use built::{FILTER, GENERATE, NAVIGATE, PIN, REVISE, SORT};
 pub(crate) use name::portable_name;
+pub(crate) use server::Service;
+pub use server::{Served, Task};
 
 use crate::app::Catalog;
 use crate::limits;
@@ -22,6 +25,7 @@ enum Kind {
     Navigate(Rc<Catalog>),
     /// A control of this route.
     Pinned(String),
+    Server(Service),
 }
 
 #[derive(Debug)]
@@ -43,8 +47,10 @@ pub(crate) struct Toolbox {
 }
 
 /// A call that has passed the gate.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug)]
 pub(crate) struct Passed {
+    /// Absent for a call that the browser runs.
+    pub service: Option<Service>,
     pub name: String,
     pub input: Value,
 }
@@ -115,7 +121,9 @@ impl Toolbox {
                 if let (Kind::Pinned(route), Value::Object(fields)) = (&entry.kind, &mut input) {
                     fields.insert(PIN.to_owned(), route.as_str().into());
                 }
-                Ok(Passed { name: entry.name.clone(), input })
+                let service =
+                    if let Kind::Server(service) = &entry.kind { Some(service.clone()) } else { None };
+                Ok(Passed { service, name: entry.name.clone(), input })
             }
             Err(Refusal::Invalid(faults)) => Err(format!("The arguments are not valid.\n{faults}")),
             Err(Refusal::Unusable(reason)) if matches!(entry.kind, Kind::Navigate(_)) => {

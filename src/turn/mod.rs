@@ -3,6 +3,7 @@
 //! A turn runs one job at a time and knows nothing of sockets or storage. While the browser
 //! holds its calls it is just a [`Past`] and a [`Progress`], both of which can be stored.
 
+mod calls;
 mod opening;
 mod progress;
 mod reply;
@@ -19,7 +20,7 @@ use crate::history::{self};
 use crate::ids::Ids;
 use crate::job::{Report, Work};
 use crate::limits;
-use crate::model::{Fault, Finish, Message, Request};
+use crate::model::{Fault, Finish, Request};
 use crate::tool::Toolbox;
 use crate::wire::{FinishReason, LentTool};
 use opening::Opening;
@@ -73,6 +74,10 @@ enum Phase {
     Between,
     Opening(Opening),
     Thinking(Draft),
+    Serving {
+        calls: calls::Calls,
+        may_write: bool,
+    },
 }
 
 pub(crate) struct Turn {
@@ -157,7 +162,9 @@ impl Turn {
     /// Starts the next model step.
     pub(crate) fn think(&mut self) -> Next {
         if let Some(lent) = self.lent.take() {
-            self.toolbox = Toolbox::of(self.past.catalog.as_ref(), self.progress.page.as_ref(), lent);
+            let payloads = self.progress.page.as_ref().map_or(&[][..], |page| &page.payloads);
+            self.toolbox =
+                Toolbox::of(&self.agent.host, &self.scene(), self.past.catalog.as_ref(), payloads, lent);
         }
         self.progress.tally.steps += 1;
         let last = self.progress.tally.steps >= self.agent.settings.max_steps
@@ -195,6 +202,7 @@ impl Turn {
                 self.conclude(draft, Err(Fault::CutOff), reply)
             }
             (Report::Responded(ending), Phase::Thinking(draft)) => self.conclude(draft, ending, reply),
+            (Report::Served(served), Phase::Serving { calls, .. }) => self.served(calls, *served, reply),
             (Report::Verdict(verdict), Phase::Opening(from)) => self.go_on(from, Some(verdict)),
             (_, Phase::Opening(from)) => self.go_on(from, None),
             _ => self.think(),
@@ -231,22 +239,6 @@ impl Turn {
         self.progress.fell_silent = true;
         reply.end_step();
         self.think()
-    }
-
-    fn dispatch(&mut self, draft: Draft, reply: &mut Reply) -> Next {
-        let step = draft.gate(&mut self.toolbox, &mut self.ids);
-        self.progress.tally.rejected += step.rejected;
-        self.progress.strikes += u32::from(step.rejected > 0);
-        self.progress.steps.push(Rc::new(Message::Assistant(step.blocks)));
-        if step.passed.is_empty() {
-            reply.end_step();
-            return self.think();
-        }
-        // Calls go out last and whole, so a stream that breaks off has delivered none.
-        self.progress.await_calls(step.passed.iter().map(|call| call.id.clone()).collect());
-        step.passed.into_iter().for_each(|call| reply.call(call.id, call.passed, call.seal.as_ref()));
-        reply.finish(FinishReason::ToolCalls);
-        Next::End(Ending::Paused)
     }
 
     fn fail(&mut self, cause: &str, sentence: &str) -> Next {

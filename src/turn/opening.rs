@@ -52,7 +52,7 @@ impl Turn {
         turn.warnings.extend(warning);
         let mut reference = None;
         if let Some(app) = app {
-            turn.progress.page = Some(Page { view: app.view, payloads: app.payloads.unwrap_or_default() });
+            turn.progress.page = Some(Page::new(app.view, app.payloads.unwrap_or_default()));
             reference = app.catalog;
         }
         let next = turn.find_catalog(reference, known);

@@ -3,7 +3,7 @@
 use crate::app::{Catalog, Page};
 use crate::history;
 use crate::limits;
-use crate::model::{Message, Usage};
+use crate::model::{Answer, Message, Usage};
 use crate::wire::ToolResult;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -98,6 +98,14 @@ impl Progress {
         self.answered > 0
     }
 
+    /// Files the result of a call in the last step.
+    pub(super) fn record(&mut self, id: &str, answer: Answer) {
+        let mut calls = self.steps.last_mut().into_iter().flat_map(|step| Rc::make_mut(step).calls_mut());
+        if let Some(call) = calls.find(|call| call.id == id) {
+            call.result = answer;
+        }
+    }
+
     /// The first result for a call wins.
     pub(crate) fn answer(&mut self, result: &ToolResult) -> Answered {
         if !self.awaits(&result.call) {
@@ -119,10 +127,7 @@ impl Progress {
             answer.files.clear();
             answer.text.push_str("\n(Its files were left out: this turn already holds too many.)");
         }
-        let mut calls = self.steps.last_mut().into_iter().flat_map(|step| Rc::make_mut(step).calls_mut());
-        if let Some(call) = calls.find(|call| call.id == result.call) {
-            call.result = answer;
-        }
+        self.record(&result.call, answer);
         match (self.pending.is_empty(), self.invited, result.output.is_err()) {
             (false, ..) => Answered::Partly,
             (true, true, _) => Answered::Wholly,

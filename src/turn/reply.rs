@@ -64,6 +64,11 @@ impl Reply {
         });
     }
 
+    /// For a chunk that opens no part of its own.
+    pub(super) fn push(&mut self, chunk: Chunk) {
+        self.fresh.push(chunk);
+    }
+
     pub(super) fn end_step(&mut self) {
         if !matches!(self.place, Place::Unstarted | Place::BetweenSteps) {
             self.enter(Place::InStep);

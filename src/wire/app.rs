@@ -10,6 +10,10 @@ use std::collections::BTreeMap;
 pub(crate) struct Json(pub Box<RawValue>);
 
 impl Json {
+    pub(crate) fn of(value: &serde_json::Value) -> Self {
+        Self(serde_json::value::to_raw_value(value).unwrap_or_default())
+    }
+
     pub(crate) fn text(&self) -> &str {
         self.0.get()
     }
@@ -129,4 +133,20 @@ pub(crate) struct RanItem {
     pub label: String,
     pub kind: Option<String>,
     pub id: Option<String>,
+}
+
+/// The data of a `data-payload` part: something that was generated.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct Payload {
+    pub kind: String,
+    pub v: u32,
+    pub value: Json,
+}
+
+/// The data of a transient `data-proposal` chunk.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct RevisedProposal {
+    pub proposal: Json,
 }

@@ -41,6 +41,19 @@ pub(crate) enum Chunk {
         #[serde(skip_serializing_if = "Option::is_none")]
         provider_metadata: Option<Metadata>,
     },
+    ToolOutputAvailable {
+        tool_call_id: String,
+        output: Value,
+    },
+    DataPayload {
+        id: String,
+        data: Value,
+    },
+    DataProposal {
+        id: String,
+        data: Value,
+        transient: bool,
+    },
     Error {
         error_text: String,
     },

@@ -9,7 +9,10 @@ mod outgoing;
 #[cfg(test)]
 mod typescript;
 
-pub(crate) use app::{App, CatalogRef, Filters, Json, PageChange, Ran, RanItem, Route, Shape, Sort, View};
+pub(crate) use app::{
+    App, CatalogRef, Filters, Json, PageChange, Payload, Ran, RanItem, RevisedProposal, Route, Shape, Sort,
+    View,
+};
 pub(crate) use chunk::{Chunk, FinishReason, Metadata};
 pub use incoming::too_large;
 pub(crate) use incoming::{Body, ClientFrame, LentTool, ToolResult, cause, string};

@@ -1,6 +1,6 @@
 //! Keeps `client-js/src/wire.ts` equal to the Rust types.
 
-use super::{App, Notice, PageChange, Ran};
+use super::{App, Notice, PageChange, Payload, Ran, RevisedProposal};
 use crate::threads::{Page, Thread};
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -26,6 +26,8 @@ fn the_client_has_the_servers_types() {
     found.visit::<Notice>();
     found.visit::<App>();
     found.visit::<PageChange>();
+    found.visit::<Payload>();
+    found.visit::<RevisedProposal>();
     found.visit::<Ran>();
     found.visit::<Thread>();
     found.visit::<Page>();

@@ -15,7 +15,7 @@ impl Store for Kept {
     }
 }
 
-pub fn agent(variables: &[(&str, &str)]) -> Result<Agent, String> {
+pub fn agent(variables: &[(&str, &str)], host: lendhand::Builder) -> Result<Agent, String> {
     let working = [
         ("AUTH", "none"),
         ("MODEL_PROVIDER", "openai-chat"),
@@ -23,7 +23,7 @@ pub fn agent(variables: &[(&str, &str)]) -> Result<Agent, String> {
         ("MODEL_NAME", "scripted"),
     ];
     let all: BTreeMap<_, _> = working.iter().chain(variables).copied().collect();
-    Agent::new(&|name| all.get(name).map(|value| (*value).to_owned()))
+    Agent::new(&|name| all.get(name).map(|value| (*value).to_owned()), host)
 }
 
 pub struct Rig {
@@ -31,6 +31,7 @@ pub struct Rig {
     chat: Option<Chat>,
     counter: u64,
     pub user: lendhand::User,
+    pub world: Rc<crate::world::World>,
     pub now: u64,
     pub store: Kept,
     pub sockets: Vec<Socket>,
@@ -45,7 +46,7 @@ pub struct Rig {
 
 impl Rig {
     pub fn new(variables: &[(&str, &str)]) -> Self {
-        Self::of(agent(variables).unwrap())
+        Self::of(agent(variables, lendhand::Builder::new()).unwrap())
     }
 
     pub fn of(agent: Agent) -> Self {
@@ -53,6 +54,7 @@ impl Rig {
             agent: Rc::new(agent),
             chat: None,
             counter: 0,
+            world: Rc::default(),
             user: Default::default(),
             now: 1_800_000_000_000,
             store: Kept::default(),
@@ -183,6 +185,18 @@ impl Rig {
         let offer = self.sent[before..].iter().find(|(_, frame)| frame["type"] == "cf_agent_stream_resuming");
         if let Some(id) = offer.map(|(_, frame)| frame["id"].clone()) {
             self.frame(socket, "stream_resume_ack", json!({ "id": id }));
+        }
+    }
+
+    /// Runs server tools until none is left.
+    pub fn serve(&mut self) {
+        while let Some((job, (_, work))) =
+            self.jobs.extract_if(.., |_, (_, work)| matches!(work, Work::Serve(_))).next()
+        {
+            let runner = Runner { agent: self.agent.clone(), platform: self.world.clone() };
+            let report = std::cell::RefCell::new(None);
+            self.world.run(runner.run(work, &|served| drop(report.replace(Some(served)))));
+            self.finish(job, report.take().unwrap());
         }
     }
 

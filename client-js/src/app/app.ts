@@ -38,6 +38,8 @@ export class AppState {
   readonly filters: Registry<FilterControl> = new Registry();
   readonly sorts: Registry<SortControl> = new Registry();
   readonly meta: Registry<unknown> = new Registry();
+  /** Those who show a proposal. */
+  readonly revisions: Set<(proposal: object) => void> = new Set();
   /** Resolves when the UI has committed every update so far. `AppProvider` sets it. */
   rendered?: () => Promise<void>;
   /** What the person has run since their last message. */

@@ -2,10 +2,11 @@
 
 import { failure } from "../calls.ts";
 import { isStandard, type JsonSchema, parse, type Schema, type ToolSpec, toJsonSchema } from "../tools.ts";
-import type { PageChange, Published, Ran } from "../wire.ts";
+import type { PageChange, Published, Ran, RevisedProposal } from "../wire.ts";
 import type { Destination } from "./adapters.ts";
 import type { AppState, Confirm } from "./app.ts";
 import { type Catalog, catalogOf } from "./catalog.ts";
+import { shapes } from "./payloads.ts";
 import type { Sorting } from "./published.ts";
 
 export const MOVED = { error: "You've moved to another page since asking.", refused: true } as const;
@@ -26,6 +27,7 @@ export class Loan {
   /** The page that the person asked on, or that the assistant has taken them to since. */
   #askedOn?: string;
   #catalog?: Catalog;
+  readonly #heard = new Set<string | undefined>();
   /** Controls run one at a time, in the order that they were called. */
   #controls: Promise<unknown> = Promise.resolve();
 
@@ -50,6 +52,13 @@ export class Loan {
     const page = this.#page();
     this.#catalog = await catalogOf(this.#app.router);
     return { v: 1, catalog: { hash: this.#catalog.hash }, ...page };
+  }
+
+  /** Takes a data chunk. A stream is replayed after a reconnect, so each is passed on only once. */
+  hear({ type, id, data }: { type: string; id?: string; data: unknown }): void {
+    if (type !== "data-proposal" || this.#heard.has(id)) return;
+    this.#heard.add(id);
+    for (const show of this.#app.revisions) show((data as RevisedProposal).proposal as object);
   }
 
   takeRan(): Ran[] {
@@ -79,7 +88,7 @@ export class Loan {
   }
 
   #page(): PageChange {
-    return { view: this.#app.view() };
+    return { view: this.#app.view(), payloads: shapes() };
   }
 
   readonly #stay = (route?: string): void => {

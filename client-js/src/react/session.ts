@@ -41,6 +41,7 @@ export function useSession(client: Lendhand, thread: string, given: Lent): Sessi
     () => ({
       body: async () => ({ system: lent.current.system(), app: await lent.current.loan?.published() }),
       tools: () => ({ ...lent.current.tools(), ...lent.current.loan?.specs() }),
+      onData: (chunk) => lent.current.loan?.hear(chunk),
       catalog: () => lent.current.loan?.catalog,
     }),
     [lent],

@@ -15,6 +15,7 @@ export interface Outgoing {
   tools(): Record<string, ToolSpec>;
   /** For when the server does not know its hash. */
   catalog(): Catalog | undefined;
+  onData(chunk: { type: string; id?: string; data: unknown }): void;
 }
 
 export interface Link {
@@ -50,6 +51,7 @@ export function useSocket(client: Lendhand, thread: string, outgoing: Outgoing):
     getInitialMessages: null,
     syncMessagesToServer: false,
     body: outgoing.body,
+    onData: outgoing.onData,
     tools: useMemo(() => liveTools(outgoing), [outgoing]),
   });
   return {
@@ -110,6 +112,7 @@ export function useHttp(client: Lendhand, thread: string, outgoing: Outgoing): L
     id: JSON.stringify([client.user, thread]),
     transport,
     throttle: 50,
+    onData: outgoing.onData,
     sendAutomaticallyWhen: lastAssistantMessageIsCompleteWithToolCalls,
   });
   return { chat, open: alwaysOpen, abandon: nothing };

@@ -7,7 +7,7 @@ import { basename, dirname, join, resolve } from "node:path";
 
 export const ROOT = resolve(import.meta.dirname, "../../..");
 
-/** An `undefined` value leaves the variable unset. */
+/** An `undefined` value leaves the variable unset, and `service:HOST:PORT` makes it a service binding. */
 export type Vars = Record<string, string | undefined>;
 
 export type WorkerOptions = {
@@ -35,11 +35,17 @@ export function stage(folder: string, { vars, config }: WorkerOptions) {
   const module = (kind: string, name: string) => `(name = "${name}", ${kind} = embed "build/${name}")`;
   const wasm = readdirSync(join(folder, "build")).filter((name) => name.endsWith(".wasm"));
   const objects = rawConfig.durable_objects?.bindings ?? [];
+  const settings = Object.entries({ ...rawConfig.vars, ...vars }).filter(([, value]) => value !== undefined);
+  const addressIn = (value: unknown) => /^service:(.+)/.exec(String(value))?.[1];
+  const services = settings
+    .filter(([, value]) => addressIn(value))
+    .map(([name, value]) => `(name = "${name}", external = (address = "${addressIn(value)}", http = ())),`);
   const bindings = [
     ...objects.map(({ name, class_name }) => `(name = "${name}", durableObjectNamespace = "${class_name}")`),
-    ...Object.entries({ ...rawConfig.vars, ...vars })
-      .filter(([, value]) => value !== undefined)
-      .map(([name, value]) => `(name = "${name}", json = ${quote(quote(value))})`),
+    ...settings.map(
+      ([name, value]) =>
+        `(name = "${name}", ${addressIn(value) ? `service = "${name}"` : `json = ${quote(quote(value))}`})`,
+    ),
   ];
   const namespaces = objects.map(
     ({ class_name }) => `(className = "${class_name}", uniqueKey = "${class_name}", enableSql = true)`,
@@ -51,6 +57,7 @@ export function stage(folder: string, { vars, config }: WorkerOptions) {
       sockets = [(name = "http", http = (), service = "main")],
       services = [
         (name = "internet", network = (allow = ["local"])),
+        ${services.join("")}
         (name = "data", disk = (path = "data", writable = true)),
         (name = "main", worker = (
           modules = [${[module("esModule", entry), ...wasm.map((name) => module("wasm", name))]}],

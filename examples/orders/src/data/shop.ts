@@ -3,7 +3,7 @@
 import type { UseQueryOptions } from "@tanstack/react-query";
 import type { Sorting } from "lendhand";
 import { z } from "zod";
-import seed from "../../seed.json";
+import seed from "../../worker/src/seed.json";
 import { Table } from "./client.ts";
 
 export const Status = z.enum(["open", "shipped", "delivered", "late", "cancelled"]);

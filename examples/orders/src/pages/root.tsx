@@ -9,6 +9,9 @@ const PAGES = [
   ["/", "Overview"],
   ["/orders", "Orders"],
   ["/customers", "Customers"],
+  ["/alerts", "Alerts"],
+  ["/dashboards", "Dashboards"],
+  ["/tiers", "Discount tiers"],
 ] as const;
 
 export const rootRoute = createRootRoute({ component: Shell });

@@ -7,10 +7,10 @@ import {
 } from "@assistant-ui/react";
 import type { Lendhand } from "lendhand";
 import { ThreadPicker, ToolCard } from "lendhand/assistant-ui";
-import { useStarters } from "lendhand/react";
+import { PayloadCard, useStarters } from "lendhand/react";
 import type { ReactNode } from "react";
 
-const PARTS = { tools: { Fallback: ToolCard } };
+const PARTS = { tools: { Fallback: ToolCard }, data: { by_name: { payload: PayloadCard } } };
 
 export function Assistant({ client }: { client: Lendhand }): ReactNode {
   const starters = useStarters();

@@ -1,0 +1,63 @@
+// Where what the assistant has made, or revised, meets the page.
+
+import { type ReactNode, useEffect, useState, useSyncExternalStore } from "react";
+import type { Destination } from "../app/adapters.ts";
+import { type Draft, type DraftDeclaration, type Openable, openable } from "../app/payloads.ts";
+import { failure } from "../calls.ts";
+import type { Payload } from "../wire.ts";
+import { useAppState } from "./app.tsx";
+import { useLatest } from "./latest.ts";
+
+/** The draft that this form was opened with, if any. It is gone once the form unmounts. */
+export function useDraft<Value>({ slot }: DraftDeclaration<Value>): Draft<Value> | undefined {
+  return useSyncExternalStore(slot.subscribe, slot.read, slot.read);
+}
+
+/** Hears each revision that the assistant has written to a proposal of this kind. */
+export function useRevised<Proposal>(kind: string, show: (proposal: Proposal) => void): void {
+  const { revisions } = useAppState();
+  const latest = useLatest(show);
+  useEffect(() => {
+    const hear = (proposal: { kind?: unknown }): void => {
+      if ((proposal.kind ?? kind) === kind) latest.current(proposal as Proposal);
+    };
+    revisions.add(hear);
+    return () => void revisions.delete(hear);
+  }, [revisions, kind, latest]);
+}
+
+/** The unstyled card for a `data-payload` part. */
+export function PayloadCard({ data }: { data: Payload }): ReactNode {
+  const app = useAppState();
+  const [card, setCard] = useState<Openable>();
+  const [fault, setFault] = useState<string>();
+  useEffect(() => {
+    let current = true;
+    openable(data).then(
+      (found) => current && setCard(found),
+      () => current && setFault("This draft does not fit the form, so ask for it again."),
+    );
+    return () => {
+      current = false;
+    };
+  }, [data]);
+
+  const go = async (destination: Destination): Promise<void> => {
+    await app.router.go(destination);
+    await app.settled();
+  };
+  const open = (): void => {
+    setFault(undefined);
+    card?.open({ go }).catch((error) => setFault(failure(error).error));
+  };
+  return (
+    <>
+      {card && (
+        <button type="button" className="lendhand-payload" onClick={open}>
+          <small>{card.title}</small> <strong>{card.label}</strong>
+        </button>
+      )}
+      {fault && <p role="alert">{fault}</p>}
+    </>
+  );
+}

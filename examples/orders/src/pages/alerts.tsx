@@ -1,0 +1,100 @@
+import { useQuery } from "@tanstack/react-query";
+import { createRoute, Link, useNavigate } from "@tanstack/react-router";
+import { declareDraft } from "lendhand";
+import { useDraft } from "lendhand/react";
+import type { ReactNode } from "react";
+import { z } from "zod";
+import { Table } from "../data/client.ts";
+import { rootRoute } from "./root.tsx";
+
+const Alert = z.object({
+  name: z.string().min(1).max(120),
+  query: z.string().meta({ format: "query", description: "Clauses joined by `and`, such as: total > 500" }),
+  severity: z.enum(["low", "medium", "high"]),
+});
+
+const alerts = new Table<z.infer<typeof Alert> & { id: string }>("alerts");
+
+const ALERT_DRAFT = declareDraft({
+  name: "alert",
+  title: "Alert",
+  description: "An alert that watches orders, and fires when its query matches one.",
+  input: Alert,
+  label: (alert) => alert.name,
+  open: { to: "/alerts/new" },
+});
+
+const starters = ["Draft me an alert for orders more than 3 days late"];
+
+export const alertsRoute = createRoute({
+  getParentRoute: () => rootRoute,
+  path: "/alerts",
+  component: Alerts,
+  staticData: { view: { title: "Alerts", purpose: "The saved alerts.", makes: ["alert"], starters } },
+});
+
+export const newAlertRoute = createRoute({
+  getParentRoute: () => rootRoute,
+  path: "/alerts/new",
+  component: Editor,
+  staticData: { view: { title: "New alert", purpose: "The alert editor.", makes: ["alert"], starters } },
+});
+
+function Alerts(): ReactNode {
+  const { data = [] } = useQuery({ queryKey: ["alerts"], queryFn: () => alerts.all() });
+  return (
+    <>
+      <header className="page-head">
+        <h1>Alerts</h1>
+        <Link to="/alerts/new">New alert</Link>
+      </header>
+      {data.length === 0 && <p className="muted">No alerts yet.</p>}
+      {data.map(({ id, name, query, severity }) => (
+        <p key={id} className="tile page-head">
+          <strong>{name}</strong> <code>{query}</code>
+          <span className="badge" data-tone={severity}>
+            {severity}
+          </span>
+        </p>
+      ))}
+    </>
+  );
+}
+
+function Editor(): ReactNode {
+  const draft = useDraft(ALERT_DRAFT);
+  const navigate = useNavigate();
+  async function save(form: FormData): Promise<void> {
+    await alerts.create(Alert.parse(Object.fromEntries(form)));
+    await navigate({ to: "/alerts" });
+  }
+  return (
+    <>
+      <h1>
+        New alert{" "}
+        <span className="badge" data-tone="unsaved">
+          Unsaved
+        </span>
+      </h1>
+      <form key={draft?.id} action={save} className="tile">
+        <label>
+          Name <input name="name" required maxLength={120} defaultValue={draft?.value.name} />
+        </label>
+        <label>
+          Query <input name="query" required defaultValue={draft?.value.query} />
+        </label>
+        <label>
+          Severity
+          <select name="severity" defaultValue={draft?.value.severity}>
+            {Alert.shape.severity.options.map((severity) => (
+              <option key={severity}>{severity}</option>
+            ))}
+          </select>
+        </label>
+        <button type="submit" className="primary">
+          Save
+        </button>
+      </form>
+    </>
+  );
+}

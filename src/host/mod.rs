@@ -1,0 +1,209 @@
+//! What a Rust host can add to the agent.
+
+mod backend;
+mod context;
+mod failure;
+
+pub use context::{Context, Scene};
+pub(crate) use failure::Cause;
+pub use failure::Failure;
+
+use crate::auth::{Credentials, User};
+use crate::model::Model;
+use futures::future::LocalBoxFuture;
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+pub(crate) type Hook<In, Out> = Rc<dyn Fn(Context, In) -> LocalBoxFuture<'static, Result<Out, Failure>>>;
+pub(crate) type Authenticator = Rc<dyn Fn(Credentials) -> LocalBoxFuture<'static, Result<User, Failure>>>;
+type Precondition = Rc<dyn Fn(&Scene) -> bool>;
+
+/// A reviser under this kind takes every proposal that no other does.
+const ANY_KIND: &str = "*";
+
+fn hook<In, Out, F>(work: impl Fn(Context, In) -> F + 'static) -> Hook<In, Out>
+where
+    F: Future<Output = Result<Out, Failure>> + 'static,
+{
+    Rc::new(move |context, input| Box::pin(work(context, input)))
+}
+
+/// Everything that a host adds. A later entry replaces an earlier one of the same name or kind.
+#[derive(Default)]
+#[must_use]
+pub struct Builder {
+    pub(crate) tools: BTreeMap<String, Tool>,
+    pub(crate) producers: BTreeMap<String, Producer>,
+    pub(crate) grounder: Option<Hook<QueryField, String>>,
+    revisers: BTreeMap<String, Hook<Revision, Revised>>,
+    pub(crate) authenticator: Option<Authenticator>,
+    pub(crate) model: Option<Rc<dyn Model>>,
+}
+
+impl Builder {
+    /// The stock agent.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a tool that runs on the server. No lent tool can take its name.
+    pub fn tool(mut self, tool: Tool) -> Self {
+        self.tools.insert(tool.name.clone(), tool);
+        self
+    }
+
+    /// Has one kind of payload made by the host instead of written by the model.
+    pub fn producer(mut self, producer: Producer) -> Self {
+        self.producers.insert(producer.kind.clone(), producer);
+        self
+    }
+
+    /// Checks each `format: "query"` field against real data, and gives the text to use.
+    /// A refusal goes back to the model, so it should name what is allowed.
+    pub fn grounder<F>(mut self, ground: impl Fn(Context, QueryField) -> F + 'static) -> Self
+    where
+        F: Future<Output = Result<String, Failure>> + 'static,
+    {
+        self.grounder = Some(hook(ground));
+        self
+    }
+
+    /// Owns proposals whose `kind` is this one, or any kind for `"*"`.
+    pub fn reviser<F>(mut self, kind: &str, revise: impl Fn(Context, Revision) -> F + 'static) -> Self
+    where
+        F: Future<Output = Result<Revised, Failure>> + 'static,
+    {
+        self.revisers.insert(kind.to_owned(), hook(revise));
+        self
+    }
+
+    /// Decides who is asking, in place of `AUTH`. A refusal is a 401 with its reason.
+    pub fn authenticator<F>(mut self, identify: impl Fn(Credentials) -> F + 'static) -> Self
+    where
+        F: Future<Output = Result<User, Failure>> + 'static,
+    {
+        self.authenticator = Some(Rc::new(move |credentials| Box::pin(identify(credentials))));
+        self
+    }
+
+    /// Answers in place of `MODEL_PROVIDER`.
+    pub fn model(mut self, model: impl Model + 'static) -> Self {
+        self.model = Some(Rc::new(model));
+        self
+    }
+
+    pub(crate) fn reviser_of(&self, proposal: &Value) -> Option<&Hook<Revision, Revised>> {
+        let kind = proposal.get("kind").and_then(Value::as_str).unwrap_or(ANY_KIND);
+        self.revisers.get(kind).or(self.revisers.get(ANY_KIND))
+    }
+}
+
+/// A tool that runs on the server. Its input and output also reach the browser.
+#[must_use]
+pub struct Tool {
+    pub(crate) name: String,
+    pub(crate) description: String,
+    pub(crate) schema: fn() -> Value,
+    pub(crate) run: Hook<Value, Value>,
+    pub(crate) when: Precondition,
+}
+
+impl Tool {
+    /// The model is shown the schema of `In`, and `run` gets only input that has passed it.
+    pub fn new<In, Out, F>(name: &str, description: &str, run: impl Fn(Context, In) -> F + 'static) -> Self
+    where
+        In: JsonSchema + DeserializeOwned,
+        Out: Serialize,
+        F: Future<Output = Result<Out, Failure>> + 'static,
+    {
+        let run = hook(move |context, input| {
+            let running = serde_json::from_value(input).map(|input| run(context, input));
+            async move {
+                let running =
+                    running.map_err(|error| Failure::declined(format!("The input does not fit: {error}")))?;
+                Ok(serde_json::to_value(running.await?)?)
+            }
+        });
+        let (name, description) = (name.to_owned(), description.to_owned());
+        Self { name, description, schema: || schemars::schema_for!(In).into(), run, when: Rc::new(|_| true) }
+    }
+
+    /// The tool is absent from any step for which this is false.
+    pub fn when(self, precondition: impl Fn(&Scene) -> bool + 'static) -> Self {
+        Self { when: Rc::new(precondition), ..self }
+    }
+}
+
+/// Makes one kind of payload. What it makes is grounded and checked like the model's own.
+#[must_use]
+pub struct Producer {
+    kind: String,
+    pub(crate) run: Hook<String, Value>,
+    pub(crate) when: Precondition,
+}
+
+impl Producer {
+    /// `produce` is given what was asked for, in words.
+    pub fn new<Out, F>(kind: &str, produce: impl Fn(Context, String) -> F + 'static) -> Self
+    where
+        Out: Serialize,
+        F: Future<Output = Result<Out, Failure>> + 'static,
+    {
+        let run = hook(move |context, request| {
+            let producing = produce(context, request);
+            async move { Ok(serde_json::to_value(producing.await?)?) }
+        });
+        Self { kind: kind.to_owned(), run, when: Rc::new(|_| true) }
+    }
+
+    /// The kind cannot be made in any step for which this is false.
+    pub fn when(self, precondition: impl Fn(&Scene) -> bool + 'static) -> Self {
+        Self { when: Rc::new(precondition), ..self }
+    }
+}
+
+/// A field to ground.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct QueryField {
+    /// The kind of payload that it is in.
+    pub kind: String,
+    /// Where in the payload, as a JSON Pointer.
+    pub path: String,
+    /// What the model wrote.
+    pub query: String,
+}
+
+/// A change to make to a proposal.
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Revision {
+    /// One change, as the model passed it on. [`Context::message`] has the person's whole message.
+    pub request: String,
+    /// As on screen, hand edits included. It comes from the browser, so check it.
+    pub proposal: Value,
+    /// The proposal's `baseRevision`. Write only if that is still current, and else fail with [`Failure::stale`].
+    pub if_revision: Value,
+}
+
+/// A change that was written.
+#[derive(Debug, Clone, Deserialize)]
+#[non_exhaustive]
+pub struct Revised {
+    /// The whole proposal, with its new `baseRevision`.
+    pub proposal: Value,
+    /// What changed, in a sentence.
+    pub summary: String,
+}
+
+impl Revised {
+    /// `proposal` must hold the new `baseRevision`.
+    pub fn new(proposal: Value, summary: impl Into<String>) -> Self {
+        Self { proposal, summary: summary.into() }
+    }
+}

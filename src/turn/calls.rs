@@ -1,0 +1,94 @@
+//! A step's calls: the server's run one after another, and then the browser gets its own.
+
+use super::step::{Cleared, Draft};
+use super::{Ending, Next, Phase, Reply, Turn};
+use crate::history;
+use crate::host::Scene;
+use crate::job::Work;
+use crate::model::{Answer, Content, Message};
+use crate::tool::{Served, Task};
+use crate::wire::{Chunk, FinishReason, Json, RevisedProposal};
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+#[derive(Debug)]
+pub(super) struct Calls {
+    /// The first is the one that is running.
+    server: VecDeque<Cleared>,
+    browser: Vec<Cleared>,
+}
+
+impl Turn {
+    pub(super) fn dispatch(&mut self, draft: Draft, reply: &mut Reply) -> Next {
+        let step = draft.gate(&mut self.toolbox, &mut self.ids);
+        self.progress.tally.rejected += step.rejected;
+        self.progress.strikes += u32::from(step.rejected > 0);
+        self.progress.steps.push(Rc::new(Message::Assistant(step.blocks)));
+        let (server, browser): (Vec<_>, _) =
+            step.passed.into_iter().partition(|call| call.passed.service.is_some());
+        self.next_call(Calls { server: server.into(), browser }, reply)
+    }
+
+    fn next_call(&mut self, calls: Calls, reply: &mut Reply) -> Next {
+        if let Some(Cleared { passed, .. }) = calls.server.front()
+            && let Some(service) = passed.service.clone()
+        {
+            let (name, input) = (passed.name.clone(), passed.input.clone());
+            let task = Task { service, name, input, scene: self.scene(), message: self.last_message() };
+            self.phase = Phase::Serving { may_write: task.may_write(), calls };
+            return Next::Run(Work::Serve(Box::new(task)));
+        }
+        if calls.browser.is_empty() {
+            reply.end_step();
+            return self.think();
+        }
+        // They go out last and whole, so a stream that breaks off has delivered none.
+        self.progress.await_calls(calls.browser.iter().map(|call| call.id.clone()).collect());
+        calls.browser.into_iter().for_each(|call| reply.call(call.id, call.passed, call.seal.as_ref()));
+        reply.finish(FinishReason::ToolCalls);
+        Next::End(Ending::Paused)
+    }
+
+    /// A call is shown only with its output, since the hook would try to run one without.
+    pub(super) fn served(&mut self, mut calls: Calls, served: Served, reply: &mut Reply) -> Next {
+        self.progress.tally.usage.add(served.usage);
+        self.progress.strikes += u32::from(served.failed);
+        if let Some(Cleared { id, passed, seal }) = calls.server.pop_front() {
+            let answer = history::answer(Ok(Some(&Json::of(&served.output).0)));
+            self.progress.record(&id, Answer { failed: served.failed, ..answer });
+            reply.call(id.clone(), passed, seal.as_ref());
+            reply.push(Chunk::ToolOutputAvailable { tool_call_id: id.clone(), output: served.output });
+            if let Some(payload) = served.payload {
+                reply.push(Chunk::DataPayload { id: id.clone(), data: serde_json::json!(payload) });
+            }
+            if let (Some(proposal), Some(page)) = (served.proposal, &mut self.progress.page) {
+                page.revised(&proposal);
+                let data = serde_json::json!(RevisedProposal { proposal: Json::of(&proposal) });
+                reply.push(Chunk::DataProposal { id, data, transient: true });
+            }
+        }
+        self.next_call(calls, reply)
+    }
+
+    /// Whether the running job must be left to finish if the turn is stopped.
+    pub(crate) fn may_be_writing(&self) -> bool {
+        matches!(self.phase, Phase::Serving { may_write: true, .. })
+    }
+
+    pub(super) fn scene(&self) -> Scene {
+        Scene {
+            user: self.user.clone(),
+            view: self.progress.page.as_ref().and_then(|page| page.view.clone()),
+        }
+    }
+
+    fn last_message(&self) -> String {
+        let Some(Message::User(content)) = self.past.messages.last().map(Rc::as_ref) else {
+            return String::new();
+        };
+        let texts = content
+            .iter()
+            .filter_map(|piece| if let Content::Text(text) = piece { Some(text.as_str()) } else { None });
+        crate::text::cut(&texts.collect::<Vec<_>>().join("\n"), crate::limits::RESULT_CHARS).into_owned()
+    }
+}

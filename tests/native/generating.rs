@@ -1,0 +1,113 @@
+//! The `generate` tool.
+
+use crate::rig::*;
+use lendhand::{Builder, Failure, Producer};
+use serde_json::{Value, json};
+
+fn memo() -> Value {
+    json!({ "type": "object", "properties": { "name": { "type": "string" }, "size": { "enum": ["s", "l"] } } })
+}
+
+/// Gives the rig, and the values that reached the browser.
+fn generate(host: Builder, schema: Value, replies: &[&str]) -> (Rig, Vec<Value>) {
+    let mut rig = Rig::of(agent(&[], host).unwrap());
+    replies.iter().for_each(|reply| rig.world.says(reply));
+    let tab = rig.connect("a");
+    let payloads =
+        json!([{ "name": "memo", "v": 2, "title": "Memo", "description": "A memo", "schema": schema }]);
+    rig.request(tab, json!({ "messages": [user("Make one")], "app": { "v": 1, "payloads": payloads } }));
+    rig.respond(vec![call("generate", json!({ "kind": "memo", "request": "a memo" }))]);
+    rig.serve();
+    assert!(rig.world.script.borrow().is_empty(), "{replies:?}");
+    let values = rig.chunks(tab, "data-payload").iter().map(|chunk| chunk["data"]["value"].clone()).collect();
+    (rig, values)
+}
+
+#[test]
+fn the_value_is_found_in_what_models_really_write() {
+    let good = r#"{"name":"a } \" b"}"#;
+    for reply in [
+        good.to_owned(),
+        format!("```json\n{good}\n```"),
+        format!("Sure [1], {{as asked}}:\n```\n{good}\n```\nAnything else? :-["),
+        format!("The schema is {} so: {good}", memo()),
+        format!("<think>{{\"name\": oops</think>{good}"),
+        format!(r#"First {{"name":1}}, or rather {good}"#),
+    ] {
+        assert_eq!(generate(Builder::new(), memo(), &[&reply]).1, [json!({ "name": "a } \" b" })], "{reply}");
+    }
+}
+
+#[test]
+fn each_kind_of_bad_answer_is_explained_and_repaired() {
+    for (reply, told) in [
+        (memo().to_string().as_str(), "schema itself"),
+        (r#"{"size":"m"}"#, r#"Allowed values: [\"s\",\"l\"]"#),
+        (r#"{"other":{"name":"x"}, "cut": "#, "not valid JSON"),
+        (r#"{"memo":{"name":"x"}}"#, "no JSON with"),
+        ("", "no JSON"),
+    ] {
+        let (rig, values) = generate(Builder::new(), memo(), &[reply, r#"{"size":"s"}"#]);
+        assert!(rig.world.body(1)["messages"][3].to_string().contains(told), "{}", rig.world.body(1));
+        assert_eq!(values, [json!({ "size": "s" })]);
+    }
+}
+
+#[test]
+fn giving_up_sends_nothing_and_says_so() {
+    let (rig, values) = generate(Builder::new(), memo(), &["no", "no", r#"{"size":1}"#]);
+    assert_eq!(values, Vec::<Value>::new());
+    assert!(
+        rig.last_line()
+            .ends_with(r#"{"error":"I could not make a valid memo from that, so nothing was made."}"#)
+    );
+}
+
+#[test]
+fn queries_are_grounded_at_any_depth_and_only_on_the_branch_taken() {
+    let branch =
+        |kind: &str, text: Value| json!({ "properties": { "kind": { "const": kind }, "a/b": text } });
+    let rule = json!({ "oneOf": [branch("q", json!({ "$ref": "#/$defs/q" })), branch("plain", json!({}))] });
+    let schema = json!({ "properties": { "rules": { "items": rule } }, "$defs": { "q": { "format": "query", "maxLength": 20 } } });
+    let host = Builder::new().grounder(|_, field| async move {
+        if field.query == "bad" { Err(Failure::declined("Use good.")) } else { Ok(field.query + &field.path) }
+    });
+    let reply =
+        |query: &str| json!({ "rules": [{ "kind": "plain", "a/b": "bad" }, { "kind": "q", "a/b": query }] });
+    let (rig, values) = generate(
+        host,
+        schema,
+        &[&reply("bad").to_string(), &reply("long once grounded").to_string(), &reply("good").to_string()],
+    );
+    assert!(rig.world.body(1).to_string().contains("at /rules/1/a~1b: Use good."));
+    assert_eq!(values, [reply("good/rules/1/a~1b")]);
+}
+
+#[test]
+fn a_producer_replaces_the_model_and_is_checked_too() {
+    let making = |size: &'static str| {
+        Builder::new().producer(Producer::new("memo", move |_, _| async move { Ok(json!({ "size": size })) }))
+    };
+    assert_eq!(generate(making("l"), memo(), &[]).1, [json!({ "size": "l" })]);
+    assert_eq!(generate(making("xl"), memo(), &[]).1, Vec::<Value>::new());
+}
+
+#[test]
+fn the_kinds_are_exactly_those_that_can_be_made_now() {
+    let never = Producer::new("b", |_, _| async { Ok(0) }).when(|scene| scene.route() == Some("/b"));
+    let mut rig = Rig::of(agent(&[], Builder::new().producer(never)).unwrap());
+    let tab = rig.connect("a");
+    let shape = |name: &str, schema: Value| json!({ "name": name, "v": 1, "schema": schema });
+    let mut kinds = |payloads: Value| {
+        rig.request(tab, json!({ "messages": [user("Go")], "app": { "v": 1, "payloads": payloads } }));
+        let schema = rig.requests.last().unwrap().tools.first().map(|tool| tool.parameters.get().to_owned());
+        schema.map(|schema| {
+            serde_json::from_str::<Value>(&schema).unwrap()["properties"]["kind"]["enum"].take()
+        })
+    };
+    assert_eq!(
+        kinds(json!([shape("a", memo()), shape("b", memo()), shape("c", json!(7))])),
+        Some(json!(["a"]))
+    );
+    assert_eq!(kinds(json!([shape("b", memo())])), None);
+}

@@ -1,0 +1,160 @@
+//! Server tools and revisers.
+
+use crate::rig::*;
+use lendhand::driver::{SocketId, Work};
+use lendhand::{Builder, Context, Failure, Revised, Tool};
+use serde_json::{Value, json};
+use std::cell::Cell;
+use std::rc::Rc;
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+struct Add {
+    amount: u8,
+}
+
+/// `add` adds to the counter, and exists on every page but `/closed`.
+pub fn counting(total: &Rc<Cell<u32>>) -> Builder {
+    let total = total.clone();
+    let add = move |_: Context, Add { amount }| {
+        total.set(total.get() + u32::from(amount));
+        std::future::ready(Ok(total.get()))
+    };
+    Builder::new().tool(Tool::new("add", "Adds", add).when(|scene| scene.route() != Some("/closed")))
+}
+
+#[test]
+fn a_server_tool_is_gated_runs_before_the_browsers_and_cannot_be_shadowed() {
+    let total = Rc::default();
+    let mut rig = Rig::of(agent(&[], counting(&total)).unwrap());
+    let tab = rig.connect("a");
+    let lent = json!([{ "name": "add" }, { "name": "paint" }]);
+    rig.ask(tab, lent.clone());
+    rig.respond(vec![red(), call("add", json!({ "amount": 900 })), call("add", json!({ "amount": 2 }))]);
+    assert_eq!(rig.calls(tab), Vec::<Value>::new());
+    rig.serve();
+    assert_eq!(rig.calls(tab).iter().map(|call| &call["toolName"]).collect::<Vec<_>>(), ["add", "paint"]);
+    assert_eq!((total.get(), rig.chunks(tab, "tool-output-available")[0]["output"].clone()), (2, json!(2)));
+
+    rig.request(tab, json!({ "messages": [user("Go")], "clientTools": lent, "app": { "v": 1, "view": { "route": "/closed" } } }));
+    assert_eq!(rig.tool_names(), ["paint"]);
+}
+
+#[test]
+fn a_server_tool_outlives_stop_and_is_not_rerun_after_a_crash() {
+    let mut rig = Rig::of(agent(&[], counting(&Rc::default())).unwrap());
+    let tab = rig.connect("a");
+    let serving = |rig: &Rig| rig.jobs.values().any(|(_, work)| matches!(work, Work::Serve(_)));
+    let id = rig.ask(tab, Value::Null);
+    rig.respond(vec![call("add", json!({ "amount": 1 }))]);
+    rig.frame(tab, "chat_request_cancel", json!({ "id": id }));
+    assert!(serving(&rig));
+    rig.serve();
+    assert_eq!((rig.requests.len(), rig.calls(tab).len()), (1, 0));
+
+    rig.ask(tab, Value::Null);
+    rig.respond(vec![call("add", json!({ "amount": 1 }))]);
+    rig.forget();
+    rig.advance(30_000);
+    assert!(!serving(&rig) && rig.ends(tab)[1]["body"].as_str().unwrap().contains("interrupted"));
+}
+
+fn view(revision: u64) -> Value {
+    json!({ "route": "/", "meta": { "proposal": { "kind": "list", "baseRevision": revision, "items": ["by hand"] } } })
+}
+
+/// A store at revision 1, whose reviser appends each request to the list.
+fn revising(shown: u64) -> (Rig, SocketId) {
+    let current = Rc::new(Cell::new(1));
+    let host = Builder::new().reviser("list", move |_, revision| {
+        let current = current.clone();
+        async move {
+            match revision.request.as_str() {
+                "forbidden" => return Err(Failure::declined("Lists cannot hold that.")),
+                "crash" => return Err(Failure::internal("no such table: secret_lists")),
+                "hang" => std::future::pending().await,
+                _ if revision.if_revision != current.get() => return Err(Failure::stale()),
+                _ => current.set(current.get() + 1),
+            }
+            let mut items = revision.proposal["items"].as_array().unwrap().clone();
+            items.push(revision.request.into());
+            Ok(Revised::new(json!({ "baseRevision": current.get(), "items": items }), "Added."))
+        }
+    });
+    let mut rig = Rig::of(agent(&[], host).unwrap());
+    let tab = rig.connect("a");
+    rig.request(
+        tab,
+        json!({ "messages": [user("Go")], "clientTools": paint(), "app": { "v": 1, "view": view(shown) } }),
+    );
+    (rig, tab)
+}
+
+fn revise(request: &str) -> lendhand::model::Event {
+    call("revise-proposal", json!({ "request": request }))
+}
+
+#[test]
+fn revisions_chain_across_memory_loss_and_a_screen_that_lags() {
+    let (mut rig, tab) = revising(1);
+    rig.respond(vec![revise("a"), revise("b"), red()]);
+    rig.serve();
+    rig.forget();
+    rig.answer(tab, &rig.calls(tab)[2], json!({ "app": { "view": view(1) } }), paint());
+    rig.respond(vec![revise("c")]);
+    rig.serve();
+    let last = rig.chunks(tab, "data-proposal").pop().unwrap();
+    assert_eq!(
+        last["data"]["proposal"],
+        json!({ "kind": "list", "baseRevision": 4, "items": ["by hand", "a", "b", "c"] })
+    );
+    assert!(!format!("{:?}", rig.requests).contains("by hand"));
+}
+
+#[test]
+fn a_refusal_is_relayed_and_a_store_error_is_not() {
+    for (shown, request, told) in [
+        (0, "a", "This changed while you were looking at it. Reload and ask again."),
+        (1, "forbidden", "Lists cannot hold that."),
+        (1, "crash", "Something went wrong"),
+        (1, "hang", "Something went wrong"),
+    ] {
+        let (mut rig, tab) = revising(shown);
+        rig.respond(vec![revise(request)]);
+        rig.serve();
+        assert!(
+            rig.last_line().contains(told) && rig.chunks(tab, "data-proposal").is_empty(),
+            "{}",
+            rig.last_line()
+        );
+        assert!(!format!("{:?}{:?}", rig.sent, rig.requests).contains("secret_lists"));
+    }
+}
+
+#[test]
+fn there_is_no_revise_tool_without_a_proposal_that_has_a_reviser() {
+    let (mut rig, tab) = revising(1);
+    assert_eq!(rig.tool_names(), ["paint", "revise-proposal"]);
+    for meta in [json!({}), json!({ "proposal": null }), json!({ "proposal": { "kind": "other" } })] {
+        rig.request(
+            tab,
+            json!({ "messages": [user("Go")], "app": { "v": 1, "view": { "route": "/", "meta": meta } } }),
+        );
+        assert_eq!(rig.tool_names(), Vec::<&str>::new());
+    }
+}
+
+#[test]
+fn a_wrong_backend_setting_is_named() {
+    let url = ("BACKEND_URL", "https://backend.test");
+    let fault = |variables: &[(&str, &str)]| {
+        agent(variables, Builder::new()).unwrap().readiness().err().unwrap_or_default()
+    };
+    assert!(fault(&[url]).contains("BACKEND_HOOKS"));
+    assert!(fault(&[("BACKEND_HOOKS", "ground")]).contains("BACKEND_URL"));
+    assert!(fault(&[url, ("BACKEND_HOOKS", "ground")]).contains("BACKEND_SECRET"));
+    assert!(fault(&[url, ("BACKEND_SECRET", "s"), ("BACKEND_HOOKS", "produce")]).contains("produce:<kind>"));
+    assert_eq!(
+        fault(&[url, ("BACKEND_SECRET", "s"), ("BACKEND_HOOKS", " Ground,produce : memo  revise,")]),
+        ""
+    );
+}

@@ -1,0 +1,94 @@
+//! Test equipment for jobs: a clock that jumps to the next timer, and a network that plays a script.
+
+use futures::FutureExt;
+use futures::future::{LocalBoxFuture, pending, poll_fn};
+use lendhand::driver::*;
+use serde_json::{Value, json};
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::task::Poll;
+
+#[derive(Default)]
+pub struct World {
+    pub clock: Rc<Cell<u64>>,
+    /// The earliest time that the last poll found something waiting for.
+    due: Rc<Cell<Option<u64>>>,
+    /// A status of 0 never answers.
+    pub script: RefCell<VecDeque<(u16, Vec<(String, String)>, String)>>,
+    pub requests: RefCell<Vec<HttpRequest>>,
+    pub warnings: RefCell<Vec<String>>,
+}
+
+impl World {
+    pub fn run<T>(&self, work: impl Future<Output = T>) -> T {
+        let mut work = std::pin::pin!(work);
+        loop {
+            self.due.set(None);
+            match work.as_mut().now_or_never() {
+                Some(result) => return result,
+                None => self.clock.set(self.due.get().unwrap_or_else(|| panic!("the job waits for nothing"))),
+            }
+        }
+    }
+
+    pub fn answers(&self, status: u16, body: impl ToString) {
+        self.script.borrow_mut().push_back((status, Vec::new(), body.to_string()));
+    }
+
+    /// Scripts a Chat Completions response.
+    pub fn says(&self, text: impl ToString) {
+        let chunk =
+            json!({ "choices": [{ "delta": { "content": text.to_string() }, "finish_reason": "stop" }] });
+        self.answers(200, format!("data: {chunk}\n\n"));
+    }
+
+    pub fn body(&self, index: usize) -> Value {
+        serde_json::from_str(self.requests.borrow()[index].body.as_ref().unwrap()).unwrap()
+    }
+}
+
+struct Body(Option<Vec<u8>>);
+
+impl HttpBody for Body {
+    fn next(&mut self, _: bool) -> LocalBoxFuture<'_, Result<Option<Vec<u8>>, Unreachable>> {
+        Box::pin(async { Ok(self.0.take()) })
+    }
+}
+
+impl Platform for World {
+    fn now(&self) -> u64 {
+        self.clock.get()
+    }
+
+    fn sleep(&self, ms: u64) -> LocalBoxFuture<'static, ()> {
+        let (clock, due, at) = (self.clock.clone(), self.due.clone(), self.clock.get() + ms);
+        Box::pin(poll_fn(move |_| {
+            if clock.get() >= at {
+                return Poll::Ready(());
+            }
+            due.set(Some(due.get().map_or(at, |other| other.min(at))));
+            Poll::Pending
+        }))
+    }
+
+    fn send(&self, request: HttpRequest) -> LocalBoxFuture<'static, Result<HttpResponse, Unreachable>> {
+        self.requests.borrow_mut().push(request);
+        match self.script.borrow_mut().pop_front().unwrap_or_else(|| panic!("the script has run out")) {
+            (0, ..) => Box::pin(pending()),
+            (status, headers, body) => Box::pin(async move {
+                Ok(HttpResponse { status, headers, body: Box::new(Body(Some(body.into()))) })
+            }),
+        }
+    }
+
+    fn call(&self, _: Class, _: &str, _: String) -> LocalBoxFuture<'static, Result<String, Unreachable>> {
+        Box::pin(async { Err(Unreachable) })
+    }
+
+    fn log(&self, _: &str) {}
+
+    fn warn(&self, text: &str) {
+        self.warnings.borrow_mut().push(text.to_owned());
+    }
+}
