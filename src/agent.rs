@@ -2,7 +2,8 @@
 
 use crate::auth::Access;
 use crate::host::Builder;
-use crate::settings::{Endpoint, Reader, Settings, Variables};
+use crate::provider::Endpoint;
+use crate::settings::{Reader, Settings, Variables};
 
 /// Everything that is the same for all threads of a deployment.
 pub struct Agent {
@@ -22,13 +23,14 @@ impl Agent {
         let reader = Reader(variables);
         let access = Access::read(&reader, host.authenticator.take())?;
         let (settings, fault) = Settings::read(&reader, access.has_users())?;
-        let endpoints = if host.model.is_some() {
-            Ok(Vec::new())
-        } else {
-            reader.endpoint("MODEL").map(|main| vec![main])
-        };
+        let endpoints = Endpoint::read_all(&reader, host.model.is_some());
         let fault = fault.or(endpoints.as_ref().err().cloned()).or(host.add_backend(&reader).err());
         Ok(Self { access, settings, endpoints: endpoints.unwrap_or_default(), host, fault })
+    }
+
+    /// Whether chats keep their transcripts.
+    pub fn keeps_history(&self) -> bool {
+        self.settings.keeps_history
     }
 
     /// Whether a turn can run. The error names the variable at fault.

@@ -17,6 +17,8 @@ pub const SCHEMA_DEPTH: usize = 160;
 pub const SCHEMA_VISITS: usize = 200_000;
 /// Backtracking steps for one match of a pattern with look-around or back-references.
 pub const PATTERN_STEPS: usize = 100_000;
+/// Patterns in one schema.
+pub const PATTERNS: usize = 256;
 /// Bytes in one compiled pattern.
 pub const PATTERN_BYTES: usize = 2 * MIB;
 /// Bytes in one call's arguments.

@@ -233,6 +233,26 @@ impl Fault {
 }
 
 impl Message {
+    /// Its text, if that is all that it holds.
+    pub(crate) fn sole_text(&self) -> Option<&str> {
+        match self {
+            Self::User(content) => {
+                if let [Content::Text(text)] = content.as_slice() {
+                    Some(text)
+                } else {
+                    None
+                }
+            }
+            Self::Assistant(blocks) => {
+                if let [Block::Text(text)] = blocks.as_slice() {
+                    Some(text)
+                } else {
+                    None
+                }
+            }
+        }
+    }
+
     pub(crate) fn calls(&self) -> impl Iterator<Item = &Call> {
         let blocks = match self {
             Self::Assistant(blocks) => blocks.as_slice(),
@@ -257,6 +277,10 @@ impl Message {
 }
 
 impl File {
+    pub(crate) fn filename(&self) -> &str {
+        self.name.as_deref().unwrap_or("document.pdf")
+    }
+
     pub(crate) fn is_image(&self) -> bool {
         self.media_type.starts_with("image/")
     }

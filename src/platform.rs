@@ -45,7 +45,7 @@ pub struct HttpRequest {
     /// What carries it.
     pub via: Via,
     /// Names in lower case.
-    pub headers: Vec<(&'static str, String)>,
+    pub headers: Vec<(String, String)>,
     /// JSON text.
     pub body: Option<String>,
 }
@@ -57,6 +57,8 @@ pub enum Via {
     Internet,
     /// The service binding named `BACKEND`.
     Backend,
+    /// The Workers AI binding named `AI`. The URL is a model's name.
+    Ai,
 }
 
 /// A response whose body is still to be read.

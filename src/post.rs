@@ -3,9 +3,9 @@
 use crate::auth::{Refusal, User};
 use crate::ids::Ids;
 use crate::job::{Runner, Work};
-use crate::text::to_json;
+use crate::text::{mend_json, to_json};
 use crate::turn::{Ending, Next, Reply, Turn};
-use crate::wire::Chunk;
+use crate::wire::{Body, Chunk};
 use futures::channel::mpsc;
 use futures::future::{Either, pending, select};
 use futures::{FutureExt, StreamExt};
@@ -22,9 +22,11 @@ impl Post {
     /// Does all that can still end in an HTTP error. `seed` must be random.
     pub async fn admit(runner: Runner, user: User, seed: u64, body: &str) -> Result<(Self, Work), Refusal> {
         runner.agent.readiness().map_err(|error| Refusal::new(503, error))?;
-        let (turn, reply, mut next) =
-            Turn::open(runner.agent.clone(), user, Ids::new(seed), runner.platform.now(), body, None)
-                .map_err(|error| Refusal::new(400, error))?;
+        let (turn, reply, mut next) = Body::parse(&mend_json(body))
+            .and_then(|body| {
+                Turn::open(runner.agent.clone(), user, Ids::new(seed), runner.platform.now(), body, None)
+            })
+            .map_err(|error| Refusal::new(400, error))?;
         let mut post = Self { runner, turn, reply };
         loop {
             for errand in post.turn.take_errands() {

@@ -5,27 +5,13 @@ use std::ops::RangeInclusive;
 /// Looks a variable up by name.
 pub type Variables<'a> = &'a dyn Fn(&str) -> Option<String>;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Api {
-    OpenAiChat,
-}
-
-const APIS: [(&str, Api); 1] = [("openai-chat", Api::OpenAiChat)];
-
-#[derive(Clone)]
-pub(crate) struct Endpoint {
-    pub api: Api,
-    pub base_url: String,
-    pub name: String,
-    pub key: Option<String>,
-}
-
 pub(crate) struct Settings {
     pub idle_ms: u64,
     pub context_tokens: usize,
     pub max_steps: u32,
     pub turns_per_minute: Option<u32>,
     pub tokens_per_day: Option<u32>,
+    pub keeps_history: bool,
 }
 
 impl Settings {
@@ -41,9 +27,14 @@ impl Settings {
         let idle_ms = number("MODEL_IDLE_TIMEOUT_MS", 1..=900_000, 60_000).into();
         let context_tokens = number("MODEL_CONTEXT_TOKENS", 100..=100_000_000, 120_000) as usize;
         let max_steps = number("MAX_STEPS", 1..=100, 12);
+        let keeps_history =
+            reader.choice("HISTORY", &[("browser", false), ("server", true)])?.unwrap_or(false);
         let turns_per_minute = reader.limit("TURNS_PER_MINUTE", has_users.then_some(60))?;
         let tokens_per_day = reader.limit("TOKENS_PER_DAY", None)?;
-        Ok((Self { idle_ms, context_tokens, max_steps, turns_per_minute, tokens_per_day }, fault))
+        Ok((
+            Self { idle_ms, context_tokens, max_steps, turns_per_minute, tokens_per_day, keeps_history },
+            fault,
+        ))
     }
 
     pub(crate) fn has_limits(&self) -> bool {
@@ -63,7 +54,10 @@ impl Reader<'_> {
         let Some(value) = self.text(name).map(|value| value.replace('_', "-")) else { return Ok(None) };
         match choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(&value)) {
             Some((_, choice)) => Ok(Some(*choice)),
-            None => Err(format!("{name} must be one of: {}.", words(choices))),
+            None => {
+                let words: Vec<&str> = choices.iter().map(|(word, _)| *word).collect();
+                Err(format!("{name} must be one of: {}.", words.join(", ")))
+            }
         }
     }
 
@@ -113,27 +107,8 @@ impl Reader<'_> {
         }
     }
 
-    pub(crate) fn endpoint(&self, prefix: &str) -> Result<Endpoint, String> {
-        let api = self
-            .choice(&format!("{prefix}_PROVIDER"), &APIS)?
-            .ok_or_else(|| format!("{prefix}_PROVIDER is not set; it must be one of: {}.", words(&APIS)))?;
-        let base_url = match self.url(&format!("{prefix}_BASE_URL"))? {
-            Some(mut url) => {
-                let path = url.path().trim_end_matches('/');
-                let ends = ["/chat/completions", "/responses", "/messages"];
-                let path = ends.iter().find_map(|end| path.strip_suffix(end)).unwrap_or(path).to_owned();
-                url.set_path(&path);
-                url.as_str().trim_end_matches('/').to_owned()
-            }
-            // Many providers share this API, so a default would send someone's key to the wrong one.
-            None => return Err(format!("{prefix}_BASE_URL is not set.")),
-        };
-        let name =
-            self.text(&format!("{prefix}_NAME")).ok_or_else(|| format!("{prefix}_NAME is not set."))?;
-        Ok(Endpoint { api, base_url, name, key: self.key(&format!("{prefix}_API_KEY"))? })
+    pub(crate) fn object(&self, name: &str) -> Result<serde_json::Map<String, serde_json::Value>, String> {
+        serde_json::from_str(self.text(name).as_deref().unwrap_or("{}"))
+            .map_err(|_| format!("{name} must be a JSON object."))
     }
-}
-
-fn words<T>(choices: &[(&str, T)]) -> String {
-    choices.iter().map(|(word, _)| *word).collect::<Vec<_>>().join(", ")
 }

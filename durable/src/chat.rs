@@ -63,6 +63,7 @@ impl ChatObject {
 
     async fn obey(&self, command: Command) -> Result<Response> {
         match command {
+            Command::Messages => Response::ok(Chat::transcript(&self.awake()?.database)),
             Command::Erase => {
                 self.awake()?.handle(Input::Erase);
                 self.awake.take();

@@ -13,11 +13,11 @@ pub(crate) fn agent(env: &Env, configure: Configure) -> Result<Rc<Agent>, String
     Agent::new(&|name| variable(env, name), configure(env)).map(Rc::new)
 }
 
-/// `wrangler.toml` may hold a number or an array where `.dev.vars` holds text. A binding reads as present.
+/// `wrangler.toml` may hold a number, an array or a table where `.dev.vars` holds text. A binding reads as present.
 fn variable(env: &Env, name: &str) -> Option<String> {
     let value = js_sys::Reflect::get(env, &name.into()).ok().filter(|value| !value.is_null_or_undefined())?;
-    if (value.is_object() || value.is_function()) && !value.is_array() {
-        return Some("(a binding)".to_owned());
+    match name {
+        "AI" | "BACKEND" => value.as_string().is_none().then(|| "bound".to_owned()),
+        _ => value.as_string().or_else(|| js_sys::JSON::stringify(&value).ok()?.as_string()),
     }
-    value.as_string().or_else(|| js_sys::Array::of1(&value).join("").as_string())
 }

@@ -43,6 +43,25 @@ export class Exchange {
   }
 
   /**
+   * Calls Workers AI. workers-rs passes it no signal, and turns objects into Maps, which it sends as `{}`.
+   * @param {{ run(model: string, input: object, options: object): Promise<Response> }} ai
+   * @param {string} model
+   * @param {string} headers A JSON array of pairs.
+   * @param {string} input JSON text.
+   * @returns {Promise<Response>}
+   */
+  async run(ai, model, headers, input) {
+    const extraHeaders = Object.fromEntries(JSON.parse(headers));
+    const response = await ai.run(model, JSON.parse(input), {
+      extraHeaders,
+      returnRawResponse: true,
+      signal: this.#abort.signal,
+    });
+    this.#reader = response.body?.getReader();
+    return response;
+  }
+
+  /**
    * @param {boolean} gather Whether to hold bytes until GATHER_MS after the last were taken.
    * @returns {Promise<Uint8Array | undefined>}
    */

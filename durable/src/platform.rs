@@ -18,6 +18,8 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn send(this: &Exchange, binding: &JsValue, url: &str, headers: &str, body: Option<&[u8]>) -> Promise;
     #[wasm_bindgen(method)]
+    fn run(this: &Exchange, ai: &JsValue, model: &str, headers: &str, input: &str) -> Promise;
+    #[wasm_bindgen(method)]
     fn next(this: &Exchange, gather: bool) -> Promise;
     #[wasm_bindgen(method)]
     fn close(this: &Exchange);
@@ -107,17 +109,18 @@ impl Platform for Workerd {
     }
 
     fn send(&self, mut request: HttpRequest) -> LocalBoxFuture<'static, Result<HttpResponse, Unreachable>> {
-        if request.body.is_some() {
-            request.headers.push(("content-type", "application/json".to_owned()));
+        if request.body.is_some() && request.via != Via::Ai {
+            request.headers.push(("content-type".to_owned(), "application/json".to_owned()));
         }
         let connection = Connection(Exchange::new());
         let headers = serde_json::to_string(&request.headers).unwrap_or_default();
-        let binding = match request.via {
-            Via::Internet => JsValue::UNDEFINED,
-            Via::Backend => Reflect::get(&self.0, &"BACKEND".into()).unwrap_or_default(),
+        let binding = |name: &str| Reflect::get(&self.0, &name.into()).unwrap_or_default();
+        let (url, body) = (&request.url, request.body.as_deref());
+        let sent = match request.via {
+            Via::Internet => connection.0.send(&JsValue::UNDEFINED, url, &headers, body.map(str::as_bytes)),
+            Via::Backend => connection.0.send(&binding("BACKEND"), url, &headers, body.map(str::as_bytes)),
+            Via::Ai => connection.0.run(&binding("AI"), url, &headers, body.unwrap_or_default()),
         };
-        let sent =
-            connection.0.send(&binding, &request.url, &headers, request.body.as_deref().map(str::as_bytes));
         Box::pin(async move {
             let response: web_sys::Response =
                 JsFuture::from(sent).await.map_err(|_| Unreachable)?.unchecked_into();

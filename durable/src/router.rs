@@ -2,11 +2,11 @@
 
 use crate::platform::{Workerd, object};
 use crate::{config, post, sockets};
-use lendhand::driver::{Class, KeyCache, NAME_BYTES, Refusal, Runner};
+use lendhand::driver::{Class, Command, KeyCache, NAME_BYTES, Refusal, Runner};
 use lendhand::{Credentials, User};
 use serde_json::json;
 use std::rc::Rc;
-use worker::{Context, Env, Method, Request, Response, Result, Url, console_error, js_sys};
+use worker::{Context, Env, Headers, Method, Request, Response, Result, Url, console_error, js_sys};
 
 thread_local! {
     static KEYS: Rc<KeyCache> = Rc::default();
@@ -32,7 +32,7 @@ enum Route {
     Health,
     Post,
     Socket(Class, String),
-    Messages,
+    Messages(String),
 }
 
 impl Route {
@@ -48,7 +48,7 @@ impl Route {
             ["health"] => Ok(Self::Health),
             ["api", "chat"] => Ok(Self::Post),
             ["agents", "chat", thread] => Ok(Self::Socket(Class::Chat, name(thread)?)),
-            ["agents", "chat", _, "get-messages"] => Ok(Self::Messages),
+            ["agents", "chat", thread, "get-messages"] => Ok(Self::Messages(name(thread)?)),
             ["agents", "thread-hub", hub] => Ok(Self::Socket(Class::Hub, name(hub)?)),
             ["agents", agent, ..] if !matches!(*agent, "chat" | "thread-hub") => {
                 Err(Refusal::new(400, "There is no such agent. The agents are Chat and ThreadHub."))
@@ -139,7 +139,21 @@ async fn answer(
             Err(Refusal::new(405, "This address takes a POST.").into())
         }
         Route::Post => post::answer(request, runner, user, context).await,
-        Route::Messages => Ok(Response::from_json(&json!([]))?),
+        Route::Messages(thread) => {
+            let mut messages = "[]".to_owned();
+            if runner.agent.keeps_history() {
+                let asked = runner.platform.call(
+                    Class::Chat,
+                    &user.chat_object(&thread),
+                    json!(Command::Messages).to_string(),
+                );
+                messages =
+                    asked.await.map_err(|_| Refusal::new(503, "The conversation could not be read."))?;
+            }
+            let headers =
+                Headers::from_iter([("content-type", "application/json"), ("cache-control", "no-store")]);
+            Ok(Response::ok(messages)?.with_headers(headers))
+        }
         Route::Socket(class, name) => {
             if !request.headers().get("upgrade")?.is_some_and(|value| value.eq_ignore_ascii_case("websocket"))
             {

@@ -108,7 +108,9 @@ impl Chat {
                 (State::Over, stream)
             }
         };
-        if let (Some(socket), Link::Detached, false) = (survivor, stream.link, stream.delivered) {
+        if let (Some(socket), Link::Detached, false) =
+            (survivor.filter(|id| !stream.has_ended_on(*id)), stream.link, stream.delivered)
+        {
             // An offer may have been on its way; its ack must still find the stream.
             stream.offer(socket, None, false, &mut self.out);
         }

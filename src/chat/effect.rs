@@ -34,6 +34,8 @@ pub trait Store {
 pub enum Command {
     /// The thread is deleted.
     Erase,
+    /// Give the transcript.
+    Messages,
 }
 
 /// Something that happened.
@@ -118,10 +120,28 @@ impl Outbox {
         JobId(self.jobs)
     }
 
+    /// The store as it will be once these effects are carried out.
+    pub(super) fn over<'a>(&'a self, store: &'a dyn Store) -> impl Store + 'a {
+        Pending(self, store)
+    }
+
     pub(super) fn take(&mut self) -> Vec<Effect> {
         let (mut first, rest): (Vec<_>, Vec<_>) =
             self.effects.drain(..).partition(|effect| matches!(effect, Effect::Save(..) | Effect::Remove(_)));
         first.extend(rest);
         first
+    }
+}
+
+struct Pending<'a>(&'a Outbox, &'a dyn Store);
+
+impl Store for Pending<'_> {
+    fn load(&self, key: &str) -> Option<String> {
+        let newest = self.0.effects.iter().rev().find_map(|effect| match effect {
+            Effect::Save(saved, text) if *saved == key => Some(Some(text.clone())),
+            Effect::Remove(removed) if *removed == key => Some(None),
+            _ => None,
+        });
+        newest.unwrap_or_else(|| self.1.load(key))
     }
 }

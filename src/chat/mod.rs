@@ -5,8 +5,10 @@
 
 mod checkpoint;
 mod effect;
+mod keeping;
 mod resume;
 mod stream;
+mod transcript;
 
 pub use effect::{Command, Effect, Input, Socket, SocketId, Store};
 
@@ -17,7 +19,7 @@ use crate::job::{JobId, Report, Work};
 use crate::limits;
 use crate::text::mend_json;
 use crate::turn::{Answered, Ending, Next, Progress, Reply, Turn};
-use crate::wire::{ClientFrame, Notice, Response, ServerFrame, ToolResult};
+use crate::wire::{Body, ClientFrame, Notice, Response, ServerFrame, ToolResult};
 use effect::Outbox;
 use resume::Probe;
 use std::rc::Rc;
@@ -65,6 +67,8 @@ pub struct Chat {
     unconfirmed: Option<Open>,
     /// The last turn's, which saves asking the hub for it.
     catalog: Option<Rc<Catalog>>,
+    /// What the transcript has yet to take in, where one is kept.
+    unrecorded: Vec<keeping::Ended>,
     stored: checkpoint::Stored,
     wake_at: Option<u64>,
     out: Outbox,
@@ -82,6 +86,7 @@ impl Chat {
             open: None,
             unconfirmed: None,
             catalog: None,
+            unrecorded: Vec::new(),
             stored: checkpoint::Stored::default(),
             wake_at: None,
             out: Outbox::default(),
@@ -96,13 +101,14 @@ impl Chat {
         self.expire(&input);
         self.deliver();
         match input {
-            Input::Opened(socket) => self.opened(socket),
+            Input::Opened(socket) => self.opened(socket, store),
             Input::Closed { socket, clean } => self.closed(socket, clean),
             Input::Frame { socket, text } => self.frame(socket, text, store),
             Input::Job { job, report } => self.report(job, report),
             Input::Wake => self.wake(),
             Input::Erase => self.clear(None),
         }
+        self.record_replies(store, true);
         self.deliver();
         self.save();
         self.schedule();
@@ -117,23 +123,32 @@ impl Chat {
                 // The frame may be megabytes, and the body is a copy of it.
                 drop(mended);
                 drop(text);
-                self.request(from, id, body);
+                self.request(from, id, body, store);
             }
             Ok(ClientFrame::Result(result)) => self.result(from, &result, store),
             Ok(ClientFrame::Cancel { id }) => self.cancel(&id),
             Ok(ClientFrame::Probe { id }) => self.probe(socket, from.tab, id),
             Ok(ClientFrame::Ack { id }) => self.ack(socket, &id),
             Ok(ClientFrame::Catalog { hash, routes }) => self.catalog(&hash, routes.get()),
+            Ok(ClientFrame::Messages(messages)) => self.record_messages(messages, store),
             Ok(ClientFrame::Clear) => self.clear(Some(socket)),
             Ok(ClientFrame::Ignored) => {}
             Err(message) => self.out.send(socket, &Notice::Warning { message }),
         }
     }
 
-    fn request(&mut self, from: Socket, id: String, body: Result<String, String>) {
+    fn request(&mut self, from: Socket, id: String, body: Result<String, String>, store: &dyn Store) {
         let Socket { id: socket, tab, user, .. } = from;
         let opened = body.and_then(|body| {
-            Turn::open(self.agent.clone(), user, self.ids.fork(), self.now, &body, self.catalog.clone())
+            let body = mend_json(&body);
+            let body = Body::parse(&body)?;
+            self.drop_turn("superseded");
+            let transcript = self.merged(&body, store)?;
+            let body = body.with_messages(transcript.as_ref().map(transcript::Transcript::messages));
+            let opened =
+                Turn::open(self.agent.clone(), user, self.ids.fork(), self.now, body, self.catalog.clone())?;
+            transcript.iter().for_each(|transcript| transcript.save(&mut self.out));
+            Ok(opened)
         });
         let (turn, reply, next) = match opened {
             Ok(opened) => opened,
@@ -141,7 +156,6 @@ impl Chat {
                 return self.out.send(socket, &ServerFrame::Response(Response::failed(&id, &sentence)));
             }
         };
-        self.drop_turn("superseded");
         self.open = Some(Open {
             bystanders: self
                 .sockets
@@ -161,6 +175,7 @@ impl Chat {
 
     fn result(&mut self, from: Socket, result: &ToolResult, store: &dyn Store) {
         let Socket { id: socket, tab, user, .. } = from;
+        self.record_result(result, store);
         let Some(open) = &mut self.open else { return };
         let State::Waiting(progress) = &mut open.state else { return };
         let answered = progress.answer(result);
@@ -261,6 +276,7 @@ impl Chat {
     }
 
     fn conclude(&mut self, progress: Progress, ending: Ending) {
+        self.note_stream_end();
         let Some(open) = &mut self.open else { return };
         if ending == Ending::Paused {
             open.state = State::Waiting(Box::new(progress));
@@ -284,6 +300,7 @@ impl Chat {
 
     fn clear(&mut self, from: Option<SocketId>) {
         self.drop_turn("cleared");
+        self.forget_transcript();
         for socket in self.sockets.iter().filter(|socket| Some(socket.id) != from) {
             self.out.send(socket.id, &ServerFrame::Clear);
         }
@@ -292,6 +309,9 @@ impl Chat {
     /// Ends the open turn where it stands.
     fn drop_turn(&mut self, outcome: &str) {
         self.unconfirmed = None;
+        if let Some(Open { state: State::Running { .. }, .. }) = self.open {
+            self.note_stream_end();
+        }
         let Some(open) = self.open.take() else { return };
         open.stream.abandon(&mut self.out);
         if let Some(probe) = open.probe {

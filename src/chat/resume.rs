@@ -1,6 +1,6 @@
 //! Decides which socket a stream goes to, as tabs connect, drop, reload and ask to resume.
 
-use super::effect::{Effect, Input, Socket, SocketId};
+use super::effect::{Effect, Input, Socket, SocketId, Store};
 use super::stream::Link;
 use super::{Chat, Open, State};
 use crate::job::Work;
@@ -36,7 +36,7 @@ impl Open {
 }
 
 impl Chat {
-    pub(super) fn opened(&mut self, socket: Socket) {
+    pub(super) fn opened(&mut self, socket: Socket, store: &dyn Store) {
         self.out.send(socket.id, &ServerFrame::Identity { name: &socket.thread, agent: "chat" });
         if let Some(open) = &mut self.open
             && socket.tab != open.owner
@@ -46,6 +46,7 @@ impl Chat {
             open.bystanders.push(socket.tab.clone());
             self.stored.changed = true;
         }
+        self.catch_up(&socket, store);
         self.sockets.push(socket);
     }
 
@@ -77,7 +78,7 @@ impl Chat {
     }
 
     pub(super) fn probe(&mut self, socket: SocketId, tab: String, id: Option<String>) {
-        let reconnected = |last: &mut Open| last.owner == tab && last.stream.socket() != Some(socket);
+        let reconnected = |last: &mut Open| last.owner == tab && !last.stream.has_ended_on(socket);
         if let Some(mut last) = self.unconfirmed.take_if(reconnected) {
             last.stream.delivered = false;
             self.open = Some(last);
@@ -85,7 +86,7 @@ impl Chat {
         if let Some(open) = &mut self.open
             && open.is_claimed_by(&tab, &self.sockets, self.now)
         {
-            if !open.stream.delivered {
+            if !open.stream.delivered && !open.stream.has_ended_on(socket) {
                 return open.stream.offer(socket, id.as_deref(), true, &mut self.out);
             }
             if matches!(&open.state, State::Waiting(progress) if progress.is_partly_answered()) {

@@ -34,14 +34,16 @@ pub(super) struct Stream {
     #[serde(skip)]
     pub link: Link,
     /// Every chunk so far, with neighbouring deltas joined.
-    log: Vec<Chunk>,
+    pub log: Vec<Chunk>,
     ending: Option<Ending>,
     pub delivered: bool,
+    /// Sockets that have been sent the end. It is repeated only to one that has not.
+    told: Vec<SocketId>,
 }
 
 impl Stream {
     pub(super) fn new(id: String, link: Link) -> Self {
-        Self { id, link, log: Vec::new(), ending: None, delivered: false }
+        Self { id, link, log: Vec::new(), ending: None, delivered: false, told: Vec::new() }
     }
 
     pub(super) fn socket(&self) -> Option<SocketId> {
@@ -51,6 +53,10 @@ impl Stream {
                 Some(socket)
             }
         }
+    }
+
+    pub(super) fn has_ended_on(&self, socket: SocketId) -> bool {
+        self.told.contains(&socket)
     }
 
     pub(super) fn write(&mut self, chunks: Vec<Chunk>, out: &mut Outbox) {
@@ -130,6 +136,7 @@ impl Stream {
             self.log = Vec::new();
         }
         self.delivered = true;
+        self.told.push(socket);
         true
     }
 

@@ -92,8 +92,11 @@ impl Backend {
         }
         let mut url = self.url.clone();
         url.set_path(&format!("{}/{name}", self.url.path().trim_end_matches('/')));
-        let headers =
-            self.secret.iter().map(|secret| ("authorization", format!("Bearer {secret}"))).collect();
+        let headers = self
+            .secret
+            .iter()
+            .map(|secret| ("authorization".to_owned(), format!("Bearer {secret}")))
+            .collect();
         let request = HttpRequest { url: url.into(), via: self.via, headers, body: Some(body.to_string()) };
         let platform = &*context.runner.platform;
         let exchange = async {

@@ -1,13 +1,14 @@
 //! Encodes Chat Completions requests.
 
-use super::{Entry, opened};
+use super::dialect::{self, Dialect};
+use super::{Api, Endpoint, Entry, opened};
 use crate::model::{Block, Call, Content, File, Message, Request};
 use crate::platform::HttpRequest;
-use crate::settings::Endpoint;
-use crate::text::to_json;
+use crate::text::{clip, sha256, to_json};
 use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
+use std::borrow::Cow;
 
 #[derive(Serialize)]
 struct Body<'a> {
@@ -15,7 +16,7 @@ struct Body<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     tools: Vec<Tool<'a>>,
     #[serde(flatten)]
-    options: Map<String, Value>,
+    fields: Map<String, Value>,
 }
 
 #[derive(Serialize)]
@@ -28,11 +29,11 @@ struct Tool<'a> {
 struct Function<'a> {
     name: &'a str,
     description: &'a str,
-    parameters: &'a RawValue,
+    parameters: Cow<'a, RawValue>,
 }
 
 pub(super) fn encode(endpoint: &Endpoint, request: &Request) -> HttpRequest {
-    let issuer = endpoint.issuer();
+    let (issuer, dialect) = (endpoint.issuer(), Dialect::of(endpoint));
     let system = request.system.join("\n\n");
     let mut messages = Vec::with_capacity(request.messages.len() + 1);
     if !system.is_empty() {
@@ -42,20 +43,26 @@ pub(super) fn encode(endpoint: &Endpoint, request: &Request) -> HttpRequest {
         match &**message {
             Message::User(content) => messages.push(user(content)),
             Message::Assistant(blocks) => {
-                messages.push(assistant(blocks, &issuer));
-                results(message, &mut messages);
+                messages.push(assistant(blocks, &issuer, &dialect));
+                results(message, &dialect, &mut messages);
             }
         }
     }
-    let tools = request.tools.iter().map(|tool| Tool {
-        r#type: "function",
-        function: Function { name: &tool.name, description: &tool.description, parameters: &tool.parameters },
+    let tools = request.tools.iter().map(|tool| {
+        let narrowed = dialect.is_gemini.then(|| dialect::schema_for_gemini(&tool.parameters)).flatten();
+        let parameters = narrowed.map_or(Cow::Borrowed(&*tool.parameters), Cow::Owned);
+        Tool {
+            r#type: "function",
+            function: Function { name: &tool.name, description: &tool.description, parameters },
+        }
     });
-    let mut options = Map::new();
-    options.insert("model".to_owned(), endpoint.name.as_str().into());
-    options.insert("stream".to_owned(), true.into());
-    options.insert("stream_options".to_owned(), json!({ "include_usage": true }));
-    endpoint.post("/chat/completions", to_json(&Body { messages, tools: tools.collect(), options }))
+    let body = Body { messages, tools: tools.collect(), fields: endpoint.fields(dialect.defaults) };
+    if endpoint.api != Api::WorkersAi {
+        return endpoint.post("/chat/completions", &[], &body);
+    }
+    // Workers AI caches a prefix only for requests that it routes to one place.
+    let opening = request.messages.first().and_then(|message| message.sole_text()).unwrap_or_default();
+    endpoint.post("", &[("x-session-affinity", &sha256(&clip(opening, 1_000)))], &body)
 }
 
 fn user(content: &[Content]) -> Entry<'_> {
@@ -73,14 +80,13 @@ fn file(file: &File) -> Value {
     if file.is_image() {
         json!({ "type": "image_url", "image_url": { "url": file.url } })
     } else if file.base64().is_some() {
-        let name = file.name.as_deref().unwrap_or("document.pdf");
-        json!({ "type": "file", "file": { "filename": name, "file_data": file.url } })
+        json!({ "type": "file", "file": { "filename": file.filename(), "file_data": file.url } })
     } else {
         json!({ "type": "text", "text": format!("(A PDF that you cannot open was attached: {})", to_json(&file.url)) })
     }
 }
 
-fn assistant<'a>(blocks: &'a [Block], issuer: &str) -> Entry<'a> {
+fn assistant<'a>(blocks: &'a [Block], issuer: &str, dialect: &Dialect) -> Entry<'a> {
     if let [Block::Text(text)] = blocks {
         return Entry::Plain { role: "assistant", content: text };
     }
@@ -93,12 +99,12 @@ fn assistant<'a>(blocks: &'a [Block], issuer: &str) -> Entry<'a> {
                 reasoning.push_str(more);
                 seals.extend(opened(seal.as_ref(), issuer));
             }
-            Block::Call(made) => calls.push(call(made, issuer)),
+            Block::Call(made) => calls.push(call(made, issuer, dialect.is_gemini && calls.is_empty())),
         }
     }
     let mut entry = Map::new();
     entry.insert("role".to_owned(), "assistant".into());
-    entry.insert("content".to_owned(), text.into());
+    entry.insert("content".to_owned(), (dialect.needs_content || !text.is_empty()).then_some(text).into());
     let details: Vec<Value> = seals
         .iter()
         .filter_map(|data| data.get("reasoning_details")?.as_array())
@@ -107,7 +113,8 @@ fn assistant<'a>(blocks: &'a [Block], issuer: &str) -> Entry<'a> {
         .collect();
     if !details.is_empty() {
         entry.insert("reasoning_details".to_owned(), details.into());
-    } else if !seals.is_empty() {
+    } else if !seals.is_empty() || dialect.needs_reasoning {
+        let reasoning = if seals.is_empty() { String::new() } else { reasoning };
         entry.insert("reasoning_content".to_owned(), reasoning.into());
     }
     if !calls.is_empty() {
@@ -116,19 +123,22 @@ fn assistant<'a>(blocks: &'a [Block], issuer: &str) -> Entry<'a> {
     Entry::Rich(entry.into())
 }
 
-fn call(call: &Call, issuer: &str) -> Value {
+fn call(call: &Call, issuer: &str, must_be_signed: bool) -> Value {
     let mut entry = Map::new();
     entry.insert("id".to_owned(), call.id.as_str().into());
     entry.insert("type".to_owned(), "function".into());
     entry.insert("function".to_owned(), json!({ "name": call.name, "arguments": to_json(&call.arguments) }));
-    if let Some(extra) = opened(call.seal.as_ref(), issuer) {
-        entry.insert("extra_content".to_owned(), extra.clone());
+    if let Some(extra) = opened(call.seal.as_ref(), issuer)
+        .cloned()
+        .or_else(|| must_be_signed.then(dialect::unsigned_for_gemini))
+    {
+        entry.insert("extra_content".to_owned(), extra);
     }
     entry.into()
 }
 
 /// A tool message holds only text, so files follow in a user message.
-fn results(step: &Message, messages: &mut Vec<Entry>) {
+fn results(step: &Message, dialect: &Dialect, messages: &mut Vec<Entry>) {
     let mut files = Vec::new();
     for call in step.calls() {
         messages.push(Entry::Rich(
@@ -142,6 +152,9 @@ fn results(step: &Message, messages: &mut Vec<Entry>) {
         }
     }
     if !files.is_empty() {
+        messages.extend(
+            dialect.needs_bridge.then_some(Entry::Plain { role: "assistant", content: "Reading the files." }),
+        );
         messages.push(Entry::Rich(json!({ "role": "user", "content": files })));
     }
 }

@@ -1,7 +1,7 @@
 //! Decodes Chat Completions streams, with the variations of the servers that imitate them.
 
-use super::calls::{Calls, Fragment};
-use super::{Codec, append, failure};
+use super::fragments::{Calls, Fragment};
+use super::{Codec, append, failure, text_at};
 use crate::model::{Event, Fault, Finish, Seal, Usage};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -11,9 +11,18 @@ struct Chunk {
     choices: Option<Vec<Choice>>,
     usage: Option<Tokens>,
     error: Option<Value>,
+    x_groq: Option<Groq>,
+    /// Workers AI's own shape, which may repeat what `choices` holds. A token of digits comes as a number.
+    response: Option<Value>,
+    tool_calls: Option<Vec<Value>>,
 }
 
 #[derive(Deserialize)]
+struct Groq {
+    usage: Option<Tokens>,
+}
+
+#[derive(Default, Deserialize)]
 struct Choice {
     delta: Option<Delta>,
     finish_reason: Option<String>,
@@ -78,6 +87,9 @@ impl ChatStream {
         }
         match delta.content {
             Some(Value::String(text)) => append(out, Event::Text(text)),
+            Some(scalar @ (Value::Number(_) | Value::Bool(_))) => {
+                append(out, Event::Text(scalar.to_string()))
+            }
             Some(Value::Array(parts)) => parts.iter().for_each(|part| content_part(part, out)),
             _ => {}
         }
@@ -115,22 +127,25 @@ impl Codec for ChatStream {
             return Err(failure::of_event(&error));
         }
         let choice = chunk.choices.into_iter().flatten().next();
-        let active = choice.is_some();
-        if let Some(choice) = choice {
-            self.delta(choice.delta.unwrap_or_default(), out)?;
-            self.finish = match choice.finish_reason.as_deref() {
-                None | Some("") => self.finish,
-                Some("length" | "model_length") => Some(Finish::Length),
-                Some("content_filter") => Some(Finish::Refused),
-                Some("error" | "insufficient_system_resource") => return Err(Fault::Unavailable),
-                Some(_) => Some(Finish::Stop),
-            };
-        }
-        if let Some(tokens) = chunk.usage {
+        let active = choice.is_some() || chunk.response.is_some() || chunk.tool_calls.is_some();
+        let Choice { delta, finish_reason } = choice.unwrap_or_default();
+        let mut delta = delta.unwrap_or_default();
+        delta.content = delta.content.filter(|content| content != "").or(chunk.response);
+        delta.tool_calls = delta.tool_calls.filter(|calls| !calls.is_empty()).or(chunk.tool_calls);
+        self.delta(delta, out)?;
+        self.finish = match finish_reason.as_deref() {
+            None | Some("") => self.finish,
+            Some("length" | "model_length") => Some(Finish::Length),
+            Some("content_filter") => Some(Finish::Refused),
+            Some("error" | "insufficient_system_resource") => return Err(Fault::Unavailable),
+            Some(_) => Some(Finish::Stop),
+        };
+        if let Some(tokens) = chunk.usage.or(chunk.x_groq.and_then(|groq| groq.usage)) {
             let input = tokens.prompt_tokens.unwrap_or(0);
             // Some servers count reasoning in the total alone.
             let rest = tokens.total_tokens.unwrap_or(0).saturating_sub(input);
-            out.push(Event::Usage(Usage { input, output: tokens.completion_tokens.unwrap_or(0).max(rest) }));
+            let usage = Usage { input, output: tokens.completion_tokens.unwrap_or(0).max(rest) };
+            out.extend((usage.total() > 0).then_some(Event::Usage(usage)));
         }
         Ok(active || !out.is_empty())
     }
@@ -145,10 +160,6 @@ impl Codec for ChatStream {
         out.extend(self.calls.drain());
         Ok(finish)
     }
-}
-
-pub(super) fn text_at(value: &Value, key: &str) -> String {
-    value.get(key).and_then(Value::as_str).unwrap_or_default().to_owned()
 }
 
 /// Mistral sends content as typed parts.

@@ -29,6 +29,7 @@ pub(super) async fn of_response(response: &mut HttpResponse, platform: &dyn Plat
     let hint = match response.status {
         401 | 403 => " Check MODEL_API_KEY.",
         404 => " Check MODEL_BASE_URL and MODEL_NAME.",
+        400 | 422 => " Check MODEL_NAME and MODEL_OPTIONS, and that the model takes tools.",
         _ => "",
     };
     platform.warn(&format!("The model provider answered {} ({fault:?}).{hint}", response.status));
@@ -50,7 +51,16 @@ pub(super) fn of_event(error: &Value) -> Fault {
 fn classify(status: u16, body: &str) -> Fault {
     match status {
         401..=403 => Fault::Denied,
-        _ if body.contains("insufficient_quota") => Fault::Denied,
+        _ if ["insufficient_quota", "api key not valid", "credit balance"]
+            .iter()
+            .any(|phrase| body.contains(phrase)) =>
+        {
+            Fault::Denied
+        }
+        // Workers AI's daily quota.
+        429 if body.contains("3036") && body.contains("daily") => Fault::Denied,
+        // Groq fails the request when its model writes a call badly, and another try may not.
+        _ if body.contains("tool_use_failed") => Fault::CutOff,
         429 | 529 => Fault::Busy(None),
         413 => Fault::TooLong,
         _ if TOO_LONG.iter().any(|phrase| body.contains(phrase)) => Fault::TooLong,

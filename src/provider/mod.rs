@@ -1,17 +1,23 @@
 //! Model providers over HTTP: one codec per API, under one transport.
 
-mod calls;
+mod anthropic_request;
+mod anthropic_stream;
 mod chat_request;
 mod chat_stream;
+mod dialect;
+mod endpoint;
 mod failure;
+mod fragments;
 mod patience;
+mod responses_request;
+mod responses_stream;
 
+pub(crate) use endpoint::{Api, Endpoint};
 pub(crate) use patience::Patient;
 
 use crate::limits;
 use crate::model::{Event, Fault, Finish, Model, Request, Seal};
-use crate::platform::{HttpRequest, Platform, Via};
-use crate::settings::{Api, Endpoint};
+use crate::platform::Platform;
 use crate::text::mend_json;
 use futures::future::LocalBoxFuture;
 use sse_core::{SseDecoder, SseEvent};
@@ -38,7 +44,9 @@ impl Decoder {
     pub(crate) fn new(api: Api, issuer: String) -> Self {
         let limit = NonZeroUsize::new(2 * limits::RESPONSE_BYTES).unwrap_or(NonZeroUsize::MAX);
         let codec: Box<dyn Codec> = match api {
-            Api::OpenAiChat => Box::new(chat_stream::ChatStream::new(issuer)),
+            Api::OpenAiChat | Api::WorkersAi => Box::new(chat_stream::ChatStream::new(issuer)),
+            Api::OpenAiResponses => Box::new(responses_stream::ResponsesStream::new(issuer)),
+            Api::Anthropic => Box::new(anthropic_stream::AnthropicStream::new(issuer)),
         };
         Self { sse: SseDecoder::with_limit(limit), codec }
     }
@@ -85,7 +93,9 @@ pub(crate) struct Provider {
 impl Provider {
     async fn exchange(&self, request: &Request, emit: &dyn Fn(Vec<Event>)) -> Result<Finish, Fault> {
         let http = match self.endpoint.api {
-            Api::OpenAiChat => chat_request::encode(&self.endpoint, request),
+            Api::OpenAiChat | Api::WorkersAi => chat_request::encode(&self.endpoint, request),
+            Api::OpenAiResponses => responses_request::encode(&self.endpoint, request),
+            Api::Anthropic => anthropic_request::encode(&self.endpoint, request),
         };
         let mut response = self.platform.send(http).await.map_err(|_| Fault::Unavailable)?;
         if !(200..300).contains(&response.status) {
@@ -129,22 +139,8 @@ impl Event {
     }
 }
 
-impl Endpoint {
-    /// Marks this endpoint's seals. Seals pass through the browser, so this is a digest.
-    fn issuer(&self) -> String {
-        let mut digest = crate::text::sha256(&format!("{:?} {} {}", self.api, self.base_url, self.name));
-        digest.truncate(12);
-        digest
-    }
-
-    fn post(&self, path: &str, body: String) -> HttpRequest {
-        let bearer = self.key.iter().map(|key| ("authorization", format!("Bearer {key}")));
-        let url = match self.base_url.split_once('?') {
-            Some((base, query)) => format!("{base}{path}?{query}"),
-            None => format!("{}{path}", self.base_url),
-        };
-        HttpRequest { url, via: Via::Internet, headers: bearer.collect(), body: Some(body) }
-    }
+fn text_at(value: &serde_json::Value, key: &str) -> String {
+    value.get(key).and_then(|value| value.as_str()).unwrap_or_default().to_owned()
 }
 
 /// A seal's data, if it came from `issuer`.

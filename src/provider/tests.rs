@@ -44,7 +44,8 @@ fn recorded_streams_decode_wherever_they_are_split() {
     for (file, expected) in expected {
         let api = match file.split('/').next().unwrap() {
             "openai-chat" => Api::OpenAiChat,
-            _ => continue,
+            "openai-responses" => Api::OpenAiResponses,
+            _ => Api::Anthropic,
         };
         let bytes = sse(std::fs::read_to_string(folder.join(&file)).unwrap().lines());
         for size in [1, 2, 3, 7, 64, bytes.len()] {
@@ -60,7 +61,7 @@ fn recorded_streams_decode_wherever_they_are_split() {
         }
         checked += 1;
     }
-    assert_eq!(checked, 11);
+    assert_eq!(checked, 22);
 }
 
 #[test]
@@ -103,4 +104,70 @@ fn a_stream_that_just_stops_is_cut_off_and_yields_no_call() {
         decode(Api::OpenAiChat, [&stream[..]]),
         (json!({ "text": "so", "reasoning": "", "calls": [] }), Err(Fault::CutOff))
     );
+}
+
+#[test]
+fn workers_ai_is_read_in_both_its_shapes_and_once_when_it_sends_both() {
+    let call = json!({ "name": "a", "arguments": { "n": 1 } });
+    let end_of_call = json!({ "id": null, "type": null, "function": { "name": null, "arguments": "" } });
+    let events = [
+        json!({ "response": "It is " }),
+        json!({ "response": 4 }),
+        json!({ "response": ".", "choices": [{ "delta": { "content": "." } }] }),
+        json!({ "response": null, "tool_calls": [call], "choices": [{ "delta": { "tool_calls": [call] } }] }),
+        json!({ "tool_calls": [end_of_call] }),
+    ];
+    let stream = sse(events.iter().map(Value::to_string).chain(["[DONE]".to_owned()]));
+    let expected =
+        json!({ "text": "It is 4.", "reasoning": "", "calls": [{ "name": "a", "input": { "n": 1 } }] });
+    assert_eq!(decode(Api::WorkersAi, [&stream[..]]), (expected, Ok(Finish::Stop)));
+}
+
+#[test]
+fn each_api_says_how_it_ended() {
+    let stopped = |reason: &str| json!({ "type": "message_delta", "delta": { "stop_reason": reason } });
+    let incomplete = |reason: &str| json!({ "type": "response.incomplete", "response": { "incomplete_details": { "reason": reason } } });
+    for (api, event, ending) in [
+        (Api::Anthropic, stopped("refusal"), Ok(Finish::Refused)),
+        (Api::Anthropic, stopped("max_tokens"), Ok(Finish::Length)),
+        (
+            Api::Anthropic,
+            json!({ "type": "error", "error": { "type": "overloaded_error" } }),
+            Err(Fault::Busy(None)),
+        ),
+        (Api::Anthropic, json!({ "type": "message_start" }), Err(Fault::CutOff)),
+        (Api::OpenAiResponses, incomplete("content_filter"), Ok(Finish::Refused)),
+        (Api::OpenAiResponses, incomplete("max_output_tokens"), Ok(Finish::Length)),
+        (
+            Api::OpenAiResponses,
+            json!({ "type": "error", "error": { "code": "insufficient_quota" } }),
+            Err(Fault::Denied),
+        ),
+        (Api::OpenAiResponses, json!({ "type": "response.failed" }), Err(Fault::Unavailable)),
+        (
+            Api::OpenAiChat,
+            json!({ "error": { "code": 400, "message": "tool_use_failed" } }),
+            Err(Fault::CutOff),
+        ),
+    ] {
+        assert_eq!(decode(api, [&sse([&event])[..]]).1, ending, "{event}");
+    }
+}
+
+proptest::proptest! {
+    #![proptest_config(proptest::prelude::ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(6), ..Default::default() })]
+
+    #[test]
+    fn any_text_survives_any_split_in_each_api(deltas in proptest::collection::vec(".{0,6}", 0..8), size in 1usize..40) {
+        let shapes: [(Api, fn(&str) -> Value, Value); 3] = [
+            (Api::OpenAiChat, |text| json!({ "choices": [{ "delta": { "content": text } }] }), json!({ "choices": [{ "finish_reason": "stop" }] })),
+            (Api::Anthropic, |text| json!({ "type": "content_block_delta", "delta": { "text": text } }), json!({ "type": "message_stop" })),
+            (Api::OpenAiResponses, |text| json!({ "type": "response.output_text.delta", "delta": text }), json!({ "type": "response.completed" })),
+        ];
+        for (api, delta, end) in shapes {
+            let stream = sse(deltas.iter().map(|text| delta(text)).chain([end]));
+            let (decoded, ending) = decode(api, stream.chunks(size));
+            proptest::prop_assert_eq!((&decoded["text"], ending), (&json!(deltas.concat()), Ok(Finish::Stop)));
+        }
+    }
 }

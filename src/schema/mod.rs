@@ -8,7 +8,7 @@ mod portable;
 mod screen;
 mod walk;
 
-pub(crate) use portable::{Shape, WRAPPER};
+pub(crate) use portable::{Shape, WRAPPER, edit};
 
 use crate::limits;
 use crate::text::clip;
@@ -28,7 +28,8 @@ pub(crate) enum Refusal {
 pub(crate) struct Schema {
     root: Value,
     draft: Draft,
-    has_references: bool,
+    /// It has arrays in a form that some providers refuse.
+    loose_arrays: bool,
 }
 
 impl Schema {
@@ -47,8 +48,8 @@ impl Schema {
             Draft::Unknown => unnamed,
             known => known,
         };
-        let schema = Self { root, draft, has_references: found.references };
-        if schema.has_references {
+        let schema = Self { root, draft, loose_arrays: found.draft7_tuples || found.arrays_without_items };
+        if found.references {
             walk::follow_references(&schema)?;
         }
         Ok(schema)
@@ -64,10 +65,8 @@ impl Schema {
     }
 
     pub(crate) fn check(&self, value: &Value) -> Result<(), Refusal> {
-        if self.has_references {
-            // The validator cannot be interrupted, so its work is measured first.
-            walk::measure(self, value).map_err(Refusal::Unusable)?;
-        }
+        // The validator cannot be interrupted, so its work is measured first.
+        walk::measure(self, value).map_err(Refusal::Unusable)?;
         let patterns = PatternOptions::fancy_regex()
             .backtrack_limit(limits::PATTERN_STEPS)
             .size_limit(limits::PATTERN_BYTES);

@@ -20,8 +20,20 @@ pub(crate) enum Shape {
 
 impl Schema {
     pub(crate) fn portable(&self) -> Shape {
+        if self.loose_arrays {
+            let mut tidy = Self { loose_arrays: false, ..self.clone() };
+            edit(&mut tidy.root, &tidy_array);
+            return match tidy.portable() {
+                Shape::Unchanged => Shape::Adjusted(tidy.root),
+                reshaped => reshaped,
+            };
+        }
         if let Value::Object(root) = &self.root {
-            let refused = REFUSED_AT_ROOT.iter().any(|keyword| root.contains_key(*keyword));
+            let refused = REFUSED_AT_ROOT.iter().any(|keyword| root.contains_key(*keyword))
+                || root
+                    .get("properties")
+                    .and_then(Value::as_object)
+                    .is_some_and(|listed| !listed.keys().all(|name| is_plain(name)));
             let (kind, listed) = (root.get("type"), root.contains_key("properties"));
             if kind.is_some_and(|kind| kind == "object") && listed && !refused {
                 return Shape::Unchanged;
@@ -84,6 +96,23 @@ impl Schema {
             }
         });
         copy
+    }
+}
+
+/// Anthropic takes no other names for a root's properties.
+fn is_plain(name: &str) -> bool {
+    (1..=64).contains(&name.len())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
+}
+
+/// Anthropic refuses draft 7's tuples, and OpenAI an array without `items`.
+fn tidy_array(keywords: &mut Map<String, Value>) {
+    if keywords.get("items").is_some_and(Value::is_array) {
+        let tuple = keywords.insert("items".to_owned(), json!({}));
+        keywords.shift_remove("additionalItems");
+        keywords.extend(tuple.map(|tuple| ("prefixItems".to_owned(), tuple)));
+    } else if keywords.get("type").is_some_and(|kind| kind == "array") {
+        keywords.entry("items").or_insert(json!({}));
     }
 }
 

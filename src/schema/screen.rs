@@ -1,5 +1,6 @@
 //! A quick pass over a schema for the mistakes that make a provider refuse a whole request.
 
+use crate::limits;
 use serde_json::Value;
 
 const TYPES: [&str; 7] = ["object", "array", "string", "number", "integer", "boolean", "null"];
@@ -9,6 +10,8 @@ pub(super) struct Found {
     pub references: bool,
     /// `items` holds an array, which only drafts before 2020-12 allow.
     pub draft7_tuples: bool,
+    pub arrays_without_items: bool,
+    patterns: usize,
 }
 
 /// How a keyword holds subschemas.
@@ -70,8 +73,16 @@ pub(super) fn screen(root: &Value) -> Result<Found, String> {
             }
             found.references |= matches!(keyword.as_str(), "$ref" | "$dynamicRef" | "$recursiveRef");
             found.draft7_tuples |= keyword == "items" && value.is_array();
+            found.arrays_without_items |=
+                keyword == "type" && value == "array" && !keywords.contains_key("items");
+            found.patterns += usize::from(keyword == "pattern");
+            found.patterns +=
+                value.as_object().filter(|_| keyword == "patternProperties").map_or(0, |all| all.len());
             pending.extend(subschemas(keyword, value));
         }
+    }
+    if found.patterns > limits::PATTERNS {
+        return Err(format!("its schema has more than {} patterns", limits::PATTERNS));
     }
     Ok(found)
 }

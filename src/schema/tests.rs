@@ -128,3 +128,16 @@ fn a_wrapped_schema_keeps_its_meaning() {
     assert_eq!(check(wrapped.clone(), json!({ "input": [1, [2]] })), Ok(()));
     assert!(faults(wrapped, json!({ "input": [1, ["x"]] })).contains("/input/1"));
 }
+
+#[test]
+fn arrays_and_names_that_providers_refuse_are_reshaped() {
+    let shown = |properties: Value| {
+        Schema::new(json!({ "type": "object", "properties": properties })).unwrap().portable()
+    };
+    let tidy = json!({ "a": { "type": "array", "items": {} }, "b": { "items": {}, "prefixItems": [true] } });
+    assert_eq!(
+        shown(json!({ "a": { "type": "array" }, "b": { "items": [true] } })),
+        Shape::Adjusted(json!({ "type": "object", "properties": tidy }))
+    );
+    assert!(matches!(shown(json!({ "first name": {} })), Shape::Wrapped(_)));
+}

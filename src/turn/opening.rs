@@ -9,7 +9,6 @@ use crate::history::{self, Conversation};
 use crate::ids::Ids;
 use crate::job::Work;
 use crate::model::{Fault, Request};
-use crate::text::mend_json;
 use crate::wire::{Body, CatalogRef};
 use std::rc::Rc;
 
@@ -32,12 +31,10 @@ impl Turn {
         user: User,
         mut ids: Ids,
         now: u64,
-        body: &str,
+        body: Body,
         known: Option<Rc<Catalog>>,
     ) -> Result<(Self, Reply, Next), String> {
         agent.readiness()?;
-        let body = mend_json(body);
-        let body = Body::parse(&body)?;
         let (app, warning) =
             body.app.map(app::read).transpose().map_or_else(|why| (None, Some(why)), |app| (app, None));
         let Conversation { system, past, steps, continues } = history::read(&body.messages, app.is_some())

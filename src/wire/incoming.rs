@@ -31,6 +31,8 @@ pub(crate) enum ClientFrame<'a> {
         hash: String,
         routes: &'a RawValue,
     },
+    /// The hook's `setMessages`.
+    Messages(&'a RawValue),
     Clear,
     Ignored,
 }
@@ -58,6 +60,7 @@ struct Fields<'a> {
     error_text: Option<&'a RawValue>,
     auto_continue: Option<bool>,
     client_tools: Option<&'a RawValue>,
+    messages: Option<&'a RawValue>,
     hash: Option<&'a RawValue>,
     routes: Option<&'a RawValue>,
 }
@@ -111,6 +114,9 @@ impl<'a> ClientFrame<'a> {
                 hash: name(fields.hash, "hash")?,
                 routes: fields.routes.ok_or("A catalog frame needs \"routes\".")?,
             },
+            "cf_agent_chat_messages" => {
+                fields.messages.filter(|_| !oversized).map_or(Self::Ignored, Self::Messages)
+            }
             "cf_agent_chat_clear" => Self::Clear,
             _ => Self::Ignored,
         })
@@ -137,6 +143,7 @@ pub(crate) struct Body<'a> {
     pub messages: Vec<&'a RawValue>,
     pub system: Option<String>,
     pub app: Option<&'a RawValue>,
+    removed: Option<&'a RawValue>,
     client_tools: Option<&'a RawValue>,
     tools: Option<&'a RawValue>,
 }
@@ -146,6 +153,15 @@ impl<'a> Body<'a> {
     pub(crate) fn parse(text: &'a str) -> Result<Self, String> {
         serde_json::from_str(text)
             .map_err(|error| format!("The request could not be read: {}.", cause(&error)))
+    }
+
+    pub(crate) fn with_messages(self, messages: Option<Vec<&'a RawValue>>) -> Self {
+        Self { messages: messages.unwrap_or(self.messages), ..self }
+    }
+
+    /// Ids of messages that the browser has taken out, for a server that keeps them.
+    pub(crate) fn removed(&self) -> std::collections::BTreeSet<String> {
+        self.removed.and_then(|ids| serde_json::from_str(ids.get()).ok()).unwrap_or_default()
     }
 
     pub(crate) fn tools(&self) -> Option<&'a RawValue> {

@@ -1,0 +1,70 @@
+//! Where the servers that speak Chat Completions differ. They are known by their address and
+//! model name, which also show through a gateway.
+
+use super::{Api, Endpoint};
+use crate::schema::edit;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+pub(super) struct Dialect {
+    /// Workers AI: `content` may not be null.
+    pub needs_content: bool,
+    /// Mistral's models: no user message straight after a tool's.
+    pub needs_bridge: bool,
+    /// DeepSeek: `reasoning_content` on every message with calls.
+    pub needs_reasoning: bool,
+    /// Gemini: a signature on each step's first call, and a narrower JSON Schema.
+    pub is_gemini: bool,
+    pub defaults: Vec<(&'static str, Value)>,
+}
+
+impl Dialect {
+    pub(super) fn of(endpoint: &Endpoint) -> Self {
+        let (url, name) = (endpoint.base_url.to_lowercase(), endpoint.name.to_lowercase());
+        let is_router = url.contains("openrouter");
+        let served_by = |marks: &[&str]| {
+            !is_router && marks.iter().any(|mark| url.contains(mark) || name.starts_with(&format!("{mark}/")))
+        };
+        let needs_content = endpoint.api == Api::WorkersAi;
+        let defaults = [
+            // Mistral and Groq report usage unasked.
+            (
+                !needs_content && !served_by(&["mistral", "groq"]),
+                "stream_options",
+                json!({ "include_usage": true }),
+            ),
+            // The default on Workers AI is too short for an answer.
+            (needs_content, "max_tokens", json!(4096)),
+            (is_router && name.starts_with("anthropic/"), "cache_control", json!({ "type": "ephemeral" })),
+        ];
+        Self {
+            needs_content,
+            needs_bridge: served_by(&["mistral"]) || name.contains("stral") || name.contains("xtral"),
+            needs_reasoning: served_by(&["deepseek"]) || !is_router && name.starts_with("deepseek-"),
+            is_gemini: !is_router && name.contains("gemini"),
+            defaults: defaults
+                .into_iter()
+                .filter(|(applies, ..)| *applies)
+                .map(|(_, key, value)| (key, value))
+                .collect(),
+        }
+    }
+}
+
+/// Google's documented stand-in, for a call that Gemini did not make.
+pub(super) fn unsigned_for_gemini() -> Value {
+    json!({ "google": { "thought_signature": "skip_thought_signature_validator" } })
+}
+
+pub(super) fn schema_for_gemini(schema: &RawValue) -> Option<Box<RawValue>> {
+    let mut schema: Value = serde_json::from_str(schema.get()).ok()?;
+    edit(&mut schema, &|keywords| {
+        if let Some(only) = keywords.shift_remove("const").filter(Value::is_string) {
+            keywords.insert("enum".to_owned(), json!([only]));
+        }
+        for keyword in ["$schema", "$id", "propertyNames", "exclusiveMinimum", "exclusiveMaximum"] {
+            keywords.shift_remove(keyword);
+        }
+    });
+    serde_json::value::to_raw_value(&schema).ok()
+}

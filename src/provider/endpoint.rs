@@ -1,0 +1,145 @@
+//! Where a model is, as the `MODEL_*` variables say.
+
+use crate::platform::{HttpRequest, Via};
+use crate::settings::Reader;
+use crate::text::{sha256, to_json};
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Api {
+    OpenAiChat,
+    OpenAiResponses,
+    Anthropic,
+    WorkersAi,
+}
+
+const APIS: [(&str, Api); 4] = [
+    ("openai-chat", Api::OpenAiChat),
+    ("openai-responses", Api::OpenAiResponses),
+    ("anthropic", Api::Anthropic),
+    ("workers-ai", Api::WorkersAi),
+];
+/// Fields of a request that options may not replace.
+const OURS: [&str; 7] = ["model", "messages", "input", "system", "instructions", "tools", "stream"];
+
+#[derive(Clone)]
+pub(crate) struct Endpoint {
+    pub(super) api: Api,
+    pub(super) base_url: String,
+    pub(super) name: String,
+    key: Option<String>,
+    headers: Vec<(String, String)>,
+    pub(super) options: Map<String, Value>,
+}
+
+impl Endpoint {
+    /// The model, unless the host has its own, and then the fallback if there is one.
+    pub(crate) fn read_all(reader: &Reader, has_own: bool) -> Result<Vec<Self>, String> {
+        let main = (!has_own).then(|| Self::read(reader, "MODEL")).transpose()?;
+        let set = |suffix: &str| reader.text(&format!("MODEL_FALLBACK_{suffix}"));
+        let elsewhere =
+            ["PROVIDER", "BASE_URL", "API_KEY", "HEADERS"].into_iter().any(|suffix| set(suffix).is_some());
+        let fallback = match (&main, set("NAME")) {
+            (_, None) if !elsewhere => None,
+            // A key is lent only to another model at the same address.
+            (Some(main), Some(name)) if !elsewhere => {
+                Some(Self { name, options: options(reader, "MODEL_FALLBACK")?, ..main.clone() })
+            }
+            _ => Some(Self::read(reader, "MODEL_FALLBACK")?),
+        };
+        Ok(main.into_iter().chain(fallback).collect())
+    }
+
+    fn read(reader: &Reader, prefix: &str) -> Result<Self, String> {
+        let api = reader.choice(&format!("{prefix}_PROVIDER"), &APIS)?;
+        let api = api.ok_or_else(|| {
+            format!(
+                "{prefix}_PROVIDER is not set; it must be one of: {}.",
+                APIS.map(|(word, _)| word).join(", ")
+            )
+        })?;
+        let base_url = match (api, reader.url(&format!("{prefix}_BASE_URL"))?) {
+            (Api::WorkersAi, _) if reader.text("AI").is_none() => {
+                return Err(format!("{prefix}_PROVIDER=workers-ai needs a Workers AI binding named AI."));
+            }
+            (Api::WorkersAi, _) => String::new(),
+            (_, Some(mut url)) => {
+                let path = url.path().trim_end_matches('/');
+                let ends = ["/chat/completions", "/responses", "/messages"];
+                let path = ends.iter().find_map(|end| path.strip_suffix(end)).unwrap_or(path).to_owned();
+                url.set_path(&path);
+                url.into()
+            }
+            (Api::Anthropic, None) => "https://api.anthropic.com/v1".to_owned(),
+            (Api::OpenAiResponses, None) => "https://api.openai.com/v1".to_owned(),
+            // Many providers share this API, so a default would send someone's key to the wrong one.
+            (Api::OpenAiChat, None) => return Err(format!("{prefix}_BASE_URL is not set.")),
+        };
+        let name =
+            reader.text(&format!("{prefix}_NAME")).ok_or_else(|| format!("{prefix}_NAME is not set."))?;
+        let (key, headers) = (reader.key(&format!("{prefix}_API_KEY"))?, headers(reader, prefix)?);
+        Ok(Self { api, base_url, name, key, headers, options: options(reader, prefix)? })
+    }
+
+    /// Marks this endpoint's seals. Seals pass through the browser, so this is a digest.
+    pub(super) fn issuer(&self) -> String {
+        let mut digest = sha256(&format!("{:?} {} {}", self.api, self.base_url, self.name));
+        digest.truncate(12);
+        digest
+    }
+
+    /// The fields that every request has, then `defaults`, with the host's options over them.
+    pub(super) fn fields(
+        &self,
+        defaults: impl IntoIterator<Item = (&'static str, Value)>,
+    ) -> Map<String, Value> {
+        let model = (self.api != Api::WorkersAi).then(|| ("model", self.name.as_str().into()));
+        let ours = model.into_iter().chain([("stream", true.into())]).chain(defaults);
+        let mut fields: Map<_, _> = ours.map(|(key, value)| (key.to_owned(), value)).collect();
+        fields.extend(self.options.clone());
+        fields.retain(|_, value| !value.is_null());
+        fields
+    }
+
+    pub(super) fn post(&self, path: &str, extra: &[(&str, &str)], body: &impl Serialize) -> HttpRequest {
+        let (base, query) = self
+            .base_url
+            .split_once('?')
+            .map_or((self.base_url.as_str(), String::new()), |(base, query)| (base, format!("?{query}")));
+        let (url, via) = match self.api {
+            Api::WorkersAi => (self.name.clone(), Via::Ai),
+            _ => (format!("{}{path}{query}", base.trim_end_matches('/')), Via::Internet),
+        };
+        let key = self.key.iter().filter(|_| via == Via::Internet).map(|key| match self.api {
+            Api::Anthropic => ("x-api-key".to_owned(), key.clone()),
+            _ => ("authorization".to_owned(), format!("Bearer {key}")),
+        });
+        let extra = extra.iter().map(|(name, value)| ((*name).to_owned(), (*value).to_owned()));
+        HttpRequest {
+            url,
+            via,
+            headers: key.chain(extra).chain(self.headers.clone()).collect(),
+            body: Some(to_json(body)),
+        }
+    }
+}
+
+fn options(reader: &Reader, prefix: &str) -> Result<Map<String, Value>, String> {
+    let options = reader.object(&format!("{prefix}_OPTIONS"))?;
+    match OURS.iter().find(|key| options.contains_key(**key)) {
+        Some(key) => Err(format!("{prefix}_OPTIONS may not set \"{key}\".")),
+        None => Ok(options),
+    }
+}
+
+fn headers(reader: &Reader, prefix: &str) -> Result<Vec<(String, String)>, String> {
+    let header = |(name, value): (String, Value)| {
+        let (name, value) = (name.trim().to_lowercase(), value.as_str()?.trim().to_owned());
+        let name_will_do = !name.is_empty()
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+        (name_will_do && value.bytes().all(|byte| (b' '..=b'~').contains(&byte))).then_some((name, value))
+    };
+    let headers: Option<_> = reader.object(&format!("{prefix}_HEADERS"))?.into_iter().map(header).collect();
+    headers.ok_or_else(|| format!("{prefix}_HEADERS must map header names to single lines of ASCII."))
+}
