@@ -2,18 +2,16 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { parseEnv } from "node:util";
 import { script } from "../../examples/orders/script.ts";
 import { Children } from "./children.ts";
-import { freePort, LOOPBACK } from "./ports.ts";
+import { answering, freePort, LOOPBACK } from "./ports.ts";
 import { serveScriptedModel } from "./scripted-model.ts";
 
 const ROOT = resolve(import.meta.dirname, "../..");
 const EXAMPLE = resolve(ROOT, "examples/orders");
 const PAGE_PORT = 5173;
 const WORKER_PORT = 8787;
-const START_TIMEOUT_MS = 120_000;
 
 type Settings = NodeJS.Dict<string>;
 
@@ -52,20 +50,6 @@ async function pagePort(): Promise<number> {
   return port;
 }
 
-/** Any status will do: a Worker with a wrong setting is up, and says what is wrong on the page. */
-async function answering(url: string): Promise<void> {
-  const signal = AbortSignal.timeout(START_TIMEOUT_MS);
-  while (!signal.aborted) {
-    try {
-      await (await fetch(url, { signal })).arrayBuffer();
-      return;
-    } catch {
-      await sleep(100);
-    }
-  }
-  throw new Error(`${url} did not answer within ${START_TIMEOUT_MS / 1000} s`);
-}
-
 async function run(children: Children): Promise<void> {
   const { scripted, args } = await workerSetup();
   const page = await pagePort();
@@ -85,6 +69,7 @@ async function run(children: Children): Promise<void> {
     [EXAMPLE, "--host", LOOPBACK, "--port", String(page), "--strictPort", "--logLevel", "warn"],
     { WORKER_URL: workerUrl, VITE_SCRIPTED_MODEL: String(scripted) },
   );
+  // Any status will do: a Worker with a wrong setting is up, and says what is wrong on the page.
   await Promise.all([answering(`${workerUrl}/health`), answering(pageUrl)]);
 
   const model = scripted

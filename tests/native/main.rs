@@ -2,10 +2,15 @@
 #![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic)]
 
 mod app;
+mod decoders;
 mod generating;
 mod hosting;
 mod markers;
+mod patience;
+mod providers;
 mod recovery;
 mod rig;
+mod simulation;
+mod transcript;
 mod turns;
 mod world;

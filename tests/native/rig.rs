@@ -42,6 +42,8 @@ pub struct Rig {
     pub requests: Vec<model::Request>,
     pub logs: Vec<Value>,
     pub writes: usize,
+    /// Changes effects on their way out, to plant a bug.
+    pub sabotage: fn(Effect) -> Vec<Effect>,
 }
 
 impl Rig {
@@ -65,6 +67,7 @@ impl Rig {
             requests: Vec::new(),
             logs: Vec::new(),
             writes: 0,
+            sabotage: |effect| vec![effect],
         }
     }
 
@@ -79,7 +82,7 @@ impl Rig {
         let mut chat = self.chat.take().unwrap_or_else(restore);
         let effects = chat.handle(self.now, input, &self.store);
         self.chat = Some(chat);
-        for effect in effects {
+        for effect in effects.into_iter().flat_map(self.sabotage) {
             match effect {
                 Effect::Save(key, text) => {
                     self.writes += 1;
@@ -190,13 +193,20 @@ impl Rig {
 
     /// Runs server tools until none is left.
     pub fn serve(&mut self) {
-        while let Some((job, (_, work))) =
-            self.jobs.extract_if(.., |_, (_, work)| matches!(work, Work::Serve(_))).next()
-        {
+        self.run(|work| matches!(work, Work::Serve(_)));
+    }
+
+    /// Sends model requests through the real providers to the world's script, until none is left.
+    pub fn consult(&mut self) {
+        self.run(|work| matches!(work, Work::Model(_)));
+    }
+
+    fn run(&mut self, wanted: fn(&Work) -> bool) {
+        while let Some((job, (_, work))) = self.jobs.extract_if(.., |_, (_, work)| wanted(work)).next() {
             let runner = Runner { agent: self.agent.clone(), platform: self.world.clone() };
-            let report = std::cell::RefCell::new(None);
-            self.world.run(runner.run(work, &|served| drop(report.replace(Some(served)))));
-            self.finish(job, report.take().unwrap());
+            let reports = std::cell::RefCell::new(Vec::new());
+            self.world.run(runner.run(work, &|report| reports.borrow_mut().push(report)));
+            reports.take().into_iter().for_each(|report| self.input(Input::Job { job, report }));
         }
     }
 

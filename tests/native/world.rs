@@ -9,13 +9,16 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::task::Poll;
 
+/// A status, headers and a body.
+type Scripted = (u16, Vec<(String, String)>, String);
+
 #[derive(Default)]
 pub struct World {
     pub clock: Rc<Cell<u64>>,
     /// The earliest time that the last poll found something waiting for.
     due: Rc<Cell<Option<u64>>>,
     /// A status of 0 never answers.
-    pub script: RefCell<VecDeque<(u16, Vec<(String, String)>, String)>>,
+    pub script: RefCell<VecDeque<Scripted>>,
     pub requests: RefCell<Vec<HttpRequest>>,
     pub warnings: RefCell<Vec<String>>,
 }

@@ -37,14 +37,20 @@ export function useLoan(client: Lendhand): Loan | undefined {
 
 export function useSession(client: Lendhand, thread: string, given: Lent): Session {
   const lent = useLatest(given);
+  /** Messages taken out since the last request. A server that keeps the history drops only what it is told to. */
+  const [removed] = useState<string[]>([]);
   const outgoing = useMemo<Outgoing>(
     () => ({
-      body: async () => ({ system: lent.current.system(), app: await lent.current.loan?.published() }),
+      body: async () => ({
+        system: lent.current.system(),
+        app: await lent.current.loan?.published(),
+        removed: removed.length > 0 ? removed.splice(0) : undefined,
+      }),
       tools: () => ({ ...lent.current.tools(), ...lent.current.loan?.specs() }),
       onData: (chunk) => lent.current.loan?.hear(chunk),
       catalog: () => lent.current.loan?.catalog,
     }),
-    [lent],
+    [lent, removed],
   );
   const [useLink] = useState(() => (internalsOf(client).options.transport === "http" ? useHttp : useSocket));
   const link = useLatest(useLink(client, thread, outgoing));
@@ -97,12 +103,19 @@ export function useSession(client: Lendhand, thread: string, given: Lent): Sessi
       lent.current.loan?.asked();
       return link.current.chat.regenerate(options);
     };
+    const setMessages: Session["setMessages"] = (change) =>
+      link.current.chat.setMessages((before) => {
+        const after = typeof change === "function" ? change(before) : change;
+        const kept = new Set(after.map(({ id }) => id));
+        for (const { id } of before) if (!kept.has(id)) removed.push(id);
+        return after;
+      });
     const stop = (): Promise<void> => {
       abandonCalls();
       return link.current.chat.stop();
     };
-    return { start, overrides: { addToolOutput, sendMessage, regenerate, stop } };
-  }, [lent, link]);
+    return { start, overrides: { addToolOutput, sendMessage, regenerate, setMessages, stop } };
+  }, [lent, link, removed]);
 
   const running = isRunning(chat);
   useEffect(() => {

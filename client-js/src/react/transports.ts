@@ -2,6 +2,7 @@
 
 import { type UseChatHelpers, useChat } from "@ai-sdk/react";
 import { useAgentChat } from "@cloudflare/ai-chat/react";
+import type { AgentClient } from "agents/client";
 import { DefaultChatTransport, lastAssistantMessageIsCompleteWithToolCalls, type UIMessage } from "ai";
 import { useCallback, useEffect, useMemo } from "react";
 import type { Catalog } from "../app/catalog.ts";
@@ -31,7 +32,7 @@ export function useSocket(client: Lendhand, thread: string, outgoing: Outgoing):
   // `useAgent` replaces its socket when a token changes, and the hook then loses its messages.
   const agent = useMemo(
     () =>
-      Object.assign(connection.socket("chat", thread), {
+      Object.assign(resending(connection.socket("chat", thread)), {
         // The hook starts afresh when this changes.
         path: [{ agent: client.user, name: thread }],
         getHttpUrl: () => "",
@@ -59,6 +60,21 @@ export function useSocket(client: Lendhand, thread: string, outgoing: Outgoing):
     open: useCallback(() => connection.open(agent), [connection, agent]),
     abandon: (id) => agent.send(JSON.stringify({ type: "cf_agent_chat_request_cancel", id })),
   };
+}
+
+/** A result can go into a connection that is already dead. The server ignores one that it has had. */
+function resending(socket: AgentClient): AgentClient {
+  const send = socket.send.bind(socket);
+  const is = (data: unknown, type: string): data is string =>
+    typeof data === "string" && data.startsWith(`{"type":"cf_agent_${type}"`);
+  const unconfirmed: string[] = [];
+  socket.send = (data) => {
+    if (is(data, "tool_result")) unconfirmed.push(data);
+    return send(data);
+  };
+  socket.addEventListener("message", ({ data }) => is(data, "use_chat_response") && unconfirmed.splice(0));
+  socket.addEventListener("open", () => unconfirmed.forEach(send));
+  return socket;
 }
 
 /**

@@ -9,15 +9,18 @@ export type HostSettings = {
   user?: string;
   threads?: boolean;
   transport?: string;
-  history?: string;
   ui?: "bare" | "stock";
   tokenSeconds?: number;
+  elsewhere?: boolean;
   /** Runs in the page before its own script. */
   prepare?: () => void;
 };
 
-export async function openHost(rig: Rig, { prepare, tokenSeconds, ...settings }: HostSettings = {}) {
-  const tab = await rig.tab();
+export async function openHost(
+  rig: Rig,
+  { prepare, elsewhere, tokenSeconds, ...settings }: HostSettings = {},
+) {
+  const tab = await rig.tab(elsewhere);
   const effects: string[] = [];
   const reported: string[] = [];
   const user = settings.user ?? randomUUID();

@@ -49,6 +49,7 @@ export class Rig {
   readonly model: MockModel;
   readonly #shared: Lazy<Worker>;
   readonly #context: Lazy<BrowserContext>;
+  readonly #elsewhere: Lazy<BrowserContext>;
   readonly #scripts: Script[] = [];
   readonly #chats: { pageErrors: string[] }[] = [];
   readonly #sites = new Map<string, ReturnType<typeof serveSite>>();
@@ -60,6 +61,7 @@ export class Rig {
     this.model = model;
     this.#shared = shared;
     this.#context = new Lazy(async () => (await browser.get()).newContext());
+    this.#elsewhere = new Lazy(async () => (await browser.get()).newContext());
   }
 
   script(...steps: Step[]): Script {
@@ -88,8 +90,9 @@ export class Rig {
     return chat;
   }
 
-  async tab(): Promise<Tab> {
-    const tab = await openTab(await this.#context.get());
+  /** With `elsewhere`, in a browser profile of its own, as on another device. */
+  async tab(elsewhere = false): Promise<Tab> {
+    const tab = await openTab(await (elsewhere ? this.#elsewhere : this.#context).get());
     this.#chats.push(tab);
     return tab;
   }
@@ -113,7 +116,7 @@ export class Rig {
 
   async close() {
     for (const socket of this.#sockets) socket.close();
-    await this.#context.close();
+    await Promise.all([this.#context.close(), this.#elsewhere.close()]);
     for (const site of this.#sites.values()) await (await site).close();
     await Promise.all(this.#own.map((worker) => worker.close()));
     expect({

@@ -7,7 +7,7 @@ import { basename, dirname, join, resolve } from "node:path";
 
 export const ROOT = resolve(import.meta.dirname, "../../..");
 
-/** An `undefined` value leaves the variable unset, and `service:HOST:PORT` makes it a service binding. */
+/** An `undefined` value leaves the variable unset, and `service:HOST:PORT` makes it a service binding, or for `AI` workerd's own Workers AI binding over that service. */
 export type Vars = Record<string, string | undefined>;
 
 export type WorkerOptions = {
@@ -40,11 +40,15 @@ export function stage(folder: string, { vars, config }: WorkerOptions) {
   const services = settings
     .filter(([, value]) => addressIn(value))
     .map(([name, value]) => `(name = "${name}", external = (address = "${addressIn(value)}", http = ())),`);
+  const bound = (name: string) =>
+    name === "AI"
+      ? `wrapped = (moduleName = "cloudflare-internal:ai-api", innerBindings = [(name = "fetcher", service = "AI")])`
+      : `service = "${name}"`;
   const bindings = [
     ...objects.map(({ name, class_name }) => `(name = "${name}", durableObjectNamespace = "${class_name}")`),
     ...settings.map(
       ([name, value]) =>
-        `(name = "${name}", ${addressIn(value) ? `service = "${name}"` : `json = ${quote(quote(value))}`})`,
+        `(name = "${name}", ${addressIn(value) ? bound(name) : `json = ${quote(quote(value))}`})`,
     ),
   ];
   const namespaces = objects.map(

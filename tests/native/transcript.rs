@@ -1,0 +1,59 @@
+//! `HISTORY=server`.
+
+use crate::rig::*;
+use lendhand::driver::Chat;
+use serde_json::{Value, json};
+
+fn said(id: &str) -> Value {
+    json!({ "id": id, "role": "user", "parts": [{ "type": "text", "text": id }] })
+}
+
+fn kept(rig: &Rig) -> Vec<Value> {
+    serde_json::from_str(&Chat::transcript(&rig.store)).unwrap()
+}
+
+fn texts(rig: &Rig) -> Vec<Value> {
+    kept(rig)
+        .iter()
+        .map(|message| message["parts"].as_array().unwrap().last().unwrap()["text"].clone())
+        .collect()
+}
+
+#[test]
+fn a_tab_that_is_behind_loses_nothing_and_regenerating_or_removing_does() {
+    let mut rig = Rig::new(&[("HISTORY", "Server")]);
+    let tab = rig.connect("a");
+    let turn = |rig: &mut Rig, body: Value, reply: &str| {
+        rig.request(tab, body);
+        rig.respond(vec![say(reply)]);
+    };
+    turn(&mut rig, json!({ "messages": [said("one")] }), "1");
+    turn(&mut rig, json!({ "messages": [said("two")] }), "2");
+    assert_eq!(rig.prompt(), ["user: one", "assistant: 1", "user: two"]);
+    turn(&mut rig, json!({ "messages": [said("one"), said("two")] }), "2 again");
+    assert_eq!(texts(&rig), ["one", "1", "two", "2 again"]);
+    let removed = json!(["two", kept(&rig)[3]["id"]]);
+    turn(&mut rig, json!({ "messages": [said("one"), said("edited")], "removed": removed }), "3");
+    assert_eq!(texts(&rig), ["one", "1", "edited", "3"]);
+    rig.frame(tab, "chat_clear", json!({}));
+    assert_eq!(rig.store.0.len(), 0);
+}
+
+#[test]
+fn an_open_call_is_served_as_unanswered_until_its_result_and_a_stopped_reply_is_kept() {
+    let mut rig = Rig::new(&[("HISTORY", "server")]);
+    let (tab, other) = (rig.connect("a"), rig.connect("b"));
+    rig.request(tab, json!({ "messages": [said("one")], "clientTools": paint() }));
+    rig.respond(vec![red()]);
+    assert_eq!(kept(&rig)[1]["parts"][1]["output"], json!({ "unanswered": true }));
+    assert_eq!((rig.frames(tab, "chat_messages").len(), rig.frames(other, "chat_messages").len()), (0, 1));
+    rig.forget();
+    rig.answer(tab, &rig.calls(tab)[0], json!("painted"), paint());
+    rig.emit(vec![say("So")]);
+    rig.request(other, json!({ "messages": [said("two")] }));
+    let kept = kept(&rig);
+    assert_eq!(
+        (&kept[1]["parts"][1]["output"], &kept[2]["parts"][1]["text"], &kept[3]["id"]),
+        (&json!("painted"), &json!("So"), &json!("two"))
+    );
+}
