@@ -6,6 +6,8 @@ import type { Conversations } from "./conversations.ts";
 import type { Thread, ThreadPage } from "./wire.ts";
 
 const CALL_TIMEOUT_MS = 30_000;
+/** An unused socket is closed after this long, so a client that has been replaced does not keep one. */
+const LINGER_MS = 5_000;
 
 export class Threads {
   readonly #connection: Connection;
@@ -13,7 +15,8 @@ export class Threads {
   readonly #conversations: Conversations;
   readonly #report: (error: unknown) => void;
   readonly #listeners = new Set<(id?: string, thread?: Thread | null) => void>();
-  #socket?: AgentClient;
+  #link?: { socket: AgentClient; close(): void };
+  #calls = 0;
 
   constructor(
     connection: Connection,
@@ -72,17 +75,33 @@ export class Threads {
   subscribe(listener: (id?: string, thread?: Thread | null) => void): () => void {
     this.#hub();
     this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+    return () => {
+      this.#listeners.delete(listener);
+      this.#release();
+    };
   }
 
   #call<T>(method: string, ...args: unknown[]): Promise<T> {
-    return this.#hub().call<T>(method, args, { timeout: CALL_TIMEOUT_MS });
+    this.#calls++;
+    return this.#hub()
+      .call<T>(method, args, { timeout: CALL_TIMEOUT_MS })
+      .finally(() => {
+        this.#calls--;
+        this.#release();
+      });
+  }
+
+  #release(): void {
+    setTimeout(() => {
+      if (this.#calls > 0 || this.#listeners.size > 0) return;
+      this.#link?.close();
+      this.#link = undefined;
+    }, LINGER_MS);
   }
 
   #hub(): AgentClient {
-    if (this.#socket) return this.#socket;
+    if (this.#link) return this.#link.socket;
     const socket = this.#connection.socket("thread-hub", this.#name);
-    this.#socket = socket;
     onNotice(socket, (notice) => {
       if (notice.type !== "lendhand_thread") return;
       if (notice.thread) this.#conversations.revive(notice.id);
@@ -93,7 +112,7 @@ export class Threads {
     socket.addEventListener("open", () => {
       if (opens++ > 0) for (const listener of this.#listeners) listener();
     });
-    this.#connection.open(socket);
+    this.#link = { socket, close: this.#connection.open(socket) };
     return socket;
   }
 }

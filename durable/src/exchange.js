@@ -2,7 +2,7 @@
 // chunks of a model's stream are joined before they cross into WebAssembly.
 
 /** Shorter than a screen frame at 60 Hz. */
-const GATHER_MS = 14;
+const GATHER_MS = 13;
 /** Reading pauses while this much is waiting to be taken. */
 const HIGH_WATER_BYTES = 256 * 1024;
 
@@ -17,6 +17,7 @@ export class Exchange {
   #ended = false;
   #failed = false;
   #takenAt = 0;
+  #resting = false;
   /** @type {{ resolve: (bytes: Uint8Array | undefined) => void, reject: () => void, at: number } | undefined} */
   #taker;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -81,9 +82,10 @@ export class Exchange {
   }
 
   async #read() {
-    if (this.#reading) return;
+    if (this.#reading || this.#resting) return;
     this.#reading = true;
-    while (!this.#ended && this.#bytes < HIGH_WATER_BYTES) {
+    while (!this.#ended && this.#bytes < HIGH_WATER_BYTES && !this.#resting) {
+      const askedAt = Date.now();
       try {
         const chunk = (await this.#reader?.read())?.value;
         if (chunk) {
@@ -93,16 +95,33 @@ export class Exchange {
       } catch {
         this.#ended = this.#failed = true;
       }
-      this.#offer();
+      this.#offer(Date.now() > askedAt);
     }
     this.#reading = false;
   }
 
-  #offer() {
+  /** @param {boolean} [caughtUp] The last read had to wait, so nothing more is queued behind it. */
+  #offer(caughtUp) {
     if (!this.#taker || (this.#bytes === 0 && !this.#ended)) return;
-    const wait = this.#ended || this.#bytes >= HIGH_WATER_BYTES ? 0 : this.#taker.at - Date.now();
+    if (this.#ended || this.#bytes >= HIGH_WATER_BYTES) return this.#hand();
+    if (this.#timer !== undefined) return;
+    const wait = this.#taker.at - Date.now();
     if (wait <= 0) this.#hand();
-    else this.#timer ??= setTimeout(() => this.#hand(), wait);
+    else if (caughtUp) this.#rest(wait);
+    else this.#timer = setTimeout(() => this.#hand(), wait);
+  }
+
+  /**
+   * Waking for a chunk costs far more than reading it, so chunks are left to queue and then read in one go.
+   * @param {number} ms
+   */
+  #rest(ms) {
+    this.#resting = true;
+    this.#timer = setTimeout(() => {
+      this.#resting = false;
+      this.#timer = setTimeout(() => this.#hand(), 0);
+      this.#read();
+    }, ms);
   }
 
   #hand() {

@@ -159,11 +159,16 @@ impl Platform for Workerd {
     }
 }
 
+/// A token may expire later than any date can say. An object that wakes early sets its alarm again.
+const LONGEST_ALARM_MS: u64 = 30 * 24 * 60 * 60 * 1000;
+
 /// `at` is in milliseconds since the Unix epoch.
 pub(crate) fn set_alarm(state: &worker::State, at: u64) {
     let storage = state.storage();
     state.wait_until(async move {
-        if let Err(error) = storage.set_alarm(Duration::from_millis(at.saturating_sub(now()))).await {
+        if let Err(error) =
+            storage.set_alarm(Duration::from_millis(at.saturating_sub(now()).min(LONGEST_ALARM_MS))).await
+        {
             console_error!("lendhand: the alarm could not be set: {error}");
         }
     });

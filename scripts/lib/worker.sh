@@ -18,5 +18,7 @@ build_worker() {
   [ "$profile" = dev ] && flags=(--dev)
   rm -f "$stamp"
   (cd "$ROOT/$crate" && worker-build "${flags[@]}" >&2)
+  # worker-build always keeps function names, which are a tenth of the download.
+  [ "$profile" = dev ] || "$WASM_OPT_BIN" --strip-debug "$ROOT/$crate/build/index_bg.wasm" -o "$ROOT/$crate/build/index_bg.wasm"
   echo "$profile $digest" >"$stamp"
 }

@@ -2,7 +2,7 @@
 
 use crate::app;
 use crate::limits;
-use crate::model::{Answer, Content, File};
+use crate::model::{Answer, Content, File, Message};
 use crate::text::{clip, cut, to_json};
 use crate::wire::{self, PageChange, Part};
 use base64::Engine;
@@ -10,6 +10,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 /// The types that every provider reads.
 const MODEL_READS: [&str; 5] = ["image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf"];
@@ -51,6 +52,31 @@ fn file(media_type: &str, url: String, name: Option<String>) -> Content {
             to_json(&clip(&kind, 100))
         )),
     }
+}
+
+/// Puts a note in place of every file. Returns whether there was one.
+pub(crate) fn withhold_files(messages: &mut [Rc<Message>]) -> bool {
+    const NOTE: &str = "(A file was here, and you cannot read it. Say so if it matters.)";
+    let is_file = |piece: &Content| matches!(piece, Content::File(_));
+    let has_files = |message: &Message| match message {
+        Message::User(content) => content.iter().any(is_file),
+        step => step.calls().any(|call| !call.result.files.is_empty()),
+    };
+    let mut found = false;
+    for message in messages.iter_mut().filter(|message| has_files(message)).map(Rc::make_mut) {
+        found = true;
+        for call in message.calls_mut().filter(|call| !call.result.files.is_empty()) {
+            call.result.files.clear();
+            call.result.text.extend(["\n", NOTE]);
+        }
+        if let Message::User(content) = message {
+            content
+                .iter_mut()
+                .filter(|piece| is_file(piece))
+                .for_each(|piece| *piece = Content::Text(NOTE.to_owned()));
+        }
+    }
+    found
 }
 
 /// assistant-ui's way for a tool to answer with more than JSON.

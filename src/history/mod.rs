@@ -7,7 +7,7 @@ mod content;
 mod fit;
 mod marker;
 
-pub(crate) use content::{answer, app_answer};
+pub(crate) use content::{answer, app_answer, withhold_files};
 pub(crate) use fit::{fit, tokens};
 
 use crate::ids::Ids;

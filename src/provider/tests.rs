@@ -159,7 +159,8 @@ proptest::proptest! {
 
     #[test]
     fn any_text_survives_any_split_in_each_api(deltas in proptest::collection::vec(".{0,6}", 0..8), size in 1usize..40) {
-        let shapes: [(Api, fn(&str) -> Value, Value); 3] = [
+        type Delta = fn(&str) -> Value;
+        let shapes: [(Api, Delta, Value); 3] = [
             (Api::OpenAiChat, |text| json!({ "choices": [{ "delta": { "content": text } }] }), json!({ "choices": [{ "finish_reason": "stop" }] })),
             (Api::Anthropic, |text| json!({ "type": "content_block_delta", "delta": { "text": text } }), json!({ "type": "message_stop" })),
             (Api::OpenAiResponses, |text| json!({ "type": "response.output_text.delta", "delta": text }), json!({ "type": "response.completed" })),

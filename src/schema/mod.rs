@@ -28,8 +28,8 @@ pub(crate) enum Refusal {
 pub(crate) struct Schema {
     root: Value,
     draft: Draft,
-    /// It has arrays in a form that some providers refuse.
-    loose_arrays: bool,
+    /// It has a keyword in a form that some provider refuses.
+    untidy: bool,
 }
 
 impl Schema {
@@ -48,7 +48,7 @@ impl Schema {
             Draft::Unknown => unnamed,
             known => known,
         };
-        let schema = Self { root, draft, loose_arrays: found.draft7_tuples || found.arrays_without_items };
+        let schema = Self { root, draft, untidy: found.draft7_tuples || found.untidy };
         if found.references {
             walk::follow_references(&schema)?;
         }

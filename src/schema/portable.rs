@@ -1,7 +1,7 @@
 //! Reshapes a schema into the object root that providers insist on. The gate still checks the original.
 
 use super::Schema;
-use super::screen::{Holds, holds};
+use super::screen::{Holds, holds, is_long_count};
 use serde_json::{Map, Value, json};
 
 /// The property that holds a value whose schema had to be wrapped.
@@ -20,11 +20,11 @@ pub(crate) enum Shape {
 
 impl Schema {
     pub(crate) fn portable(&self) -> Shape {
-        if self.loose_arrays {
-            let mut tidy = Self { loose_arrays: false, ..self.clone() };
-            edit(&mut tidy.root, &tidy_array);
-            return match tidy.portable() {
-                Shape::Unchanged => Shape::Adjusted(tidy.root),
+        if self.untidy {
+            let mut tidied = Self { untidy: false, ..self.clone() };
+            edit(&mut tidied.root, &tidy);
+            return match tidied.portable() {
+                Shape::Unchanged => Shape::Adjusted(tidied.root),
                 reshaped => reshaped,
             };
         }
@@ -106,7 +106,8 @@ fn is_plain(name: &str) -> bool {
 }
 
 /// Anthropic refuses draft 7's tuples, and OpenAI an array without `items`.
-fn tidy_array(keywords: &mut Map<String, Value>) {
+fn tidy(keywords: &mut Map<String, Value>) {
+    keywords.retain(|keyword, value| !is_long_count(keyword, value));
     if keywords.get("items").is_some_and(Value::is_array) {
         let tuple = keywords.insert("items".to_owned(), json!({}));
         keywords.shift_remove("additionalItems");

@@ -10,7 +10,7 @@ pub(super) struct Found {
     pub references: bool,
     /// `items` holds an array, which only drafts before 2020-12 allow.
     pub draft7_tuples: bool,
-    pub arrays_without_items: bool,
+    pub untidy: bool,
     patterns: usize,
 }
 
@@ -73,8 +73,8 @@ pub(super) fn screen(root: &Value) -> Result<Found, String> {
             }
             found.references |= matches!(keyword.as_str(), "$ref" | "$dynamicRef" | "$recursiveRef");
             found.draft7_tuples |= keyword == "items" && value.is_array();
-            found.arrays_without_items |=
-                keyword == "type" && value == "array" && !keywords.contains_key("items");
+            found.untidy |= is_long_count(keyword, value);
+            found.untidy |= keyword == "type" && value == "array" && !keywords.contains_key("items");
             found.patterns += usize::from(keyword == "pattern");
             found.patterns +=
                 value.as_object().filter(|_| keyword == "patternProperties").map_or(0, |all| all.len());
@@ -85,6 +85,12 @@ pub(super) fn screen(root: &Value) -> Result<Found, String> {
         return Err(format!("its schema has more than {} patterns", limits::PATTERNS));
     }
     Ok(found)
+}
+
+/// llama.cpp spells a count out in its grammar, and refuses one in the thousands.
+pub(super) fn is_long_count(keyword: &str, value: &Value) -> bool {
+    matches!(keyword, "minLength" | "maxLength" | "minItems" | "maxItems")
+        && value.as_f64().is_some_and(|count| count >= 1000.0)
 }
 
 fn well_formed(keyword: &str, value: &Value) -> bool {

@@ -136,7 +136,7 @@ fn arrays_and_names_that_providers_refuse_are_reshaped() {
     };
     let tidy = json!({ "a": { "type": "array", "items": {} }, "b": { "items": {}, "prefixItems": [true] } });
     assert_eq!(
-        shown(json!({ "a": { "type": "array" }, "b": { "items": [true] } })),
+        shown(json!({ "a": { "type": "array", "maxItems": 8000 }, "b": { "items": [true] } })),
         Shape::Adjusted(json!({ "type": "object", "properties": tidy }))
     );
     assert!(matches!(shown(json!({ "first name": {} })), Shape::Wrapped(_)));

@@ -221,7 +221,13 @@ impl Turn {
             Ok(Finish::Refused) => return self.fail("refused", "The assistant declined to answer that."),
             Ok(finish) => finish,
             // The estimate was too low for this model, so send half and see.
-            Err(Fault::TooLong) if self.progress.shrink(draft.prompt_tokens) => return self.think(),
+            Err(Fault::TooLong) if !draft.has_output() && self.progress.shrink(draft.prompt_tokens) => {
+                return self.think();
+            }
+            // A file that this model will not take would otherwise fail every later message too.
+            Err(Fault::Rejected | Fault::TooLong) if !draft.has_output() && self.withhold_files() => {
+                return self.think();
+            }
             Err(fault) => return self.fail(&format!("{fault:?}"), fault.sentence()),
         };
         let (spoke, last) = (draft.has_words(), draft.last);
@@ -239,6 +245,14 @@ impl Turn {
         self.progress.fell_silent = true;
         reply.end_step();
         self.think()
+    }
+
+    /// Takes back the step if there were any.
+    fn withhold_files(&mut self) -> bool {
+        let found = history::withhold_files(&mut self.past.messages)
+            | history::withhold_files(&mut self.progress.steps);
+        self.progress.tally.steps = self.progress.tally.steps.saturating_sub(found.into());
+        found
     }
 
     fn fail(&mut self, cause: &str, sentence: &str) -> Next {

@@ -33,6 +33,10 @@ pub(crate) enum ClientFrame<'a> {
     },
     /// The hook's `setMessages`.
     Messages(&'a RawValue),
+    /// `agent.call`, which a chat has no methods for.
+    Call {
+        id: String,
+    },
     Clear,
     Ignored,
 }
@@ -117,6 +121,7 @@ impl<'a> ClientFrame<'a> {
             "cf_agent_chat_messages" => {
                 fields.messages.filter(|_| !oversized).map_or(Self::Ignored, Self::Messages)
             }
+            "rpc" => Self::Call { id: name(fields.id, "id")? },
             "cf_agent_chat_clear" => Self::Clear,
             _ => Self::Ignored,
         })

@@ -59,6 +59,7 @@ test.concurrent("bad tokens are refused on every route, before any object is mad
   expect(worker.rows("SELECT * FROM format")).toEqual([]);
   expect(await statuses(worker, await sign(good))).toEqual(LET_IN);
   expect(await statuses(worker, undefined, { authorization: `bearer ${await sign(good)}` })).toEqual(LET_IN);
+  expect(await statuses(worker, await sign({ ...good, exp: 1e300 }))).toEqual(LET_IN);
   expect((await worker.fetch("/health")).status).toBe(200);
 });
 

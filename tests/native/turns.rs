@@ -114,3 +114,15 @@ fn a_broken_history_is_repaired() {
     assert_eq!(prompt[2..5], ["user: one", "assistant: [no response]", "user: two"]);
     assert!(prompt[5].contains("never answered") && prompt[6].contains("never answered"), "{prompt:?}");
 }
+
+#[test]
+fn a_file_that_the_model_refuses_does_not_block_the_thread() {
+    let mut rig = Rig::new(&[]);
+    let tab = rig.connect("a");
+    let image = json!({ "role": "user", "parts": [{ "type": "file", "url": "data:image/png;base64,QUJD" }] });
+    rig.request(tab, json!({ "messages": [image, user("Never mind that")] }));
+    rig.end(Err(Fault::Rejected));
+    assert!(rig.prompt()[0].contains("you cannot read it"));
+    rig.end(Err(Fault::Rejected));
+    assert_eq!((rig.requests.len(), rig.ends(tab).len()), (2, 1));
+}

@@ -12,6 +12,18 @@ export function readRows(folder: string, sql: string): Row[] {
   return databases(folder).flatMap((file) => query(file, sql));
 }
 
+/** Replaces our tables in every object of the class. workerd must not be running. */
+export function replaceTables(folder: string, sql: string) {
+  for (const file of databases(folder)) {
+    const database = new DatabaseSync(file);
+    const ours = database
+      .prepare("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB '_*'")
+      .all();
+    database.exec(ours.map(({ name }) => `DROP TABLE ${name};`).join("") + sql);
+    database.close();
+  }
+}
+
 /** SQLite removes the write-ahead log on closing, so the log exists only while the object is in memory. */
 export function openDatabases(folder: string): string[] {
   return databases(folder).filter((file) => existsSync(`${file}-wal`));

@@ -10,7 +10,7 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { eventually } from "./eventually.ts";
 import { stage, type WorkerOptions } from "./stage.ts";
-import { openDatabases, readRows } from "./storage.ts";
+import { openDatabases, readRows, replaceTables } from "./storage.ts";
 
 export type Worker = Awaited<ReturnType<typeof startWorker>>;
 
@@ -73,8 +73,10 @@ export async function startWorker(options: WorkerOptions) {
     url,
     fetch: (path: string, init?: RequestInit) => fetch(url + path, init),
     logs: () => logs,
+    pid: () => child?.pid,
     /** The rows a query gives, over every object of the class. */
     rows: (sql: string, className = "Chat") => readRows(objects(className), sql),
+    replace: (sql: string, className = "Chat") => replaceTables(objects(className), sql),
     /** Waits until workerd has evicted every object of the class, which takes 10 s of quiet. */
     hibernated: (className = "Chat") =>
       eventually(() => {
