@@ -4,6 +4,8 @@ use crate::auth::Access;
 use crate::host::Builder;
 use crate::provider::Endpoint;
 use crate::settings::{Reader, Settings, Variables};
+use crate::tool::Screened;
+use std::rc::Rc;
 
 /// Everything that is the same for all threads of a deployment.
 pub struct Agent {
@@ -13,6 +15,7 @@ pub struct Agent {
     /// The model and its fallback, less what the host has supplied itself.
     pub(crate) endpoints: Vec<Endpoint>,
     pub(crate) host: Builder,
+    pub(crate) screened: Rc<Screened>,
     /// A wrong setting that stops turns and nothing else.
     fault: Option<String>,
 }
@@ -25,7 +28,14 @@ impl Agent {
         let (settings, fault) = Settings::read(&reader, access.has_users())?;
         let endpoints = Endpoint::read_all(&reader, host.model.is_some());
         let fault = fault.or(endpoints.as_ref().err().cloned()).or(host.add_backend(&reader).err());
-        Ok(Self { access, settings, endpoints: endpoints.unwrap_or_default(), host, fault })
+        Ok(Self {
+            access,
+            settings,
+            endpoints: endpoints.unwrap_or_default(),
+            host,
+            screened: Rc::default(),
+            fault,
+        })
     }
 
     /// Whether chats keep their transcripts.

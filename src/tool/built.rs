@@ -1,8 +1,9 @@
 //! Turns what was published into a step's tools. One whose preconditions fail is absent.
 
 use super::{Kind, Service, Toolbox};
+use crate::agent::Agent;
 use crate::app::Catalog;
-use crate::host::{Builder, Scene};
+use crate::host::Scene;
 use crate::limits;
 use crate::revise::PROPOSAL;
 use crate::schema::Schema;
@@ -22,13 +23,13 @@ pub(crate) const PIN: &str = "route";
 impl Toolbox {
     /// Earlier tools keep their names, so nothing lent can stand in for one of ours.
     pub(crate) fn of(
-        host: &Builder,
+        Agent { host, screened, .. }: &Agent,
         scene: &Scene,
         catalog: Option<&Rc<Catalog>>,
         payloads: &[Shape],
         lent: Vec<Result<LentTool, String>>,
     ) -> Self {
-        let mut toolbox = Self::default();
+        let mut toolbox = Self { screened: screened.clone(), ..Self::default() };
         for tool in host.tools.values().filter(|tool| (tool.when)(scene)) {
             toolbox.build(&tool.name, &tool.description, (tool.schema)(), Kind::Server(Service::Host));
         }

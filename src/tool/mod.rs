@@ -2,10 +2,12 @@
 
 mod built;
 mod name;
+mod screened;
 mod server;
 
 pub(crate) use built::{FILTER, GENERATE, NAVIGATE, PIN, REVISE, SORT};
 pub(crate) use name::portable_name;
+pub(crate) use screened::Screened;
 pub(crate) use server::Service;
 pub use server::{Served, Task};
 
@@ -33,15 +35,26 @@ struct Entry {
     kind: Kind,
     /// The name that the page knows.
     name: String,
-    schema: Schema,
+    /// The schema as it was sent, where the model is shown another.
+    original: Option<Schema>,
     wrapped: bool,
     spec: ToolSpec,
+}
+
+impl Entry {
+    fn check(&self, input: &Value) -> Result<(), Refusal> {
+        match &self.original {
+            Some(schema) => schema.check(input),
+            None => Schema::parse(self.spec.parameters.get()).map_err(Refusal::Unusable)?.check(input),
+        }
+    }
 }
 
 /// Tools by the name that the model knows.
 #[derive(Debug, Default)]
 pub(crate) struct Toolbox {
     entries: BTreeMap<String, Entry>,
+    screened: Rc<Screened>,
     /// For the developer: what was left out, and why.
     pub warnings: Vec<String>,
 }
@@ -80,14 +93,20 @@ impl Toolbox {
         if self.entries.len() >= limits::TOOLS {
             return Err(format!("a step has at most {} tools", limits::TOOLS));
         }
-        let schema = Schema::parse(parameters.as_deref().map_or("{}", RawValue::get))?;
-        let (wrapped, parameters) = match schema.portable() {
-            Shape::Unchanged => (false, parameters),
-            Shape::Adjusted(shown) => (false, to_raw_value(&shown).ok()),
-            Shape::Wrapped(shown) => (true, to_raw_value(&shown).ok()),
+        let json = parameters.as_deref().map_or("{}", RawValue::get);
+        let schema = (!self.screened.has(json)).then(|| Schema::parse(json)).transpose()?;
+        let (wrapped, original, parameters) = match schema.as_ref().map(Schema::portable) {
+            None | Some(Shape::Unchanged) => {
+                if schema.is_some() {
+                    self.screened.add(json);
+                }
+                (false, None, parameters)
+            }
+            Some(Shape::Adjusted(shown)) => (false, schema, to_raw_value(&shown).ok()),
+            Some(Shape::Wrapped(shown)) => (true, schema, to_raw_value(&shown).ok()),
         };
         let spec = ToolSpec { name: portable, description, parameters: parameters.unwrap_or_default() };
-        Ok(Entry { kind, name: name.to_owned(), schema, wrapped, spec })
+        Ok(Entry { kind, name: name.to_owned(), original, wrapped, spec })
     }
 
     fn leave_out(&mut self, name: &str, reason: &str) {
@@ -112,7 +131,7 @@ impl Toolbox {
         let sole = arguments.as_object().filter(|fields| entry.wrapped && fields.len() == 1);
         let input = sole.and_then(|fields| fields.get(WRAPPER)).unwrap_or(arguments);
         let mut input = input.clone();
-        let checked = entry.schema.check(&input).and_then(|()| match &entry.kind {
+        let checked = entry.check(&input).and_then(|()| match &entry.kind {
             Kind::Navigate(catalog) => catalog.check(&input),
             _ => Ok(()),
         });

@@ -164,7 +164,7 @@ impl Turn {
         if let Some(lent) = self.lent.take() {
             let payloads = self.progress.page.as_ref().map_or(&[][..], |page| &page.payloads);
             self.toolbox =
-                Toolbox::of(&self.agent.host, &self.scene(), self.past.catalog.as_ref(), payloads, lent);
+                Toolbox::of(&self.agent, &self.scene(), self.past.catalog.as_ref(), payloads, lent);
         }
         self.progress.tally.steps += 1;
         let last = self.progress.tally.steps >= self.agent.settings.max_steps

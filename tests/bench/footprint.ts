@@ -53,22 +53,23 @@ async function memory(model: Model): Promise<string> {
 
 async function threadList(model: Model): Promise<string> {
   const contender = await start("lendhand", model.url);
-  const figures = [];
+  const lists = [];
   for (const count of [10, 10_000]) {
     const hub = await openSocket(contender.url, { agent: "thread-hub" });
     for (let made = 0; made < count; made += 10) {
       await Promise.all(Array.from({ length: 10 }, () => hub.call("create")));
       hub.frames.received.length = 0;
     }
-    const samples = [];
-    for (let n = 0; n < 500; n++) {
+    lists.push({ count, hub, samples: [] as number[] });
+  }
+  for (let n = 0; n < 500; n++) {
+    for (const { hub, samples } of lists) {
       const started = performance.now();
       await hub.call("list", { limit: 10 });
       samples.push(performance.now() - started);
     }
-    hub.close();
-    figures.push(`${median(samples).toFixed(2)} ms of ${count}`);
   }
+  const figures = lists.map(({ count, samples }) => `${median(samples).toFixed(2)} ms of ${count}`);
   await contender.close();
   return `Listing the first 10 threads: ${figures.join(", ")}`;
 }

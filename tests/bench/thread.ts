@@ -21,7 +21,13 @@ export function tools(count: number) {
   return Array.from({ length: count }, (_, n) => ({
     name: `tool_${n}`,
     description: `Does thing number ${n} to a record on this page.`,
-    parameters: { type: "object", properties, required: ["id"], additionalProperties: false },
+    parameters: {
+      type: "object",
+      title: `Input ${n}`,
+      properties,
+      required: ["id"],
+      additionalProperties: false,
+    },
   }));
 }
 

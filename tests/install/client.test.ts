@@ -70,7 +70,7 @@ test.for(["tarball", "git URL"])(
       await run(join(source, "client-js"), `npm pack --pack-destination ${app}`, {
         PATH: `${ROOT}/node_modules/.bin:${process.env.PATH}`,
       });
-    const spec = from === "tarball" ? "./lendhand-*.tgz" : `"git+file://${source}#::path:client-js"`;
+    const spec = from === "tarball" ? "./lendhand-*.tgz" : `"git+file://${source}"`;
     await run(
       app,
       `npm install --prefer-offline --no-audit --no-fund ${spec}; node_modules/.bin/tsc; node_modules/.bin/vite build`,
@@ -91,3 +91,12 @@ test.for(["tarball", "git URL"])(
     expect(await tab.page.title()).toBe("Outside");
   },
 );
+
+test("the root manifest, which a git install reads, offers what the client's does", () => {
+  const offer = (path: string) => {
+    const text = readFileSync(join(ROOT, path), "utf8").replaceAll("./client-js/", "./");
+    const { name, version, exports, dependencies, peerDependencies, peerDependenciesMeta } = JSON.parse(text);
+    return { name, version, exports, dependencies, peerDependencies, peerDependenciesMeta };
+  };
+  expect(offer("package.json")).toEqual(offer("client-js/package.json"));
+});

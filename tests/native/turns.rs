@@ -126,3 +126,15 @@ fn a_file_that_the_model_refuses_does_not_block_the_thread() {
     rig.end(Err(Fault::Rejected));
     assert_eq!((rig.requests.len(), rig.ends(tab).len()), (2, 1));
 }
+
+#[test]
+fn a_schema_that_was_seen_before_still_gates_and_a_changed_one_takes_over() {
+    let mut rig = Rig::new(&[]);
+    let tab = rig.connect("a");
+    let no_red: Value = serde_json::from_str(&paint().to_string().replace("\"red\",", "")).unwrap();
+    for (tools, delivered) in [(no_red.clone(), 0), (paint(), 1), (no_red, 1), (paint(), 2)] {
+        rig.ask(tab, tools);
+        rig.respond(vec![red()]);
+        assert_eq!(rig.calls(tab).len(), delivered);
+    }
+}
