@@ -7,11 +7,9 @@ import { chromium } from "playwright-core";
 import { Children } from "./children.ts";
 import { answering, freePort, LOOPBACK } from "./ports.ts";
 
-const QUESTIONS = [
-  ["alerts", "Open the orders page"],
-  ["alerts", "Show late orders"],
-  ["alerts", "Draft me an alert for orders more than 3 days late"],
-];
+const QUESTIONS = process.env.ASK
+  ? [process.env.ASK]
+  : ["Open the orders page", "Show late orders", "Draft me an alert for orders more than 3 days late"];
 const TURN_MS = 15 * 60_000;
 
 async function run(children: Children): Promise<void> {
@@ -55,9 +53,9 @@ async function run(children: Children): Promise<void> {
   await answering(`http://${LOOPBACK}:${page}/api/tiers`, (response) => response.ok);
 
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-  for (const [path, question = ""] of QUESTIONS) {
+  for (const question of QUESTIONS) {
     const tab = await browser.newPage();
-    await tab.goto(`http://${LOOPBACK}:${page}/${path}`);
+    await tab.goto(`http://${LOOPBACK}:${page}/alerts`);
     await tab.getByLabel("Message").fill(question);
     await tab.getByRole("button", { name: "Send" }).click();
     const stop = tab.getByRole("button", { name: "Stop" });
