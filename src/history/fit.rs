@@ -39,11 +39,12 @@ fn weight(message: &Message) -> usize {
         }
 }
 
-/// The person's last message always stays, even if it alone is over the budget.
-pub(crate) fn fit(request: &mut Request, budget: usize) {
-    let excess = tokens(request).saturating_sub(budget) * BYTES_PER_TOKEN;
+/// The person's last message always stays, even if it alone is over the budget. Returns the tokens that remain.
+pub(crate) fn fit(request: &mut Request, budget: usize) -> usize {
+    let whole = tokens(request);
+    let excess = whole.saturating_sub(budget) * BYTES_PER_TOKEN;
     if excess == 0 {
-        return;
+        return whole;
     }
     let (mut start, mut dropped) = (0, 0);
     for (at, message) in request.messages.iter().enumerate() {
@@ -57,7 +58,8 @@ pub(crate) fn fit(request: &mut Request, budget: usize) {
     }
     request.messages.drain(..start);
     let mut most = limits::RESULT_CHARS;
-    while tokens(request) > budget && most > SHORTEST_RESULT {
+    let mut remaining = tokens(request);
+    while remaining > budget && most > SHORTEST_RESULT {
         most /= 2;
         for message in &mut request.messages {
             if message.calls().any(|call| call.result.text.len() > most) {
@@ -66,5 +68,7 @@ pub(crate) fn fit(request: &mut Request, budget: usize) {
                 }
             }
         }
+        remaining = tokens(request);
     }
+    remaining
 }

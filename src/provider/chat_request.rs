@@ -40,10 +40,14 @@ pub(super) fn encode(endpoint: &Endpoint, request: &Request) -> HttpRequest {
         messages.push(Entry::Plain { role: "system", content: &system });
     }
     for message in &request.messages {
-        match &**message {
-            Message::User(content) => messages.push(user(content)),
-            Message::Assistant(blocks) => {
-                messages.push(assistant(blocks, &issuer, &dialect));
+        match (&**message, message.sole_text()) {
+            (Message::User(_), Some(content)) => messages.push(Entry::Plain { role: "user", content }),
+            (Message::Assistant(_), Some(content)) => {
+                messages.push(Entry::Plain { role: "assistant", content })
+            }
+            (Message::User(content), None) => messages.push(Entry::Rich(user(content))),
+            (Message::Assistant(blocks), None) => {
+                messages.push(Entry::Rich(assistant(blocks, &issuer, &dialect)));
                 results(message, &dialect, &mut messages);
             }
         }
@@ -65,15 +69,12 @@ pub(super) fn encode(endpoint: &Endpoint, request: &Request) -> HttpRequest {
     endpoint.post("", &[("x-session-affinity", &sha256(&clip(opening, 1_000)))], &body)
 }
 
-fn user(content: &[Content]) -> Entry<'_> {
-    if let [Content::Text(text)] = content {
-        return Entry::Plain { role: "user", content: text };
-    }
+fn user(content: &[Content]) -> Value {
     let parts = content.iter().map(|piece| match piece {
         Content::Text(text) => json!({ "type": "text", "text": text }),
         Content::File(attached) => file(attached),
     });
-    Entry::Rich(json!({ "role": "user", "content": parts.collect::<Value>() }))
+    json!({ "role": "user", "content": parts.collect::<Value>() })
 }
 
 fn file(file: &File) -> Value {
@@ -86,10 +87,7 @@ fn file(file: &File) -> Value {
     }
 }
 
-fn assistant<'a>(blocks: &'a [Block], issuer: &str, dialect: &Dialect) -> Entry<'a> {
-    if let [Block::Text(text)] = blocks {
-        return Entry::Plain { role: "assistant", content: text };
-    }
+fn assistant(blocks: &[Block], issuer: &str, dialect: &Dialect) -> Value {
     let (mut text, mut reasoning, mut calls) = (String::new(), String::new(), Vec::new());
     let mut seals = Vec::new();
     for block in blocks {
@@ -120,7 +118,7 @@ fn assistant<'a>(blocks: &'a [Block], issuer: &str, dialect: &Dialect) -> Entry<
     if !calls.is_empty() {
         entry.insert("tool_calls".to_owned(), calls.into());
     }
-    Entry::Rich(entry.into())
+    entry.into()
 }
 
 fn call(call: &Call, issuer: &str, must_be_signed: bool) -> Value {

@@ -16,7 +16,7 @@ use crate::account::Query;
 use crate::agent::Agent;
 use crate::app::{Catalog, INSTRUCTIONS};
 use crate::auth::User;
-use crate::history::{self};
+use crate::history;
 use crate::ids::Ids;
 use crate::job::{Report, Work};
 use crate::limits;
@@ -179,11 +179,8 @@ impl Turn {
         if last && self.progress.tally.steps > 1 {
             request.system.push(ANSWER_NOW.to_owned());
         }
-        history::fit(
-            &mut request,
-            self.progress.context_tokens.unwrap_or(self.agent.settings.context_tokens),
-        );
-        self.phase = Phase::Thinking(Draft::new(history::tokens(&request), last));
+        let budget = self.progress.context_tokens.unwrap_or(self.agent.settings.context_tokens);
+        self.phase = Phase::Thinking(Draft::new(history::fit(&mut request, budget), last));
         Next::Run(Work::Model(request))
     }
 
