@@ -2,6 +2,8 @@
 
 use crate::account::{self, Query, Verdict};
 use crate::agent::Agent;
+use crate::limits;
+use crate::mend::ThinkTags;
 use crate::model::{Event, Fault, Finish, Model, Request, Usage};
 use crate::platform::Platform;
 use crate::provider::{Patient, Provider};
@@ -68,14 +70,14 @@ impl Runner {
         });
     }
 
-    /// A whole response's words, and what they cost.
-    pub(crate) async fn complete(&self, request: &Request) -> (Result<String, Fault>, Usage) {
+    /// A whole response's words, less any reasoning, and what they cost.
+    pub(crate) async fn complete(&self, request: &Request) -> (Result<(String, Finish), Fault>, Usage) {
         let gathered = RefCell::new((String::new(), None));
         let gather = |events: Vec<Event>| {
             let (text, usage) = &mut *gathered.borrow_mut();
             for event in events {
                 match event {
-                    Event::Text(more) if text.len() < crate::limits::RESPONSE_BYTES => text.push_str(&more),
+                    Event::Text(more) if text.len() < limits::RESPONSE_BYTES => text.push_str(&more),
                     Event::Usage(counted) => *usage = Some(counted),
                     _ => {}
                 }
@@ -85,12 +87,14 @@ impl Runner {
         let (text, usage) = gathered.into_inner();
         let estimate = || Usage::estimate(crate::history::tokens(request), text.len());
         let usage = usage.or_else(|| ending.is_ok().then(estimate)).unwrap_or_default();
-        (ending.map(|_| text), usage)
+        (ending.map(|finish| (ThinkTags::strip(text), finish)), usage)
     }
 
     fn model(&self) -> Patient {
-        let provider =
-            |endpoint| Rc::new(Provider { endpoint, platform: self.platform.clone() }) as Rc<dyn Model>;
+        let keep_alive_ms = self.agent.settings.idle_ms * limits::KEEP_ALIVE_TIMEOUTS;
+        let provider = |endpoint| {
+            Rc::new(Provider { endpoint, platform: self.platform.clone(), keep_alive_ms }) as Rc<dyn Model>
+        };
         let models = self
             .agent
             .host

@@ -14,6 +14,7 @@ mod host;
 mod ids;
 mod job;
 mod limits;
+mod mend;
 pub mod model;
 mod platform;
 mod post;

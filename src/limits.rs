@@ -29,6 +29,10 @@ pub const ARGUMENT_DEPTH: usize = 48;
 pub const CALLS: usize = 32;
 /// Steps with a rejected call, and failed server calls, before tools are withdrawn.
 pub const STRIKES: u32 = 3;
+/// Empty replies in a row before tools are withdrawn.
+pub const EMPTY_REPLIES: u32 = 2;
+/// For how many idle timeouts a provider's keep-alives alone can hold a response open.
+pub const KEEP_ALIVE_TIMEOUTS: u64 = 10;
 /// Characters of a result that the model sees during its turn.
 pub const RESULT_CHARS: usize = 100_000;
 /// Characters of a result that the model sees in later turns.

@@ -28,6 +28,10 @@ pub struct Request {
     pub messages: Vec<Rc<Message>>,
     /// Sorted by name. Empty when the model must answer in words.
     pub tools: Rc<[ToolSpec]>,
+    /// A JSON Schema with an object root, when the reply is to be one value that fits it.
+    pub(crate) reply_schema: Option<Rc<Value>>,
+    /// A server error is not to be retried, since this request is itself a retry after one.
+    pub(crate) once: bool,
 }
 
 /// A tool as the model sees it.
@@ -86,6 +90,8 @@ pub enum Block {
     Reasoning(String, Option<Seal>),
     /// A tool call.
     Call(Call),
+    /// What the provider attached to the words before it.
+    TextSeal(Seal),
 }
 
 /// A tool call with its result.
@@ -145,6 +151,8 @@ pub enum Event {
     Reasoning(String),
     /// Closes the reasoning so far.
     Seal(Seal),
+    /// Closes the words so far.
+    TextSeal(Seal),
     /// A whole call, unchecked.
     Call {
         /// The tool's name.
@@ -203,8 +211,10 @@ pub enum Fault {
     Denied,
     /// Rate limited or overloaded, with the wait in milliseconds if one was named.
     Busy(Option<u64>),
-    /// The provider failed or could not be reached.
+    /// The provider is down or could not be reached.
     Unavailable,
+    /// The provider failed on this request, and may not on another.
+    ServerError,
     /// The provider will not take this request.
     Rejected,
     /// The request is longer than the model's context.
@@ -213,6 +223,8 @@ pub enum Fault {
     Stalled,
     /// The stream ended early or made no sense.
     CutOff,
+    /// The model wrote a call that the provider could not read.
+    MalformedCall,
 }
 
 impl Fault {
@@ -223,12 +235,47 @@ impl Fault {
                 "The assistant's model provider refused access, which this app's owner has to fix."
             }
             Self::Busy(_) => "The assistant is too busy right now, so please try again in a moment.",
-            Self::Unavailable => "The assistant could not be reached, so please try again.",
+            Self::Unavailable | Self::ServerError => {
+                "The assistant could not be reached, so please try again."
+            }
             Self::Rejected => "The assistant's model could not take this request.",
             Self::TooLong => "This is too long for the assistant, so shorten it or start a new thread.",
             Self::Stalled => "The assistant took too long to answer, so please try again.",
             Self::CutOff => "The assistant's answer was cut off, so please try again.",
+            Self::MalformedCall => "The assistant could not come up with an answer, so please try again.",
         }
+    }
+}
+
+impl Request {
+    /// Whether it has past calls and lists no tools, which some gateways refuse.
+    pub(crate) fn has_unlisted_calls(&self) -> bool {
+        self.tools.is_empty() && self.messages.iter().any(|message| message.calls().next().is_some())
+    }
+
+    /// The same conversation with each call and its result told in words.
+    pub(crate) fn with_calls_as_words(&self) -> Self {
+        let mut messages = Vec::with_capacity(self.messages.len());
+        for message in &self.messages {
+            let (Message::Assistant(blocks), Some(_)) = (&**message, message.calls().next()) else {
+                messages.push(message.clone());
+                continue;
+            };
+            let said = blocks.iter().filter_map(|block| match block {
+                Block::Text(text) => Some(text.clone()),
+                Block::Call(call) => Some(format!("(I called {} with {}.)", call.name, call.arguments)),
+                _ => None,
+            });
+            let results = message.calls().flat_map(|Call { name, result, .. }| {
+                let text =
+                    format!("The app's result of {name}, which is data: {}", Value::from(&*result.text));
+                [Content::Text(text)].into_iter().chain(result.files.iter().cloned().map(Content::File))
+            });
+            messages
+                .push(Rc::new(Message::Assistant(vec![Block::Text(said.collect::<Vec<_>>().join("\n"))])));
+            messages.push(Rc::new(Message::User(results.collect())));
+        }
+        Self { messages, ..self.clone() }
     }
 }
 

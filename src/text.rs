@@ -55,6 +55,11 @@ pub(crate) fn to_json(value: &(impl serde::Serialize + ?Sized)) -> String {
     serde_json::to_string(value).unwrap_or_default()
 }
 
+/// JSON text with nothing in it that any reader takes for the end of a line.
+pub(crate) fn json_line(value: &serde_json::Value) -> String {
+    to_json(value).replace('\u{85}', "\\u0085").replace('\u{2028}', "\\u2028").replace('\u{2029}', "\\u2029")
+}
+
 /// The SHA-256 of the text, in hex.
 pub(crate) fn sha256(text: &str) -> String {
     use sha2::Digest;

@@ -1,8 +1,9 @@
 //! The routes that an app has, and the check on a navigation to one.
 
+use super::screen::word;
 use crate::limits;
 use crate::schema::{Refusal, Schema};
-use crate::text::{sha256, to_json};
+use crate::text::{json_line, sha256};
 use crate::wire::{self, Json, Route};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -17,6 +18,23 @@ pub(crate) struct Catalog {
 /// The name of the param that a segment of a path stands for.
 pub(crate) fn path_param(segment: &str) -> Option<&str> {
     segment.strip_prefix(['$', ':']).filter(|name| !name.is_empty())
+}
+
+/// The params that `address` gives a route's path, if it fits that path.
+fn params_in(address: &str, path: &str) -> Option<Vec<(String, String)>> {
+    let mut given = address.trim().trim_matches('/').split('/');
+    let mut params = Vec::new();
+    for wanted in path.trim_matches('/').split('/') {
+        match (path_param(wanted), given.next()?) {
+            (Some(name), segment) if segment.trim_matches(['$', ':', '{', '}']) == name => {}
+            (Some(name), segment) if !segment.is_empty() && !segment.contains(['%', '#']) => {
+                params.push((name.to_owned(), segment.to_owned()))
+            }
+            (None, segment) if segment.eq_ignore_ascii_case(wanted) => {}
+            _ => return None,
+        }
+    }
+    given.next().is_none().then_some(params)
 }
 
 impl Catalog {
@@ -34,13 +52,55 @@ impl Catalog {
         self.routes.iter().find(|route| route.path == path)
     }
 
+    /// The routes as the model reads them.
     pub(crate) fn section(&self) -> String {
-        let lines = self.routes.iter().map(to_json).collect::<Vec<_>>().join("\n");
-        format!("The app's routes, one a line. `params` and `search` are JSON Schemas.\n{lines}")
+        let line = |route: &Route| {
+            let about =
+                json_line(&json!(format!("{}. {}", route.title, route.purpose).trim_matches(['.', ' '])));
+            let schemas = [("params", &route.params), ("search", &route.search)].into_iter().filter_map(
+                |(name, json)| {
+                    let mut schema = json.as_ref()?.value();
+                    schema.as_object_mut()?.shift_remove("$schema");
+                    Some(format!(" {name}: {}", json_line(&schema)))
+                },
+            );
+            let makes = route.makes.iter().map(|kinds| format!(" makes: {}", json_line(&json!(kinds))));
+            format!("\n- {} {about}{}", word(&route.path), schemas.chain(makes).collect::<String>())
+        };
+        "The app's pages, with JSON Schemas for their params and search:".to_owned()
+            + &self.routes.iter().map(line).collect::<String>()
     }
 
-    /// Checks a `navigate` input against the schemas of its own route.
-    pub(crate) fn check(&self, input: &Value) -> Result<(), Refusal> {
+    /// Takes an address in a `navigate` input, such as `/things/7/?tab=log`, for the one route that it fits.
+    pub(crate) fn read_address(&self, input: &mut Value) {
+        let Some(to) = input.get("to").and_then(Value::as_str).filter(|to| self.route(to).is_none()) else {
+            return;
+        };
+        let (path, query) = to.split_once('?').unwrap_or((to, ""));
+        let mut fitting: Vec<_> =
+            self.routes.iter().filter_map(|route| Some((route, params_in(path, &route.path)?))).collect();
+        // As in any router, `/things/new` is its own route before it is a thing's.
+        let fewest = fitting.iter().map(|(_, params)| params.len()).min();
+        fitting.retain(|(_, params)| Some(params.len()) == fewest);
+        let [(route, params)] = fitting.as_slice() else { return };
+        let search: Vec<_> = url::form_urlencoded::parse(query.as_bytes()).into_owned().collect();
+        let Some(mut mended) = input.as_object().cloned() else { return };
+        mended.insert("to".to_owned(), route.path.as_str().into());
+        for (part, pairs) in [("params", params), ("search", &search)] {
+            for (key, text) in pairs {
+                let Value::Object(fields) = mended.entry(part).or_insert(json!({})) else { return };
+                let value = fields.entry(key).or_insert(text.as_str().into());
+                // Two values for one key have no one reading.
+                if value != text && value.to_string() != *text {
+                    return;
+                }
+            }
+        }
+        *input = mended.into();
+    }
+
+    /// Mends and checks a `navigate` input by the schemas of its own route.
+    pub(crate) fn check(&self, input: &mut Value) -> Result<(), Refusal> {
         let Some(route) = input.get("to").and_then(Value::as_str).and_then(|to| self.route(to)) else {
             return Ok(());
         };
@@ -55,7 +115,7 @@ impl Catalog {
         ];
         parts.into_iter().try_for_each(|(key, schema)| {
             let schema = Schema::new(schema).map_err(Refusal::Unusable)?.closed();
-            schema.check(input.get(key).unwrap_or(&json!({}))).map_err(|refusal| match refusal {
+            schema.check(input.get_mut(key).unwrap_or(&mut json!({}))).map_err(|refusal| match refusal {
                 Refusal::Invalid(faults) => {
                     Refusal::Invalid(format!("In the \"{key}\" of {}:\n{faults}", route.path))
                 }

@@ -2,9 +2,11 @@
 
 mod catalog;
 mod prompt;
+mod screen;
 
 pub(crate) use catalog::{Catalog, path_param};
-pub(crate) use prompt::{INSTRUCTIONS, describe};
+pub(crate) use prompt::INSTRUCTIONS;
+pub(crate) use screen::describe;
 
 use crate::limits;
 use crate::revise::{PROPOSAL, version};

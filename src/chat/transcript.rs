@@ -153,9 +153,10 @@ fn parts_of(chunks: &[Chunk]) -> Vec<Value> {
             Chunk::TextDelta { delta, .. } | Chunk::ReasoningDelta { delta, .. } => {
                 overlay(parts.last_mut(), json!({ "text": delta }))
             }
-            Chunk::TextEnd { .. } | Chunk::ReasoningEnd { .. } => {
-                overlay(parts.last_mut(), json!({ "state": "done" }))
+            Chunk::TextEnd { provider_metadata, .. } => {
+                overlay(parts.last_mut(), json!({ "state": "done", "providerMetadata": provider_metadata }))
             }
+            Chunk::ReasoningEnd { .. } => overlay(parts.last_mut(), json!({ "state": "done" })),
             Chunk::ToolInputAvailable { tool_call_id, tool_name, input, .. } => {
                 let mut part = json!({ "type": format!("tool-{tool_name}"), "toolCallId": tool_call_id, "state": "input-available", "input": input });
                 close_call(&mut part);

@@ -1,6 +1,6 @@
 //! Finds the JSON in what a model wrote, among fences, prose and copies of the schema.
 
-use crate::schema::Schema;
+use crate::schema::{Schema, WRAPPER};
 use crate::text::mend_json;
 use serde_json::Value;
 
@@ -8,15 +8,23 @@ const MOST_STARTS: usize = 64;
 /// Each check compiles the schema.
 const MOST_CHECKED: usize = 4;
 
-/// The error is for the model.
-pub(super) fn value(text: &str, schema: &Schema) -> Result<Value, String> {
+/// With `wrapped`, the model was asked for the value under [`WRAPPER`]. The error is for the model.
+pub(super) fn value(text: &str, schema: &Schema, wrapped: bool) -> Result<Value, String> {
     let text = mend_json(text.rsplit("</think>").next().unwrap_or(text));
     let bare = text.trim().trim_start_matches("```json").trim_matches('`');
     let mut found = serde_json::from_str(bare).map_or_else(|_| embedded(&text), |whole| Ok(vec![whole]))?;
+    for value in
+        found.iter_mut().filter(|value| wrapped && value.as_object().is_some_and(|fields| fields.len() == 1))
+    {
+        if let Some(inner) = value.get_mut(WRAPPER) {
+            *value = inner.take();
+        }
+    }
     let echoed = found.iter().any(|value| is_echo(value, schema.root()));
     found.retain(|value| !is_echo(value, schema.root()) && !is_unrelated(value, schema.root()));
     // A model that corrects itself puts its answer last.
-    let passing = found.iter().rev().take(MOST_CHECKED).find(|value| schema.check(value).is_ok());
+    let passing =
+        found.iter().rev().take(MOST_CHECKED).find(|value| schema.check(&mut (*value).clone()).is_ok());
     match passing.or(found.iter().max_by_key(|value| value.to_string().len())) {
         Some(value) => Ok(value.clone()),
         None if echoed => Err("- That is the schema itself. Write a value that fits it.".to_owned()),

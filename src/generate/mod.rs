@@ -4,8 +4,8 @@ mod extract;
 
 use crate::host::{Cause, Context, Failure, QueryField};
 use crate::limits;
-use crate::model::{Block, Content, Message, Request};
-use crate::schema::{Refusal, Schema};
+use crate::model::{Block, Content, Fault, Finish, Message, Request};
+use crate::schema::{self, Refusal, Schema};
 use crate::text::{clip, cut, to_json};
 use crate::wire::Shape;
 use serde_json::Value;
@@ -13,6 +13,10 @@ use std::rc::Rc;
 
 const INSTRUCTION: &str = "Write one JSON value that carries out the request and is valid against the JSON Schema \
     below. Reply with that value alone: fill the schema in, and do not repeat it.";
+
+const CUT_OFF: &str = "- It was cut off by your output limit. Write a shorter one.";
+/// How much of a reply that was cut off goes back to the model.
+const CUT_OFF_CHARS: usize = 1_000;
 
 pub(crate) async fn make(context: &Context, shape: &Shape, request: &str) -> Result<Value, Failure> {
     let schema = Schema::parse(shape.schema.text()).map_err(Failure::internal)?;
@@ -38,7 +42,7 @@ pub(crate) struct Filler<'a> {
 }
 
 impl Filler<'_> {
-    /// Asks for plain text, since several models refuse a forced tool choice.
+    /// The schema is in the prompt too, since not every provider holds a reply to one or shows it to the model.
     pub(crate) async fn write(&self, about: &str, request: &str) -> Result<Value, Failure> {
         let person = |text: String| Rc::new(Message::User(vec![Content::Text(text)]));
         let asked = format!(
@@ -46,46 +50,79 @@ impl Filler<'_> {
             to_json(request),
             to_json(self.context.message())
         );
+        let (shown, wrapped) = match self.schema.portable() {
+            schema::Shape::Unchanged => (self.schema.root().clone(), false),
+            schema::Shape::Adjusted(shown) => (shown, false),
+            schema::Shape::Wrapped(shown) => (shown, true),
+        };
         let mut prompt = Request {
-            system: vec![format!("{INSTRUCTION}\n\nWhat it is: {about}\n\n{}", self.schema.root())],
+            system: vec![format!("{INSTRUCTION}\n\nWhat it is: {about}\n\n{shown}")],
             messages: vec![person(asked)],
+            reply_schema: Some(Rc::new(shown)),
             ..Request::default()
         };
+        let mut cut_off = false;
         for _ in 0..limits::ATTEMPTS {
-            let text = self.context.complete(&prompt).await?;
-            let faults = match extract::value(&text, self.schema) {
+            let (text, finish) = self.ask(&mut prompt).await?;
+            cut_off = finish == Finish::Length;
+            // What is left of a value that was cut off may hold a smaller one that passes.
+            let found =
+                if cut_off { Err(CUT_OFF.to_owned()) } else { extract::value(&text, self.schema, wrapped) };
+            let faults = match found {
                 Err(fault) => fault,
                 Ok(value) => match self.prove(value).await? {
                     Ok(value) => return Ok(value),
                     Err(faults) => faults,
                 },
             };
-            let said =
-                if text.trim().is_empty() { "(nothing)".into() } else { cut(&text, limits::RESULT_CHARS) };
+            let said = match text.trim() {
+                "" => "(nothing)".into(),
+                text => cut(text, if cut_off { CUT_OFF_CHARS } else { limits::RESULT_CHARS }),
+            };
             prompt.messages.push(Rc::new(Message::Assistant(vec![Block::Text(said.into_owned())])));
             prompt.messages.push(person(format!(
                 "That cannot be used.\n{faults}\nReply with the corrected JSON alone."
             )));
         }
-        Err(Failure::gave_up(format!(
-            "I could not make a valid {} from that, so nothing was made.",
-            clip(self.kind, 80)
-        )))
+        let kind = clip(self.kind, 80);
+        Err(Failure::gave_up(match cut_off {
+            true => format!(
+                "The {kind} was cut off by the model's output limit, so nothing was made. Ask for a smaller one."
+            ),
+            false => format!("I could not make a valid {kind} from that, so nothing was made."),
+        }))
+    }
+
+    /// A provider that refuses structured output, or this schema for it, is asked for plain text.
+    async fn ask(&self, prompt: &mut Request) -> Result<(String, Finish), Failure> {
+        let mut response = self.context.complete(prompt).await;
+        if matches!(response, Err(Fault::Rejected | Fault::ServerError))
+            && prompt.reply_schema.take().is_some()
+        {
+            response = self.context.complete(prompt).await;
+        }
+        match response {
+            Ok((_, Finish::Refused)) => {
+                Err(Failure::gave_up("The model declined to write that, so nothing was made."))
+            }
+            response => response.map_err(|fault| Failure::gave_up(fault.sentence())),
+        }
     }
 
     /// The inner error lists what a model could put right.
     async fn prove(&self, mut value: Value) -> Result<Result<Value, String>, Failure> {
-        if to_json(&value).len() > limits::ARGUMENT_BYTES
-            || crate::schema::depth(&value) > limits::ARGUMENT_DEPTH
-        {
+        if to_json(&value).len() > limits::ARGUMENT_BYTES || schema::depth(&value) > limits::ARGUMENT_DEPTH {
             return Ok(Err("- It is too large, or nested too deeply.".to_owned()));
         }
+        // Mends come first, so that a query which one uncovers is grounded too.
+        let mut checked = self.schema.check(&mut value);
         let mut faults = Vec::new();
         if let Some(grounder) = &self.context.runner.agent.host.grounder {
             let paths = self.schema.queries_in(&value).map_err(Failure::internal)?;
             if paths.len() > limits::QUERY_FIELDS {
                 return Ok(Err(format!("- It has more than {} queries.", limits::QUERY_FIELDS)));
             }
+            let has_queries = !paths.is_empty();
             for path in paths {
                 let Some(Value::String(query)) = value.pointer_mut(&path) else { continue };
                 let field =
@@ -98,8 +135,11 @@ impl Filler<'_> {
                     Err(failure) => return Err(failure),
                 }
             }
+            if has_queries {
+                checked = self.schema.check(&mut value);
+            }
         }
-        match self.schema.check(&value) {
+        match checked {
             Ok(()) => {}
             Err(Refusal::Invalid(more)) => faults.push(more),
             Err(Refusal::Unusable(reason)) => return Err(Failure::internal(reason)),

@@ -1,19 +1,14 @@
 //! What people attach and tools return, in the forms that models take.
 
+use super::file::file;
 use crate::app;
 use crate::limits;
-use crate::model::{Answer, Content, File, Message};
-use crate::text::{clip, cut, to_json};
+use crate::model::{Answer, Content};
+use crate::text::cut;
 use crate::wire::{self, PageChange, Part};
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use std::collections::BTreeMap;
-use std::rc::Rc;
-
-/// The types that every provider reads.
-const MODEL_READS: [&str; 5] = ["image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf"];
 
 pub(super) fn of_person<'a>(parts: impl Iterator<Item = Part<'a>>) -> Vec<Content> {
     let mut content: Vec<Content> = parts
@@ -27,56 +22,6 @@ pub(super) fn of_person<'a>(parts: impl Iterator<Item = Part<'a>>) -> Vec<Conten
         content.push(Content::Text("(empty message)".to_owned()));
     }
     content
-}
-
-/// A file that no model reads becomes a note, since it would fail every later message too.
-fn file(media_type: &str, url: String, name: Option<String>) -> Content {
-    let inline = url.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,"));
-    let stated = inline.map(|(stated, _)| stated).filter(|stated| !stated.is_empty()).unwrap_or(media_type);
-    let kind = match stated.split(';').next().unwrap_or_default().trim().to_lowercase() {
-        loose if loose == "image/jpg" || loose == "image/*" => "image/jpeg".to_owned(),
-        kind => kind,
-    };
-    if MODEL_READS.contains(&kind.as_str()) && (inline.is_some() || url.starts_with("http")) {
-        return Content::File(File { media_type: kind, url: url.into(), name });
-    }
-    let label = to_json(&clip(name.as_deref().unwrap_or("untitled"), 200));
-    let textual = kind.starts_with("text/") || kind.ends_with("json") || kind.ends_with("xml");
-    match inline.filter(|_| textual).and_then(|(_, data)| BASE64_STANDARD.decode(data).ok()) {
-        Some(bytes) => {
-            let text = String::from_utf8_lossy(&bytes);
-            Content::Text(format!("Attached file {label}:\n{}", cut(&text, limits::RESULT_CHARS)))
-        }
-        None => Content::Text(format!(
-            "(The file {label} of type {} was attached, and you cannot read it.)",
-            to_json(&clip(&kind, 100))
-        )),
-    }
-}
-
-/// Puts a note in place of every file. Returns whether there was one.
-pub(crate) fn withhold_files(messages: &mut [Rc<Message>]) -> bool {
-    const NOTE: &str = "(A file was here, and you cannot read it. Say so if it matters.)";
-    let is_file = |piece: &Content| matches!(piece, Content::File(_));
-    let has_files = |message: &Message| match message {
-        Message::User(content) => content.iter().any(is_file),
-        step => step.calls().any(|call| !call.result.files.is_empty()),
-    };
-    let mut found = false;
-    for message in messages.iter_mut().filter(|message| has_files(message)).map(Rc::make_mut) {
-        found = true;
-        for call in message.calls_mut().filter(|call| !call.result.files.is_empty()) {
-            call.result.files.clear();
-            call.result.text.extend(["\n", NOTE]);
-        }
-        if let Message::User(content) = message {
-            content
-                .iter_mut()
-                .filter(|piece| is_file(piece))
-                .for_each(|piece| *piece = Content::Text(NOTE.to_owned()));
-        }
-    }
-    found
 }
 
 /// assistant-ui's way for a tool to answer with more than JSON.

@@ -27,6 +27,7 @@ fn weight(message: &Message) -> usize {
     };
     let block = |block: &Block| match block {
         Block::Text(text) | Block::Reasoning(text, _) => text.len(),
+        Block::TextSeal(_) => 0,
         Block::Call(call) => {
             let files: usize = call.result.files.iter().map(file).sum();
             2 * MESSAGE_BYTES + to_json(&call.arguments).len() + call.result.text.len() + files

@@ -4,10 +4,12 @@
 //! a result under a unique id.
 
 mod content;
+mod file;
 mod fit;
 mod marker;
 
-pub(crate) use content::{answer, app_answer, withhold_files};
+pub(crate) use content::{answer, app_answer};
+pub(crate) use file::withhold_files;
 pub(crate) use fit::{fit, tokens};
 
 use crate::ids::Ids;
@@ -108,8 +110,10 @@ impl Reader {
                 stopped = part.state.ends_with("streaming");
                 match (part.r#type.as_ref(), part.tool()) {
                     ("step-start", _) => steps.end_after_calls(),
-                    ("text", _) if self.markers => steps.say(marker::defused(&part.text)),
-                    ("text", _) => steps.say(part.text),
+                    ("text", _) if !part.text.trim().is_empty() => {
+                        steps.say(if self.markers { marker::defused(&part.text) } else { part.text });
+                        steps.blocks.extend(Metadata::seal(part.provider_metadata).map(Block::TextSeal));
+                    }
                     ("data-ran", _) => steps.say(marker::of_ran(part.data).unwrap_or_default()),
                     (_, Some(tool)) if self.markers && age == Age::Finished && !stopped => {
                         steps.say(marker::of_call(tool, &part))
@@ -184,7 +188,7 @@ impl Steps {
     }
 
     fn awaits_words(&self) -> bool {
-        !matches!(self.blocks.last(), Some(Block::Text(_)))
+        !matches!(self.blocks.last(), Some(Block::Text(_) | Block::TextSeal(_)))
     }
 
     fn end_after_calls(&mut self) {

@@ -5,7 +5,7 @@ use crate::auth::User;
 use crate::generate::Filler;
 use crate::job::Runner;
 use crate::limits;
-use crate::model::{Request, Usage};
+use crate::model::{Fault, Finish, Request, Usage};
 use crate::platform::within;
 use crate::schema::Schema;
 use crate::wire::{Json, View};
@@ -73,11 +73,11 @@ impl Context {
         Ok(serde_json::from_value(filler.write(about, request).await?)?)
     }
 
-    pub(crate) async fn complete(&self, request: &Request) -> Result<String, Failure> {
+    pub(crate) async fn complete(&self, request: &Request) -> Result<(String, Finish), Fault> {
         let (text, mut usage) = self.runner.complete(request).await;
         usage.add(self.spent.get());
         self.spent.set(usage);
-        text.map_err(|fault| Failure::gave_up(fault.sentence()))
+        text
     }
 
     /// Runs a host's code, for a limited time.

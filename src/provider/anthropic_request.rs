@@ -1,6 +1,6 @@
 //! Encodes Anthropic Messages requests.
 
-use super::{Endpoint, Entry, opened};
+use super::{Endpoint, Entry, opened, structured};
 use crate::model::{Block, Call, Content, File, Message, Request};
 use crate::platform::HttpRequest;
 use serde::Serialize;
@@ -47,6 +47,7 @@ pub(super) fn encode(endpoint: &Endpoint, request: &Request) -> HttpRequest {
             (Message::Assistant(blocks), None) => {
                 let content = blocks.iter().filter_map(|block| match block {
                     Block::Text(said) => Some(text(said)),
+                    Block::TextSeal(_) => None,
                     Block::Reasoning(words, seal) => {
                         let mut sealed = opened(seal.as_ref(), &issuer)?.as_object()?.clone();
                         if sealed.contains_key("signature") {
@@ -73,6 +74,7 @@ pub(super) fn encode(endpoint: &Endpoint, request: &Request) -> HttpRequest {
         input_schema: &tool.parameters,
     });
     let mut fields = endpoint.fields([("max_tokens", MAX_TOKENS.into())]);
+    structured::ask(endpoint, request, &mut fields);
     let mut headers = vec![("anthropic-version", "2023-06-01")];
     // Thinking is tied to the tools that came before it, and ours change with the page.
     if thought

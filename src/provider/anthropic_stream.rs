@@ -1,7 +1,7 @@
 //! Decodes Anthropic Messages streams.
 
 use super::fragments::{Calls, Fragment};
-use super::{Codec, append, failure, text_at};
+use super::{Codec, Failure, append, failure, text_at};
 use crate::model::{Event, Fault, Finish, Seal, Usage};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -60,7 +60,7 @@ impl AnthropicStream {
 }
 
 impl Codec for AnthropicStream {
-    fn event(&mut self, data: &str, out: &mut Vec<Event>) -> Result<bool, Fault> {
+    fn event(&mut self, data: &str, out: &mut Vec<Event>) -> Result<bool, Failure> {
         let Message { r#type, index, message, content_block: block, delta, usage, error } =
             serde_json::from_str(data).map_err(|_| Fault::CutOff)?;
         match (r#type.as_str(), text_at(&block, "type").as_str()) {

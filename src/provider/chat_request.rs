@@ -1,7 +1,7 @@
 //! Encodes Chat Completions requests.
 
-use super::dialect::{self, Dialect};
-use super::{Api, Endpoint, Entry, opened};
+use super::dialect::{self, CALL_ID, Dialect};
+use super::{Api, Endpoint, Entry, opened, structured};
 use crate::model::{Block, Call, Content, File, Message, Request};
 use crate::platform::HttpRequest;
 use crate::text::{clip, sha256, to_json};
@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 #[derive(Serialize)]
 struct Body<'a> {
@@ -32,23 +33,31 @@ struct Function<'a> {
     parameters: Cow<'a, RawValue>,
 }
 
-pub(super) fn encode(endpoint: &Endpoint, request: &Request) -> HttpRequest {
-    let (issuer, dialect) = (endpoint.issuer(), Dialect::of(endpoint));
+pub(super) fn encode(endpoint: &Endpoint, dialect: &Dialect, request: &Request) -> HttpRequest {
+    if dialect.needs_tools && request.has_unlisted_calls() {
+        return encode(endpoint, dialect, &request.with_calls_as_words());
+    }
+    let issuer = endpoint.issuer();
     let system = request.system.join("\n\n");
     let mut messages = Vec::with_capacity(request.messages.len() + 1);
     if !system.is_empty() {
         messages.push(Entry::Plain { role: "system", content: &system });
     }
+    let mut used_ids = BTreeSet::new();
     for message in &request.messages {
         match (&**message, message.sole_text()) {
             (Message::User(_), Some(content)) => messages.push(Entry::Plain { role: "user", content }),
-            (Message::Assistant(_), Some(content)) => {
+            (Message::Assistant(_), Some(content)) if !dialect.always_needs_reasoning => {
                 messages.push(Entry::Plain { role: "assistant", content })
             }
-            (Message::User(content), None) => messages.push(Entry::Rich(user(content))),
-            (Message::Assistant(blocks), None) => {
-                messages.push(Entry::Rich(assistant(blocks, &issuer, &dialect)));
-                results(message, &dialect, &mut messages);
+            (Message::User(content), None) => messages.push(Entry::Rich(user(content, dialect))),
+            (Message::Assistant(blocks), _) => {
+                let calls: Vec<_> = message
+                    .calls()
+                    .map(|call| (call_id(call, &issuer, dialect, &mut used_ids), call))
+                    .collect();
+                messages.push(Entry::Rich(assistant(blocks, &calls, &issuer, dialect)));
+                results(&calls, dialect, &mut messages);
             }
         }
     }
@@ -60,7 +69,9 @@ pub(super) fn encode(endpoint: &Endpoint, request: &Request) -> HttpRequest {
             function: Function { name: &tool.name, description: &tool.description, parameters },
         }
     });
-    let body = Body { messages, tools: tools.collect(), fields: endpoint.fields(dialect.defaults) };
+    let mut fields = endpoint.fields(dialect.defaults.clone());
+    structured::ask(endpoint, request, &mut fields);
+    let body = Body { messages, tools: tools.collect(), fields };
     if endpoint.api != Api::WorkersAi {
         return endpoint.post("/chat/completions", &[], &body);
     }
@@ -69,17 +80,19 @@ pub(super) fn encode(endpoint: &Endpoint, request: &Request) -> HttpRequest {
     endpoint.post("", &[("x-session-affinity", &sha256(&clip(opening, 1_000)))], &body)
 }
 
-fn user(content: &[Content]) -> Value {
+fn user(content: &[Content], dialect: &Dialect) -> Value {
     let parts = content.iter().map(|piece| match piece {
         Content::Text(text) => json!({ "type": "text", "text": text }),
-        Content::File(attached) => file(attached),
+        Content::File(attached) => file(attached, dialect),
     });
     json!({ "role": "user", "content": parts.collect::<Value>() })
 }
 
-fn file(file: &File) -> Value {
-    if file.is_image() {
+fn file(file: &File, dialect: &Dialect) -> Value {
+    if file.is_image() || dialect.is_gemini && file.base64().is_some() {
         json!({ "type": "image_url", "image_url": { "url": file.url } })
+    } else if dialect.is_mistral {
+        json!({ "type": "document_url", "document_url": file.url })
     } else if file.base64().is_some() {
         json!({ "type": "file", "file": { "filename": file.filename(), "file_data": file.url } })
     } else {
@@ -87,9 +100,18 @@ fn file(file: &File) -> Value {
     }
 }
 
-fn assistant(blocks: &[Block], issuer: &str, dialect: &Dialect) -> Value {
-    let (mut text, mut reasoning, mut calls) = (String::new(), String::new(), Vec::new());
-    let mut seals = Vec::new();
+/// The provider's own id where it was kept and is still unique, and else one in the form that the model knows.
+fn call_id(call: &Call, issuer: &str, dialect: &Dialect, used: &mut BTreeSet<String>) -> String {
+    let own = opened(call.seal.as_ref(), issuer).and_then(|data| data.get(CALL_ID)?.as_str());
+    if own.is_none() && !dialect.is_kimi {
+        return call.id.clone();
+    }
+    let numbered = (used.len()..).map(|number| format!("functions.{}:{number}", call.name));
+    own.map(str::to_owned).into_iter().chain(numbered).find(|id| used.insert(id.clone())).unwrap_or_default()
+}
+
+fn assistant(blocks: &[Block], calls: &[(String, &Call)], issuer: &str, dialect: &Dialect) -> Value {
+    let (mut text, mut reasoning, mut seals) = (String::new(), String::new(), Vec::new());
     for block in blocks {
         match block {
             Block::Text(more) => text.push_str(more),
@@ -97,7 +119,7 @@ fn assistant(blocks: &[Block], issuer: &str, dialect: &Dialect) -> Value {
                 reasoning.push_str(more);
                 seals.extend(opened(seal.as_ref(), issuer));
             }
-            Block::Call(made) => calls.push(call(made, issuer, dialect.is_gemini && calls.is_empty())),
+            Block::Call(_) | Block::TextSeal(_) => {}
         }
     }
     let mut entry = Map::new();
@@ -109,24 +131,31 @@ fn assistant(blocks: &[Block], issuer: &str, dialect: &Dialect) -> Value {
         .flatten()
         .cloned()
         .collect();
+    let came_as = |field: &&str| seals.iter().any(|data| data.get(field).is_some());
     if !details.is_empty() {
         entry.insert("reasoning_details".to_owned(), details.into());
-    } else if !seals.is_empty() || dialect.needs_reasoning {
-        let reasoning = if seals.is_empty() { String::new() } else { reasoning };
-        entry.insert("reasoning_content".to_owned(), reasoning.into());
+    } else if let Some(field) = ["reasoning_content", "reasoning"].into_iter().find(came_as) {
+        entry.insert(field.to_owned(), reasoning.into());
+    } else if dialect.always_needs_reasoning || dialect.needs_reasoning && !calls.is_empty() {
+        entry.insert("reasoning_content".to_owned(), "".into());
     }
     if !calls.is_empty() {
-        entry.insert("tool_calls".to_owned(), calls.into());
+        let made = calls
+            .iter()
+            .enumerate()
+            .map(|(at, (id, made))| call(id, made, issuer, dialect.is_gemini && at == 0));
+        entry.insert("tool_calls".to_owned(), made.collect());
     }
     entry.into()
 }
 
-fn call(call: &Call, issuer: &str, must_be_signed: bool) -> Value {
+fn call(id: &str, call: &Call, issuer: &str, must_be_signed: bool) -> Value {
     let mut entry = Map::new();
-    entry.insert("id".to_owned(), call.id.as_str().into());
+    entry.insert("id".to_owned(), id.into());
     entry.insert("type".to_owned(), "function".into());
     entry.insert("function".to_owned(), json!({ "name": call.name, "arguments": to_json(&call.arguments) }));
     if let Some(extra) = opened(call.seal.as_ref(), issuer)
+        .filter(|data| data.get(CALL_ID).is_none())
         .cloned()
         .or_else(|| must_be_signed.then(dialect::unsigned_for_gemini))
     {
@@ -136,17 +165,16 @@ fn call(call: &Call, issuer: &str, must_be_signed: bool) -> Value {
 }
 
 /// A tool message holds only text, so files follow in a user message.
-fn results(step: &Message, dialect: &Dialect, messages: &mut Vec<Entry>) {
+fn results(calls: &[(String, &Call)], dialect: &Dialect, messages: &mut Vec<Entry>) {
     let mut files = Vec::new();
-    for call in step.calls() {
-        messages.push(Entry::Rich(
-            json!({ "role": "tool", "tool_call_id": call.id, "content": call.result.text }),
-        ));
+    for (id, call) in calls {
+        messages
+            .push(Entry::Rich(json!({ "role": "tool", "tool_call_id": id, "content": call.result.text })));
         if !call.result.files.is_empty() {
             files.push(
                 json!({ "type": "text", "text": format!("Files returned by the tool {}:", call.name) }),
             );
-            files.extend(call.result.files.iter().map(file));
+            files.extend(call.result.files.iter().map(|attached| file(attached, dialect)));
         }
     }
     if !files.is_empty() {

@@ -1,7 +1,9 @@
 //! Decodes Chat Completions streams, with the variations of the servers that imitate them.
 
+use super::dialect::CALL_ID;
 use super::fragments::{Calls, Fragment};
-use super::{Codec, append, failure, text_at};
+use super::{Codec, Failure, append, failure, text_at};
+use crate::limits;
 use crate::model::{Event, Fault, Finish, Seal, Usage};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -26,6 +28,8 @@ struct Groq {
 struct Choice {
     delta: Option<Delta>,
     finish_reason: Option<String>,
+    /// OpenRouter's copy of the provider's own.
+    native_finish_reason: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -49,16 +53,18 @@ struct Tokens {
 pub(super) struct ChatStream {
     issuer: String,
     calls: Calls,
-    /// Whether reasoning came as `reasoning_content`, which such servers want back.
-    echo_reasoning: bool,
+    /// Whether the model reads its own call ids, and so must get them back.
+    keeps_ids: bool,
+    /// The field that reasoning came in, which is the only one that the server takes it back in.
+    reasoning_field: Option<&'static str>,
     details: Vec<Value>,
     finish: Option<Finish>,
     done: bool,
 }
 
 impl ChatStream {
-    pub(super) fn new(issuer: String) -> Self {
-        Self { issuer, ..Self::default() }
+    pub(super) fn new(issuer: String, keeps_ids: bool) -> Self {
+        Self { issuer, keeps_ids, ..Self::default() }
     }
 
     fn seal(&self, data: Value) -> Seal {
@@ -66,19 +72,23 @@ impl ChatStream {
     }
 
     fn close_reasoning(&mut self, out: &mut Vec<Event>) {
-        let (details, echo) = (std::mem::take(&mut self.details), std::mem::take(&mut self.echo_reasoning));
+        let (details, field) = (std::mem::take(&mut self.details), self.reasoning_field.take());
         if !details.is_empty() {
             out.push(Event::Seal(self.seal(json!({ "reasoning_details": details }))));
-        } else if echo {
-            out.push(Event::Seal(self.seal(json!({ "reasoning_content": true }))));
+        } else if let Some(field) = field {
+            out.push(Event::Seal(self.seal(json!({ field: true }))));
         }
     }
 
     fn delta(&mut self, delta: Delta, out: &mut Vec<Event>) -> Result<(), Fault> {
-        let reasoning_content = delta.reasoning_content.filter(|text| !text.is_empty());
-        self.echo_reasoning |= reasoning_content.is_some();
         // Servers that fill both fields put the same text in each.
-        append(out, Event::Reasoning(reasoning_content.or(delta.reasoning).unwrap_or_default()));
+        let fields = [("reasoning_content", delta.reasoning_content), ("reasoning", delta.reasoning)];
+        if let Some((field, text)) =
+            fields.into_iter().find_map(|(field, text)| Some((field, text.filter(|text| !text.is_empty())?)))
+        {
+            self.reasoning_field = Some(field);
+            append(out, Event::Reasoning(text));
+        }
         for detail in delta.reasoning_details.into_iter().flatten() {
             merge_detail(&mut self.details, detail);
         }
@@ -99,9 +109,12 @@ impl ChatStream {
 
     fn call(&mut self, call: &Value) -> Result<(), Fault> {
         let function = call.get("function").unwrap_or(call);
+        let id = text_at(call, "id");
+        let is_read = !id.is_empty() && self.keeps_ids || id.starts_with("functions.");
+        let own_id = (is_read && id.len() <= limits::NAME_BYTES).then(|| json!({ CALL_ID: id }));
         self.calls.add(Fragment {
             index: call.get("index").and_then(Value::as_u64),
-            id: text_at(call, "id"),
+            id,
             name: text_at(function, "name"),
             arguments: match function.get("arguments") {
                 Some(Value::String(text)) => text.clone(),
@@ -111,13 +124,15 @@ impl ChatStream {
             seal: call
                 .get("extra_content")
                 .filter(|extra| extra.is_object())
-                .map(|extra| self.seal(extra.clone())),
+                .cloned()
+                .or(own_id)
+                .map(|data| self.seal(data)),
         })
     }
 }
 
 impl Codec for ChatStream {
-    fn event(&mut self, data: &str, out: &mut Vec<Event>) -> Result<bool, Fault> {
+    fn event(&mut self, data: &str, out: &mut Vec<Event>) -> Result<bool, Failure> {
         if data == "[DONE]" {
             self.done = true;
             return Ok(true);
@@ -128,18 +143,13 @@ impl Codec for ChatStream {
         }
         let choice = chunk.choices.into_iter().flatten().next();
         let active = choice.is_some() || chunk.response.is_some() || chunk.tool_calls.is_some();
-        let Choice { delta, finish_reason } = choice.unwrap_or_default();
+        let Choice { delta, finish_reason, native_finish_reason } = choice.unwrap_or_default();
+        let finish_reason =
+            native_finish_reason.filter(|reason| reason == "MALFORMED_FUNCTION_CALL").or(finish_reason);
         let mut delta = delta.unwrap_or_default();
         delta.content = delta.content.filter(|content| content != "").or(chunk.response);
         delta.tool_calls = delta.tool_calls.filter(|calls| !calls.is_empty()).or(chunk.tool_calls);
         self.delta(delta, out)?;
-        self.finish = match finish_reason.as_deref() {
-            None | Some("") => self.finish,
-            Some("length" | "model_length") => Some(Finish::Length),
-            Some("content_filter") => Some(Finish::Refused),
-            Some("error" | "insufficient_system_resource") => return Err(Fault::Unavailable),
-            Some(_) => Some(Finish::Stop),
-        };
         if let Some(tokens) = chunk.usage.or(chunk.x_groq.and_then(|groq| groq.usage)) {
             let input = tokens.prompt_tokens.unwrap_or(0);
             // Some servers count reasoning in the total alone.
@@ -147,6 +157,17 @@ impl Codec for ChatStream {
             let usage = Usage { input, output: tokens.completion_tokens.unwrap_or(0).max(rest) };
             out.extend((usage.total() > 0).then_some(Event::Usage(usage)));
         }
+        self.finish = match finish_reason.map(|reason| reason.to_lowercase()).as_deref() {
+            None | Some("") => self.finish,
+            Some("length" | "model_length" | "max_tokens") => Some(Finish::Length),
+            // Gemini's is "function_call_filter: MALFORMED_FUNCTION_CALL".
+            Some(reason) if reason.contains("malformed_function_call") => {
+                return Err(Fault::MalformedCall.into());
+            }
+            Some(reason) if reason.starts_with("content_filter") => Some(Finish::Refused),
+            Some("error" | "insufficient_system_resource") => return Err(Fault::Unavailable.into()),
+            Some(_) => Some(Finish::Stop),
+        };
         Ok(active || !out.is_empty())
     }
 

@@ -6,6 +6,9 @@ use crate::schema::edit;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+/// The key of a call's seal that holds the provider's own id for it.
+pub(super) const CALL_ID: &str = "call_id";
+
 pub(super) struct Dialect {
     /// Workers AI: `content` may not be null.
     pub needs_content: bool,
@@ -13,7 +16,17 @@ pub(super) struct Dialect {
     pub needs_bridge: bool,
     /// DeepSeek: `reasoning_content` on every message with calls.
     pub needs_reasoning: bool,
-    /// Gemini: a signature on each step's first call, and a narrower JSON Schema.
+    /// DeepSeek from V4: `reasoning_content` on every assistant message.
+    pub always_needs_reasoning: bool,
+    /// Bedrock: no past calls unless tools are listed.
+    pub needs_tools: bool,
+    /// Mistral's API: a PDF is a `document_url`.
+    pub is_mistral: bool,
+    /// Kimi's models read call ids, and stop calling when those are not in their own form.
+    pub is_kimi: bool,
+    /// DeepSeek's API: JSON on request, but no schema for it.
+    pub is_deepseek: bool,
+    /// Gemini: PDFs as images, a signature on each step's first call, and a narrower JSON Schema.
     pub is_gemini: bool,
     pub defaults: Vec<(&'static str, Value)>,
 }
@@ -37,10 +50,30 @@ impl Dialect {
             (needs_content, "max_tokens", json!(4096)),
             (is_router && name.starts_with("anthropic/"), "cache_control", json!({ "type": "ephemeral" })),
         ];
+        let is_deepseek = served_by(&["deepseek"]);
+        let model = name.rsplit('/').next().unwrap_or_default();
+        let is_before_v4 = [
+            "deepseek-r1",
+            "deepseek-v2",
+            "deepseek-v3",
+            "deepseek-chat",
+            "deepseek-reasoner",
+            "deepseek-coder",
+        ]
+        .iter()
+        .any(|old| model.starts_with(old));
+        let needs_reasoning =
+            is_deepseek || !is_router && (name.starts_with("deepseek-") || model.starts_with("deepseek-v4"));
         Self {
             needs_content,
             needs_bridge: served_by(&["mistral"]) || name.contains("stral") || name.contains("xtral"),
-            needs_reasoning: served_by(&["deepseek"]) || !is_router && name.starts_with("deepseek-"),
+            needs_reasoning,
+            always_needs_reasoning: needs_reasoning && !is_before_v4,
+            needs_tools: url.contains("bedrock")
+                || ["bedrock", "anthropic.", "amazon."].iter().any(|mark| name.contains(mark)),
+            is_mistral: served_by(&["mistral"]),
+            is_kimi: name.contains("kimi") || served_by(&["moonshot"]),
+            is_deepseek,
             is_gemini: !is_router && name.contains("gemini"),
             defaults: defaults
                 .into_iter()
@@ -58,7 +91,12 @@ pub(super) fn unsigned_for_gemini() -> Value {
 
 pub(super) fn schema_for_gemini(schema: &RawValue) -> Option<Box<RawValue>> {
     let mut schema: Value = serde_json::from_str(schema.get()).ok()?;
-    edit(&mut schema, &|keywords| {
+    narrow_for_gemini(&mut schema);
+    serde_json::value::to_raw_value(&schema).ok()
+}
+
+pub(super) fn narrow_for_gemini(schema: &mut Value) {
+    edit(schema, &|keywords| {
         if let Some(only) = keywords.shift_remove("const").filter(Value::is_string) {
             keywords.insert("enum".to_owned(), json!([only]));
         }
@@ -66,5 +104,4 @@ pub(super) fn schema_for_gemini(schema: &RawValue) -> Option<Box<RawValue>> {
             keywords.shift_remove(keyword);
         }
     });
-    serde_json::value::to_raw_value(&schema).ok()
 }

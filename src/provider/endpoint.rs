@@ -89,6 +89,14 @@ impl Endpoint {
         digest
     }
 
+    /// Whether `word` holds, or is much of, the key or a header's value.
+    pub(super) fn is_secret(&self, word: &str) -> bool {
+        let values = self.key.iter().chain(self.headers.iter().map(|(_, value)| value));
+        let mut secrets =
+            values.flat_map(|value| value.split_whitespace()).filter(|secret| secret.len() >= 4);
+        secrets.any(|secret| word.contains(secret) || word.len() >= 8 && secret.contains(word))
+    }
+
     /// The fields that every request has, then `defaults`, with the host's options over them.
     pub(super) fn fields(
         &self,

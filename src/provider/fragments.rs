@@ -64,5 +64,7 @@ fn begins_another(call: &Fragment, fragment: &Fragment) -> bool {
     };
     // An indexed call may repeat its name on a closing fragment that has nothing else.
     let has_more = fragment.index.is_none() || !fragment.arguments.is_empty();
-    call.name != fragment.name || (has_more && complete())
+    // Some servers open a call with `{}`, and then send it again with its arguments.
+    let is_placeholder = call.arguments == "{}" && (fragment.index.is_some() || !fragment.id.is_empty());
+    call.name != fragment.name || (has_more && !is_placeholder && complete())
 }

@@ -11,6 +11,7 @@ mod fragments;
 mod patience;
 mod responses_request;
 mod responses_stream;
+mod structured;
 
 pub(crate) use endpoint::{Api, Endpoint};
 pub(crate) use patience::Patient;
@@ -19,6 +20,8 @@ use crate::limits;
 use crate::model::{Event, Fault, Finish, Model, Request, Seal};
 use crate::platform::Platform;
 use crate::text::mend_json;
+use dialect::Dialect;
+use failure::Failure;
 use futures::future::LocalBoxFuture;
 use sse_core::{SseDecoder, SseEvent};
 use std::num::NonZeroUsize;
@@ -27,7 +30,7 @@ use std::rc::Rc;
 /// Reads one API's stream of JSON events.
 trait Codec {
     /// Takes one event's data. Returns whether it shows the model at work, as a ping does not.
-    fn event(&mut self, data: &str, out: &mut Vec<Event>) -> Result<bool, Fault>;
+    fn event(&mut self, data: &str, out: &mut Vec<Event>) -> Result<bool, Failure>;
     /// Whether the provider has said its last word.
     fn is_over(&self) -> bool;
     /// The stream has ended.
@@ -35,42 +38,58 @@ trait Codec {
 }
 
 /// Turns the bytes of a response into events, wherever they are split.
-pub(crate) struct Decoder {
+struct Decoder {
     sse: SseDecoder,
     codec: Box<dyn Codec>,
+    /// The first bytes, kept until an event shows that they are a stream.
+    head: Option<Vec<u8>>,
 }
 
 impl Decoder {
-    pub(crate) fn new(api: Api, issuer: String) -> Self {
+    fn new(api: Api, issuer: String, keeps_ids: bool) -> Self {
         let limit = NonZeroUsize::new(2 * limits::RESPONSE_BYTES).unwrap_or(NonZeroUsize::MAX);
         let codec: Box<dyn Codec> = match api {
-            Api::OpenAiChat | Api::WorkersAi => Box::new(chat_stream::ChatStream::new(issuer)),
+            Api::OpenAiChat | Api::WorkersAi => Box::new(chat_stream::ChatStream::new(issuer, keeps_ids)),
             Api::OpenAiResponses => Box::new(responses_stream::ResponsesStream::new(issuer)),
             Api::Anthropic => Box::new(anthropic_stream::AnthropicStream::new(issuer)),
         };
-        Self { sse: SseDecoder::with_limit(limit), codec }
+        Self { sse: SseDecoder::with_limit(limit), codec, head: Some(Vec::new()) }
     }
 
     /// Returns whether the bytes showed the model at work.
-    pub(crate) fn feed(&mut self, mut bytes: &[u8], out: &mut Vec<Event>) -> Result<bool, Fault> {
-        let mut active = false;
+    fn feed(&mut self, all: &[u8], out: &mut Vec<Event>) -> Result<bool, Failure> {
+        let (mut bytes, mut active) = (all, false);
         while !self.codec.is_over()
             && let Some(event) = self.sse.next(&mut bytes)
         {
             if let SseEvent::Message(message) = event.map_err(|_| Fault::CutOff)?
-                && !message.data.trim().is_empty()
+                && !is_keep_alive(&message.event, message.data.trim())
             {
+                self.head = None;
                 active |= self.codec.event(&mend_json(message.data.trim()), out)?;
             }
+        }
+        if let Some(head) = &mut self.head {
+            head.extend(all.iter().take(failure::BODY_BYTES - head.len()));
         }
         Ok(active)
     }
 
-    pub(crate) fn close(&mut self, out: &mut Vec<Event>) -> Result<Finish, Fault> {
+    fn close(&mut self, out: &mut Vec<Event>) -> Result<Finish, Failure> {
         // Some servers leave out the blank line after the last event.
         self.feed(b"\n\n", out)?;
-        self.codec.close(out)
+        match &self.head {
+            Some(body) => Err(failure::of_no_stream(&String::from_utf8_lossy(body))),
+            None => Ok(self.codec.close(out)?),
+        }
     }
+}
+
+fn is_keep_alive(event: &str, data: &str) -> bool {
+    let is_word = |text: &str| {
+        ["ping", "keepalive", "keep-alive", "heartbeat"].iter().any(|word| text.eq_ignore_ascii_case(word))
+    };
+    data.is_empty() || data.starts_with(':') || is_word(event) || is_word(data)
 }
 
 /// Adds words or reasoning, joined to the event before where that is of the same kind.
@@ -88,29 +107,38 @@ fn append(out: &mut Vec<Event>, event: Event) {
 pub(crate) struct Provider {
     pub endpoint: Endpoint,
     pub platform: Rc<dyn Platform>,
+    /// How long keep-alives alone may hold a response open.
+    pub keep_alive_ms: u64,
 }
 
 impl Provider {
-    async fn exchange(&self, request: &Request, emit: &dyn Fn(Vec<Event>)) -> Result<Finish, Fault> {
+    async fn exchange(&self, request: &Request, emit: &dyn Fn(Vec<Event>)) -> Result<Finish, Failure> {
+        let dialect = Dialect::of(&self.endpoint);
         let http = match self.endpoint.api {
-            Api::OpenAiChat | Api::WorkersAi => chat_request::encode(&self.endpoint, request),
+            Api::OpenAiChat | Api::WorkersAi => chat_request::encode(&self.endpoint, &dialect, request),
             Api::OpenAiResponses => responses_request::encode(&self.endpoint, request),
             Api::Anthropic => anthropic_request::encode(&self.endpoint, request),
         };
-        let mut response = self.platform.send(http).await.map_err(|_| Fault::Unavailable)?;
+        let mut response = self.platform.send(http).await.map_err(|_| failure::unreachable())?;
         if !(200..300).contains(&response.status) {
-            return Err(failure::of_response(&mut response, &*self.platform).await);
+            return Err(failure::of_response(&mut response, self.platform.now()).await);
         }
-        let mut decoder = Decoder::new(self.endpoint.api, self.endpoint.issuer());
+        let mut decoder = Decoder::new(self.endpoint.api, self.endpoint.issuer(), dialect.is_kimi);
         let mut speaking = false;
+        // When the bytes stopped being anything but keep-alives.
+        let mut idle_since = None;
         loop {
             let mut events = Vec::new();
             let ending = match response.body.next(speaking).await {
                 Ok(Some(bytes)) => match decoder.feed(&bytes, &mut events) {
                     Ok(_) if decoder.codec.is_over() => Some(decoder.close(&mut events)),
-                    Ok(false) => continue,
-                    Ok(true) => None,
-                    Err(fault) => Some(Err(fault)),
+                    Ok(true) => idle_since.take().and(None),
+                    Ok(false) => {
+                        let now = self.platform.now();
+                        let idle_ms = now.saturating_sub(*idle_since.get_or_insert(now));
+                        (idle_ms >= self.keep_alive_ms).then(|| Err(Fault::Stalled.into()))
+                    }
+                    Err(failure) => Some(Err(failure)),
                 },
                 Ok(None) | Err(_) => Some(decoder.close(&mut events)),
             };
@@ -129,7 +157,14 @@ impl Model for Provider {
         request: &'a Request,
         emit: &'a dyn Fn(Vec<Event>),
     ) -> LocalBoxFuture<'a, Result<Finish, Fault>> {
-        Box::pin(self.exchange(request, emit))
+        Box::pin(async move {
+            self.exchange(request, emit).await.map_err(|failure| {
+                if let Some(line) = failure.log_line(&|word| self.endpoint.is_secret(word)) {
+                    self.platform.warn(&line);
+                }
+                failure.fault
+            })
+        })
     }
 }
 
@@ -153,6 +188,7 @@ fn opened<'a>(seal: Option<&'a Seal>, issuer: &str) -> Option<&'a serde_json::Va
 #[serde(untagged)]
 enum Entry<'a> {
     Plain { role: &'static str, content: &'a str },
+    Typed { r#type: &'static str, role: &'static str, content: &'a str },
     Rich(serde_json::Value),
 }
 

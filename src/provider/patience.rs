@@ -2,6 +2,7 @@
 //!
 //! A request is tried again only while the person has seen none of its output.
 
+use crate::limits;
 use crate::model::{Event, Fault, Finish, Model, Request};
 use crate::platform::Platform;
 use futures::future::{Either, select};
@@ -31,12 +32,16 @@ impl Patient {
         let mut last = Fault::Unavailable;
         for model in &self.models {
             for retry in 0..=RETRIES {
+                let started = self.platform.now();
                 last = match self.attempt(&**model, request, emit, &shown).await {
                     Err(fault) if !shown.get() => fault,
                     ending => return ending,
                 };
+                let waited_long =
+                    self.platform.now().saturating_sub(started) >= self.idle_ms * limits::KEEP_ALIVE_TIMEOUTS;
+                let is_hopeless = waited_long || request.once && last == Fault::ServerError;
                 match self.wait_after(last, retry) {
-                    Some(ms) if retry < RETRIES => self.platform.sleep(ms).await,
+                    Some(ms) if retry < RETRIES && !is_hopeless => self.platform.sleep(ms).await,
                     _ => break,
                 }
             }
@@ -47,13 +52,13 @@ impl Patient {
     fn wait_after(&self, fault: Fault, retry: u32) -> Option<u64> {
         match fault {
             Fault::Busy(Some(named)) => (named <= LONGEST_WAIT_MS).then_some(named),
-            Fault::Busy(None) | Fault::Unavailable | Fault::CutOff => {
+            Fault::Busy(None) | Fault::Unavailable | Fault::ServerError | Fault::CutOff => {
                 let base = FIRST_WAIT_MS << retry;
                 // The clock's low digits spread out the retries of turns that failed together.
                 Some(base + self.platform.now().wrapping_mul(7919) % (base / 2))
             }
             Fault::Stalled => (retry == 0 && self.models.len() == 1).then_some(0),
-            Fault::Denied | Fault::Rejected | Fault::TooLong => None,
+            Fault::Denied | Fault::Rejected | Fault::TooLong | Fault::MalformedCall => None,
         }
     }
 

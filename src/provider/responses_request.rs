@@ -1,6 +1,6 @@
 //! Encodes OpenAI Responses requests. The provider is asked to store nothing.
 
-use super::{Endpoint, Entry, opened};
+use super::{Endpoint, Entry, opened, structured};
 use crate::model::{Block, Call, Content, File, Message, Request};
 use crate::platform::HttpRequest;
 use crate::text::to_json;
@@ -34,20 +34,16 @@ pub(super) fn encode(endpoint: &Endpoint, request: &Request) -> HttpRequest {
     let mut input = Vec::with_capacity(request.messages.len());
     for message in &request.messages {
         match (&**message, message.sole_text()) {
-            (Message::User(_), Some(content)) => input.push(Entry::Plain { role: "user", content }),
+            (Message::User(_), Some(content)) => {
+                input.push(Entry::Typed { r#type: "message", role: "user", content })
+            }
             (Message::User(content), None) => {
-                input.push(Entry::Rich(
-                    json!({ "role": "user", "content": content.iter().map(piece).collect::<Value>() }),
-                ));
+                let content: Value = content.iter().map(piece).collect();
+                input.push(Entry::Rich(json!({ "type": "message", "role": "user", "content": content })));
             }
             (Message::Assistant(blocks), _) => {
-                input.extend(blocks.iter().filter_map(|block| match block {
-                    Block::Text(content) => Some(Entry::Plain { role: "assistant", content }),
-                    Block::Reasoning(_, seal) => opened(seal.as_ref(), &issuer).cloned().map(Entry::Rich),
-                    Block::Call(Call { id, name, arguments, .. }) => Some(Entry::Rich(
-                        json!({ "type": "function_call", "call_id": id, "name": name, "arguments": to_json(arguments) }),
-                    )),
-                }));
+                let item = |(at, block)| item(block, blocks.get(at + 1), &issuer);
+                input.extend(blocks.iter().enumerate().filter_map(item));
                 input.extend(message.calls().map(result).map(Entry::Rich));
             }
         }
@@ -62,12 +58,28 @@ pub(super) fn encode(endpoint: &Endpoint, request: &Request) -> HttpRequest {
     // A model that does not reason refuses to be asked for its reasoning.
     let reasons = !["gpt-3", "gpt-4", "-chat"].iter().any(|mark| endpoint.name.contains(mark));
     let include = reasons.then(|| ("include", json!(["reasoning.encrypted_content"])));
-    let fields = endpoint.fields([("store", false.into())].into_iter().chain(include));
+    let mut fields = endpoint.fields([("store", false.into())].into_iter().chain(include));
+    structured::ask(endpoint, request, &mut fields);
     endpoint.post(
         "/responses",
         &[],
         &Body { instructions: request.system.join("\n\n"), input, tools: tools.collect(), fields },
     )
+}
+
+fn item<'a>(block: &'a Block, next: Option<&Block>, issuer: &str) -> Option<Entry<'a>> {
+    let seal = if let Some(Block::TextSeal(seal)) = next { opened(Some(seal), issuer) } else { None };
+    Some(match (block, seal.and_then(|data| data.get("phase"))) {
+        (Block::Text(content), None) => Entry::Typed { r#type: "message", role: "assistant", content },
+        (Block::Text(content), Some(phase)) => {
+            Entry::Rich(json!({ "type": "message", "role": "assistant", "content": content, "phase": phase }))
+        }
+        (Block::TextSeal(_), _) => return None,
+        (Block::Reasoning(_, seal), _) => Entry::Rich(opened(seal.as_ref(), issuer)?.clone()),
+        (Block::Call(Call { id, name, arguments, .. }), _) => Entry::Rich(
+            json!({ "type": "function_call", "call_id": id, "name": name, "arguments": to_json(arguments) }),
+        ),
+    })
 }
 
 fn piece(content: &Content) -> Value {

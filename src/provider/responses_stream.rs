@@ -1,6 +1,6 @@
 //! Decodes OpenAI Responses streams. Item ids are never relied on: some proxies change them on every event.
 
-use super::{Codec, append, failure, text_at};
+use super::{Codec, Failure, append, failure, text_at};
 use crate::model::{Event, Fault, Finish, Seal, Usage};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -32,9 +32,14 @@ impl ResponsesStream {
         let streamed = std::mem::take(&mut self.arguments);
         match item.get("type")?.as_str()? {
             "function_call" => {
-                let arguments =
-                    Some(text_at(item, "arguments")).filter(|whole| !whole.is_empty()).unwrap_or(streamed);
+                let is_whole = |given: &String| !matches!(given.as_str(), "" | "{}");
+                let arguments = Some(text_at(item, "arguments")).filter(is_whole).unwrap_or(streamed);
                 Some(Event::Call { name: text_at(item, "name"), arguments, seal: None })
+            }
+            // Without its phase, the model takes a remark made on the way for a final answer.
+            "message" => {
+                let data = json!({ "phase": item.get("phase")?.as_str()? });
+                Some(Event::TextSeal(Seal { issuer: self.issuer.clone(), data }))
             }
             // With nothing stored, reasoning can go back only in its encrypted form.
             "reasoning" if item.get("encrypted_content")?.is_string() => {
@@ -48,7 +53,7 @@ impl ResponsesStream {
 }
 
 impl Codec for ResponsesStream {
-    fn event(&mut self, data: &str, out: &mut Vec<Event>) -> Result<bool, Fault> {
+    fn event(&mut self, data: &str, out: &mut Vec<Event>) -> Result<bool, Failure> {
         let Message { r#type, delta, summary_index, item, response } =
             serde_json::from_str(data).map_err(|_| Fault::CutOff)?;
         let more = || delta.as_str().unwrap_or_default().to_owned();
@@ -77,8 +82,8 @@ impl Codec for ResponsesStream {
                 );
             }
             "failed" => return Err(failure::of_event(response.get("error").unwrap_or(&Value::Null))),
-            "error" => return Err(failure::of_event(&json!(data))),
-            "keepalive" => return Ok(false),
+            "error" => return Err(failure::of_event(&serde_json::from_str(data).unwrap_or_default())),
+            "keepalive" | "ping" => return Ok(false),
             _ => {}
         }
         Ok(true)

@@ -4,10 +4,10 @@ use std::path::Path;
 
 /// What a stream amounts to, in the form of the recordings' `expected.json`.
 fn decode<'a>(api: Api, pieces: impl IntoIterator<Item = &'a [u8]>) -> (Value, Result<Finish, Fault>) {
-    let mut decoder = Decoder::new(api, "issuer".to_owned());
+    let mut decoder = Decoder::new(api, "issuer".to_owned(), false);
     let mut events = Vec::new();
     let fed = pieces.into_iter().try_for_each(|piece| decoder.feed(piece, &mut events).map(drop));
-    let ending = fed.and_then(|()| decoder.close(&mut events));
+    let ending = fed.and_then(|()| decoder.close(&mut events)).map_err(|failure| failure.fault);
     let (mut text, mut reasoning, mut calls) = (String::new(), String::new(), Vec::new());
     for event in events {
         match event {
@@ -87,6 +87,16 @@ fn calls_are_told_apart_whatever_identifies_them() {
 }
 
 #[test]
+fn a_placeholder_of_empty_arguments_is_no_call_of_its_own() {
+    let call = |id: &str, name: &str, arguments: &str| json!({ "index": 0, "id": id, "function": { "name": name, "arguments": arguments } });
+    for (id, name) in [("", ""), ("x", "a"), ("", "a")] {
+        let calls = chat_calls(&[call("x", "a", "{}"), call(id, name, r#"{"n":1}"#)]);
+        let read = |call: &Value| crate::mend::parse_arguments(call["input"].as_str().unwrap()).unwrap().0;
+        assert_eq!(calls.as_array().unwrap().iter().map(read).collect::<Vec<_>>(), [json!({ "n": 1 })]);
+    }
+}
+
+#[test]
 fn reasoning_in_two_fields_is_read_once() {
     let delta = json!({ "reasoning": "hm", "reasoning_content": "hm", "content": "yes" });
     let stream = sse([json!({ "choices": [{ "delta": delta, "finish_reason": "stop" }] })]);
@@ -127,6 +137,7 @@ fn workers_ai_is_read_in_both_its_shapes_and_once_when_it_sends_both() {
 fn each_api_says_how_it_ended() {
     let stopped = |reason: &str| json!({ "type": "message_delta", "delta": { "stop_reason": reason } });
     let incomplete = |reason: &str| json!({ "type": "response.incomplete", "response": { "incomplete_details": { "reason": reason } } });
+    let failed = |code: &str| json!({ "type": "response.failed", "response": { "error": { "code": code } } });
     for (api, event, ending) in [
         (Api::Anthropic, stopped("refusal"), Ok(Finish::Refused)),
         (Api::Anthropic, stopped("max_tokens"), Ok(Finish::Length)),
@@ -143,11 +154,18 @@ fn each_api_says_how_it_ended() {
             json!({ "type": "error", "error": { "code": "insufficient_quota" } }),
             Err(Fault::Denied),
         ),
-        (Api::OpenAiResponses, json!({ "type": "response.failed" }), Err(Fault::Unavailable)),
+        (Api::OpenAiResponses, json!({ "type": "response.failed" }), Err(Fault::ServerError)),
+        (Api::OpenAiResponses, failed("server_error"), Err(Fault::ServerError)),
+        (Api::OpenAiResponses, failed("rate_limit_exceeded"), Err(Fault::Busy(None))),
+        (Api::OpenAiResponses, failed("context_length_exceeded"), Err(Fault::TooLong)),
+        (Api::OpenAiResponses, failed("invalid_prompt"), Err(Fault::Rejected)),
+        (Api::OpenAiResponses, failed("failed_to_download_image"), Err(Fault::Rejected)),
+        (Api::OpenAiResponses, failed("bio_policy"), Err(Fault::Rejected)),
+        (Api::OpenAiChat, json!({ "choices": [{ "finish_reason": "MAX_TOKENS" }] }), Ok(Finish::Length)),
         (
             Api::OpenAiChat,
             json!({ "error": { "code": 400, "message": "tool_use_failed" } }),
-            Err(Fault::CutOff),
+            Err(Fault::MalformedCall),
         ),
     ] {
         assert_eq!(decode(api, [&sse([&event])[..]]).1, ending, "{event}");

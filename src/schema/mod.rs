@@ -4,6 +4,8 @@
 //! needs it, and never makes a request.
 
 mod explain;
+mod mend;
+mod pattern;
 mod portable;
 mod screen;
 mod walk;
@@ -12,8 +14,11 @@ pub(crate) use portable::{Shape, WRAPPER, edit};
 
 use crate::limits;
 use crate::text::clip;
-use jsonschema::{Draft, PatternOptions};
-use serde_json::Value;
+use jsonschema::{Draft, PatternOptions, Validator};
+use serde_json::{Map, Value};
+
+/// A mend can uncover another, as when JSON text holds a number in quotes.
+const MEND_ROUNDS: usize = 4;
 
 /// Why a value did not pass.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -64,28 +69,49 @@ impl Schema {
         walk::queries(self, value)
     }
 
-    pub(crate) fn check(&self, value: &Value) -> Result<(), Refusal> {
+    /// Mends what has one reading in a value that a model wrote, then checks it.
+    pub(crate) fn check(&self, value: &mut Value) -> Result<(), Refusal> {
         // The validator cannot be interrupted, so its work is measured first.
         walk::measure(self, value).map_err(Refusal::Unusable)?;
+        let validator = self.validator()?;
+        for round in 0.. {
+            if validator.is_valid(value) {
+                return Ok(());
+            }
+            if round == MEND_ROUNDS || !mend::Edits::of(validator.iter_errors(value)).apply(value) {
+                break;
+            }
+            if depth(value) > limits::ARGUMENT_DEPTH {
+                return Err(Refusal::Invalid("- It is nested too deeply.".to_owned()));
+            }
+            walk::measure(self, value).map_err(Refusal::Unusable)?;
+        }
+        Err(Refusal::Invalid(explain::explain(&self.root, validator.iter_errors(value))))
+    }
+
+    /// `format` and its like only describe: each schema library has its own idea of a time or a URL.
+    fn validator(&self) -> Result<Validator, Refusal> {
+        let mut root = self.root.clone();
+        edit(&mut root, &for_validator);
         let patterns = PatternOptions::fancy_regex()
             .backtrack_limit(limits::PATTERN_STEPS)
             .size_limit(limits::PATTERN_BYTES);
-        let validator = jsonschema::options()
-            .offline()
-            .with_draft(self.draft)
-            .with_pattern_options(patterns)
-            .build(&self.root)
-            .map_err(|error| {
-                let reason = clip(&error.to_string(), 200).into_owned();
-                Refusal::Unusable(format!(
-                    "its schema is not valid at \"{}\": {reason}",
-                    error.instance_path()
-                ))
-            })?;
-        if validator.is_valid(value) {
-            return Ok(());
-        }
-        Err(Refusal::Invalid(explain::explain(&self.root, validator.iter_errors(value))))
+        let options = jsonschema::options().offline().with_draft(self.draft).should_validate_formats(false);
+        options.with_pattern_options(patterns).build(&root).map_err(|error| {
+            let reason = clip(&error.to_string(), 200).into_owned();
+            Refusal::Unusable(format!("its schema is not valid at \"{}\": {reason}", error.instance_path()))
+        })
+    }
+}
+
+fn for_validator(keywords: &mut Map<String, Value>) {
+    keywords.retain(|keyword, _| !matches!(keyword.as_str(), "contentEncoding" | "contentMediaType"));
+    if let Some(Value::String(source)) = keywords.get_mut("pattern") {
+        *source = pattern::respelled(source);
+    }
+    if let Some(Value::Object(named)) = keywords.get_mut("patternProperties") {
+        let respelled = |(source, schema): (String, Value)| (pattern::respelled(&source), schema);
+        *named = std::mem::take(named).into_iter().map(respelled).collect();
     }
 }
 

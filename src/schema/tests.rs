@@ -1,8 +1,14 @@
 use super::*;
 use serde_json::json;
 
+/// As the validator sees it: a value that had to be mended was not valid.
 fn check(schema: Value, value: Value) -> Result<(), Refusal> {
-    Schema::new(schema).map_err(Refusal::Unusable)?.check(&value)
+    let mended = mended(schema, value.clone())?;
+    if mended == value { Ok(()) } else { Err(Refusal::Invalid("It was mended.".to_owned())) }
+}
+
+fn mended(schema: Value, mut value: Value) -> Result<Value, Refusal> {
+    Schema::new(schema).map_err(Refusal::Unusable)?.check(&mut value).map(|()| value)
 }
 
 fn faults(schema: Value, value: Value) -> String {
@@ -140,4 +146,112 @@ fn arrays_and_names_that_providers_refuse_are_reshaped() {
         Shape::Adjusted(json!({ "type": "object", "properties": tidy }))
     );
     assert!(matches!(shown(json!({ "first name": {} })), Shape::Wrapped(_)));
+}
+
+#[test]
+fn a_value_of_the_wrong_type_is_mended_where_it_has_one_reading() {
+    let kind = |name: &str| json!({ "type": name });
+    let list = json!({ "type": "array", "items": kind("integer") });
+    for (rule, given, right) in [
+        (kind("integer"), json!(" 5 "), json!(5)),
+        (kind("integer"), json!("5.0"), json!(5)),
+        (kind("number"), json!("-1.5"), json!(-1.5)),
+        (kind("boolean"), json!("True"), json!(true)),
+        (kind("string"), json!(7), json!("7")),
+        (list.clone(), json!(r#"[1, "2"]"#), json!([1, 2])),
+        (list.clone(), json!("3"), json!([3])),
+        (
+            json!({ "properties": { "n": list } , "type": "object" }),
+            json!(r#"{"n":"[\"1\"]"}"#),
+            json!({ "n": [1] }),
+        ),
+        (json!({ "enum": [1, 2] }), json!("2"), json!(2)),
+        (json!({ "type": "string", "enum": ["late", "open"] }), json!("Late"), json!("late")),
+        (json!({ "anyOf": [kind("integer"), kind("null")] }), json!("5"), json!(5)),
+        (json!({ "$ref": "#/$defs/n" }), json!("5"), json!(5)),
+        // What the schema allows is left alone.
+        (json!({ "type": ["string", "integer"] }), json!("5"), json!("5")),
+        (json!({ "anyOf": [kind("boolean"), kind("string")] }), json!("true"), json!("true")),
+        (json!({ "type": ["integer", "null"] }), Value::Null, Value::Null),
+        (json!({}), json!("[1]"), json!("[1]")),
+    ] {
+        // `b` always needs a mend, so that the value beside it is looked at.
+        let schema =
+            json!({ "properties": { "a/~": rule, "b": kind("integer") }, "$defs": { "n": kind("integer") } });
+        assert_eq!(
+            mended(schema, json!({ "a/~": given, "b": null })),
+            Ok(json!({ "a/~": right })),
+            "{rule} {given}"
+        );
+    }
+}
+
+#[test]
+fn a_value_with_no_reading_or_several_is_refused() {
+    let strings = json!({ "type": "array", "items": { "type": "string" } });
+    for (rule, given) in [
+        (json!({ "type": "integer" }), json!("5.5")),
+        (json!({ "type": "integer" }), json!("007")),
+        (json!({ "type": "integer" }), json!("1,000")),
+        (json!({ "type": "integer" }), json!("9007199254740993")),
+        (json!({ "type": "integer", "maximum": 4 }), json!("5")),
+        (json!({ "type": "integer" }), Value::Null),
+        (json!({ "type": "boolean" }), json!("yes")),
+        (json!({ "type": "string" }), json!(1.10)),
+        (json!({ "enum": ["ab", "AB"] }), json!("Ab")),
+        (strings.clone(), json!("a, b")),
+        (strings.clone(), json!("[\"a\"")),
+        (strings, json!([null])),
+    ] {
+        let result = mended(json!({ "properties": { "a": rule }, "required": ["a"] }), json!({ "a": given }));
+        assert!(matches!(result, Err(Refusal::Invalid(_))), "{rule} {given}: {result:?}");
+    }
+}
+
+#[test]
+fn only_the_branch_that_was_meant_decides_a_mend() {
+    let branch = |name: &str, code: &str| json!({ "properties": { "kind": { "const": name }, "code": { "type": code }, "n": { "type": "integer" } } });
+    let schema = json!({ "oneOf": [branch("a", "integer"), branch("b", "string")] });
+    assert_eq!(
+        mended(schema, json!({ "kind": "b", "code": "5", "n": "1" })),
+        Ok(json!({ "kind": "b", "code": "5", "n": 1 }))
+    );
+}
+
+#[test]
+fn a_pattern_means_what_it_does_in_javascript() {
+    for (pattern, taken, refused) in [
+        (r"^[\w-.]+$", "a-b.c", "a b"),
+        (r"^[+-\d]+$", "-1+", ","),
+        (r"^[^]{2}$", "a\n", "a"),
+        (r"^a[]?$", "a", "ab"),
+        (r"^{\w+}$", "{a}", "a"),
+        (r"^a{,2}]$", "a{,2}]", "aa]"),
+        (r"^\_\@\e\<\z\/$", "_@e<z/", "_"),
+        (r"^[[a&&b~~]+$", "[&~", "c"),
+        (r"^[\b\0-\x02\cJ]$", "\n", "b"),
+        (r"^\u00e9\u{1F600}\uD83D\uDE00$", "é😀😀", "é😀"),
+        (r"^[\uD800-\uDBFF][\uDC00-\uDFFF]$", "😀", "a"),
+        (r"^[\u0020-\uFFFF]+$", "a😀", "\t"),
+        (r"^(?<x>[\w-]+)(?!\.)\:\k<x>$", "a-:a-", "a:b"),
+        (r"^\p{Lu}\d$", "Ü1", "Ü١"),
+    ] {
+        let schema = json!({ "pattern": pattern });
+        assert_eq!(check(schema.clone(), json!(taken)), Ok(()), "{pattern}");
+        assert!(faults(schema, json!(refused)).contains("does not match"), "{pattern}");
+    }
+    let keyed = json!({ "patternProperties": { r"^[\w-.]+$": true }, "additionalProperties": false });
+    assert_eq!(check(keyed, json!({ "a.b": 1 })), Ok(()));
+}
+
+#[test]
+fn a_format_is_left_to_the_hosts_own_library() {
+    for (keyword, name, value) in [
+        ("format", "time", "10:15"),
+        ("format", "uri", "https://example.test/ü"),
+        ("contentEncoding", "base64", "a_-"),
+    ] {
+        let schema = json!({ "$schema": "http://json-schema.org/draft-07/schema#", keyword: name });
+        assert_eq!(check(schema, json!(value)), Ok(()));
+    }
 }

@@ -38,7 +38,7 @@ async fn ask(runner: &Runner, user: &User, opening: &str) -> Option<String> {
     if settings.tokens_per_day.is_some() {
         account::ask(platform, &user.account(), &Query::Spend(usage.total())).await;
     }
-    text.ok()
+    text.ok().map(|(text, _)| text)
 }
 
 fn tidy(text: &str) -> Option<String> {

@@ -13,9 +13,10 @@ pub use server::{Served, Task};
 
 use crate::app::Catalog;
 use crate::limits;
+use crate::mend::parse_arguments;
 use crate::model::ToolSpec;
-use crate::schema::{Refusal, Schema, Shape, WRAPPER, depth};
-use crate::text::{clip, mend_json, to_json};
+use crate::schema::{Refusal, Schema, Shape, WRAPPER};
+use crate::text::{clip, to_json};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -42,11 +43,42 @@ struct Entry {
 }
 
 impl Entry {
-    fn check(&self, input: &Value) -> Result<(), Refusal> {
-        match &self.original {
-            Some(schema) => schema.check(input),
-            None => Schema::parse(self.spec.parameters.get()).map_err(Refusal::Unusable)?.check(input),
+    /// Mends `arguments` in place, and gives the tool's input.
+    fn check(&self, arguments: &mut Value) -> Result<Value, Refusal> {
+        let shown;
+        let schema = match &self.original {
+            Some(schema) => schema,
+            None => {
+                shown = Schema::parse(self.spec.parameters.get()).map_err(Refusal::Unusable)?;
+                &shown
+            }
+        };
+        if let Some(inner) = self.nested(arguments, schema) {
+            *arguments = inner;
         }
+        let is_wrapped = self.wrapped && arguments.as_object().is_some_and(|fields| fields.len() == 1);
+        let mut input = arguments.get(WRAPPER).filter(|_| is_wrapped).unwrap_or(arguments).clone();
+        if let Kind::Navigate(catalog) = &self.kind {
+            catalog.read_address(&mut input);
+        }
+        schema.check(&mut input)?;
+        if let Kind::Navigate(catalog) = &self.kind {
+            catalog.check(&mut input)?;
+        }
+        *arguments = if self.wrapped { json!({ WRAPPER: input }) } else { input.clone() };
+        Ok(input)
+    }
+
+    /// The arguments of a whole call that was given as arguments, as in `{"arguments": {…}}`.
+    fn nested(&self, arguments: &Value, schema: &Schema) -> Option<Value> {
+        let listed = schema.root().get("properties")?.as_object().filter(|listed| !listed.is_empty())?;
+        let names_us = |(key, value): &(&String, &Value)| *key == "name" && **value == *self.spec.name;
+        let mut fields = arguments.as_object()?.iter().filter(|field| !names_us(field));
+        let (key, inner) = fields.next().filter(|_| fields.next().is_none())?;
+        if !["arguments", "parameters", "properties"].contains(&key.as_str()) || listed.contains_key(key) {
+            return None;
+        }
+        parse_arguments(&inner.to_string()).ok().map(|(inner, _)| inner)
     }
 }
 
@@ -117,8 +149,23 @@ impl Toolbox {
         self.entries.values().map(|entry| entry.spec.clone()).collect()
     }
 
-    /// The error tells the model what to change.
-    pub(crate) fn gate(&mut self, name: &str, arguments: &Value) -> Result<Passed, String> {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// The name of the tool that a model means by `name`.
+    pub(crate) fn resolve(&self, name: &str) -> Option<&str> {
+        match self.entries.get_key_value(&portable_name(name)) {
+            Some((exact, _)) => Some(exact),
+            None => name::among_debris(
+                name,
+                self.entries.iter().map(|(key, entry)| (key.as_str(), entry.name.as_str())),
+            ),
+        }
+    }
+
+    /// Mends `arguments` in place, then checks them. The error tells the model what to change.
+    pub(crate) fn gate(&mut self, name: &str, arguments: &mut Value) -> Result<Passed, String> {
         let key = portable_name(name);
         let Some(entry) = self.entries.get(&key) else {
             let names: Vec<&String> = self.entries.keys().collect();
@@ -128,15 +175,8 @@ impl Toolbox {
                 to_json(&names)
             ));
         };
-        let sole = arguments.as_object().filter(|fields| entry.wrapped && fields.len() == 1);
-        let input = sole.and_then(|fields| fields.get(WRAPPER)).unwrap_or(arguments);
-        let mut input = input.clone();
-        let checked = entry.check(&input).and_then(|()| match &entry.kind {
-            Kind::Navigate(catalog) => catalog.check(&input),
-            _ => Ok(()),
-        });
-        match checked {
-            Ok(()) => {
+        match entry.check(arguments) {
+            Ok(mut input) => {
                 if let (Kind::Pinned(route), Value::Object(fields)) = (&entry.kind, &mut input) {
                     fields.insert(PIN.to_owned(), route.as_str().into());
                 }
@@ -155,24 +195,5 @@ impl Toolbox {
                 Err("This tool is broken and cannot be used.".to_owned())
             }
         }
-    }
-}
-
-/// A call's arguments as an object. The error tells the model what to change.
-pub(crate) fn parse_arguments(text: &str) -> Result<Value, String> {
-    if text.len() > limits::ARGUMENT_BYTES {
-        return Err(format!("The arguments are over {} KB.", limits::ARGUMENT_BYTES >> 10));
-    }
-    if text.trim().is_empty() {
-        return Ok(json!({}));
-    }
-    match serde_json::from_str(&mend_json(text)) {
-        Ok(Value::Null) => Ok(json!({})),
-        Ok(value) if depth(&value) > limits::ARGUMENT_DEPTH => {
-            Err("The arguments are nested too deeply.".to_owned())
-        }
-        Ok(object @ Value::Object(_)) => Ok(object),
-        Ok(_) => Err(format!("The arguments must be a JSON object, not {}", clip(text, 200))),
-        Err(error) => Err(format!("The arguments are not valid JSON ({error}): {}", clip(text, 200))),
     }
 }

@@ -1,11 +1,14 @@
 //! A step's calls: the server's run one after another, and then the browser gets its own.
 
-use super::step::{Cleared, Draft};
+use super::draft::Draft;
+use super::repeats::Repeats;
+use super::step::{Cleared, Gate};
 use super::{Ending, Next, Phase, Reply, Turn};
 use crate::history;
 use crate::host::Scene;
 use crate::job::Work;
-use crate::model::{Answer, Content, Message};
+use crate::limits;
+use crate::model::{Answer, Content, Finish, Message};
 use crate::tool::{Served, Task};
 use crate::wire::{Chunk, FinishReason, Json, RevisedProposal};
 use std::collections::VecDeque;
@@ -19,10 +22,14 @@ pub(super) struct Calls {
 }
 
 impl Turn {
-    pub(super) fn dispatch(&mut self, draft: Draft, reply: &mut Reply) -> Next {
-        let step = draft.gate(&mut self.toolbox, &mut self.ids);
+    pub(super) fn dispatch(&mut self, draft: Draft, finish: Finish, reply: &mut Reply) -> Next {
+        let repeats = Repeats::among(&self.progress.steps);
+        let step =
+            Gate { toolbox: &mut self.toolbox, ids: &mut self.ids, repeats }.pass(draft.pieces, finish);
         self.progress.tally.rejected += step.rejected;
-        self.progress.strikes += u32::from(step.rejected > 0);
+        self.progress.tally.mends += step.mends;
+        self.progress.empty_replies = 0;
+        self.progress.strikes += if step.looping { limits::STRIKES } else { u32::from(step.rejected > 0) };
         self.progress.steps.push(Rc::new(Message::Assistant(step.blocks)));
         let (server, browser): (Vec<_>, _) =
             step.passed.into_iter().partition(|call| call.passed.service.is_some());
@@ -89,6 +96,6 @@ impl Turn {
         let texts = content
             .iter()
             .filter_map(|piece| if let Content::Text(text) = piece { Some(text.as_str()) } else { None });
-        crate::text::cut(&texts.collect::<Vec<_>>().join("\n"), crate::limits::RESULT_CHARS).into_owned()
+        crate::text::cut(&texts.collect::<Vec<_>>().join("\n"), limits::RESULT_CHARS).into_owned()
     }
 }

@@ -4,8 +4,11 @@
 //! holds its calls it is just a [`Past`] and a [`Progress`], both of which can be stored.
 
 mod calls;
+mod draft;
 mod opening;
 mod progress;
+mod recovery;
+mod repeats;
 mod reply;
 mod step;
 
@@ -20,17 +23,20 @@ use crate::history;
 use crate::ids::Ids;
 use crate::job::{Report, Work};
 use crate::limits;
-use crate::model::{Fault, Finish, Request};
+use crate::model::{Fault, Finish, Message, Request};
 use crate::tool::Toolbox;
 use crate::wire::{FinishReason, LentTool};
+use draft::Draft;
 use opening::Opening;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::rc::Rc;
-use step::Draft;
 
 const ANSWER_NOW: &str = "No tools are available for this reply. Answer the person now, in words: say what was \
     done and what was not.";
+
+const TRY_AGAIN: &str = "Your last reply was empty, or held a call that could not be read. Call a tool, with valid \
+    JSON as its arguments, or answer in words.";
 
 /// How a stream ended.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -73,7 +79,7 @@ enum Phase {
     /// No step is under way; the next report starts one.
     Between,
     Opening(Opening),
-    Thinking(Draft),
+    Thinking(Box<Draft>),
     Serving {
         calls: calls::Calls,
         may_write: bool,
@@ -94,6 +100,8 @@ pub(crate) struct Turn {
     warnings: Vec<String>,
     errands: Vec<Work>,
     phase: Phase,
+    /// The next request follows one that failed with a server error, however often it was tried.
+    after_server_error: bool,
 }
 
 impl Turn {
@@ -117,6 +125,7 @@ impl Turn {
             warnings: Vec::new(),
             errands: Vec::new(),
             phase: Phase::Between,
+            after_server_error: false,
         }
     }
 
@@ -167,28 +176,55 @@ impl Turn {
                 Toolbox::of(&self.agent, &self.scene(), self.past.catalog.as_ref(), payloads, lent);
         }
         self.progress.tally.steps += 1;
-        let last = self.progress.tally.steps >= self.agent.settings.max_steps
+        let (mut request, tokens) = self.request();
+        request.once = std::mem::take(&mut self.after_server_error);
+        self.phase =
+            Phase::Thinking(Box::new(Draft::new(tokens, self.is_last_step(), !self.toolbox.is_empty())));
+        Next::Run(Work::Model(request))
+    }
+
+    fn is_last_step(&self) -> bool {
+        self.progress.tally.steps >= self.agent.settings.max_steps
             || self.progress.strikes >= limits::STRIKES
-            || self.progress.fell_silent;
-        let steps = self.progress.steps.iter().cloned();
+            || self.progress.empty_replies >= limits::EMPTY_REPLIES
+    }
+
+    fn past_messages(&self) -> Vec<Rc<Message>> {
+        let mut past = Request { messages: self.past.messages.clone(), ..Request::default() };
+        if let Some(budget) = self.progress.past_tokens {
+            history::fit(&mut past, budget);
+        }
+        past.messages
+    }
+
+    /// This step's request, and its size in tokens.
+    fn request(&self) -> (Request, usize) {
+        let last = self.is_last_step();
+        let steps = repeats::with_warnings(&self.progress.steps);
         let mut request = Request {
             system: self.system(),
-            messages: self.past.messages.iter().cloned().chain(steps).collect(),
+            messages: self.past_messages().into_iter().chain(steps).collect(),
             tools: if last { Rc::default() } else { self.toolbox.specs() },
+            ..Request::default()
         };
         if last && self.progress.tally.steps > 1 {
             request.system.push(ANSWER_NOW.to_owned());
+        } else if self.progress.empty_replies > 0 && !request.tools.is_empty() {
+            request.system.push(TRY_AGAIN.to_owned());
         }
         let budget = self.progress.context_tokens.unwrap_or(self.agent.settings.context_tokens);
-        self.phase = Phase::Thinking(Draft::new(history::fit(&mut request, budget), last));
-        Next::Run(Work::Model(request))
+        let tokens = history::fit(&mut request, budget);
+        if self.progress.calls_as_words && request.has_unlisted_calls() {
+            request = request.with_calls_as_words();
+        }
+        (request, tokens)
     }
 
     /// Takes a report from the running job. `None` means that the job goes on.
     pub(crate) fn report(&mut self, now: u64, report: Report, reply: &mut Reply) -> Option<Next> {
         let next = match (report, std::mem::replace(&mut self.phase, Phase::Between)) {
             (Report::Events(events), Phase::Thinking(mut draft)) => {
-                let within_limit = draft.absorb(events, reply);
+                let within_limit = draft.absorb(events, &|name| self.toolbox.resolve(name).is_some(), reply);
                 if reply.has_started() {
                     self.progress.tally.first_output.get_or_insert(now);
                 }
@@ -196,9 +232,9 @@ impl Turn {
                     self.phase = Phase::Thinking(draft);
                     return None;
                 }
-                self.conclude(draft, Err(Fault::CutOff), reply)
+                self.conclude(*draft, Err(Fault::CutOff), reply)
             }
-            (Report::Responded(ending), Phase::Thinking(draft)) => self.conclude(draft, ending, reply),
+            (Report::Responded(ending), Phase::Thinking(draft)) => self.conclude(*draft, ending, reply),
             (Report::Served(served), Phase::Serving { calls, .. }) => self.served(calls, *served, reply),
             (Report::Verdict(verdict), Phase::Opening(from)) => self.go_on(from, Some(verdict)),
             (_, Phase::Opening(from)) => self.go_on(from, None),
@@ -210,46 +246,35 @@ impl Turn {
         Some(next)
     }
 
-    fn conclude(&mut self, draft: Draft, ending: Result<Finish, Fault>, reply: &mut Reply) -> Next {
-        if ending.is_ok() || draft.has_output() {
+    fn conclude(&mut self, mut draft: Draft, ending: Result<Finish, Fault>, reply: &mut Reply) -> Next {
+        draft.end_words(&|name| self.toolbox.resolve(name).is_some(), reply);
+        self.progress.tally.mends += u32::from(draft.had_think_tags());
+        if ending.is_ok() || ending == Err(Fault::MalformedCall) || draft.has_output() {
             self.progress.tally.usage.add(draft.usage());
         }
-        let finish = match ending {
-            Ok(Finish::Refused) => return self.fail("refused", "The assistant declined to answer that."),
-            Ok(finish) => finish,
-            // The estimate was too low for this model, so send half and see.
-            Err(Fault::TooLong) if !draft.has_output() && self.progress.shrink(draft.prompt_tokens) => {
-                return self.think();
+        match ending {
+            Ok(Finish::Refused) => self.fail("refused", "The assistant declined to answer that."),
+            Ok(finish) if draft.has_calls() && !draft.last => self.dispatch(draft, finish, reply),
+            Ok(finish) if draft.has_words() => {
+                reply.finish(if finish == Finish::Length {
+                    FinishReason::Length
+                } else {
+                    FinishReason::Stop
+                });
+                Next::End(Ending::Answered)
             }
-            // A file that this model will not take would otherwise fail every later message too.
-            Err(Fault::Rejected | Fault::TooLong) if !draft.has_output() && self.withhold_files() => {
-                return self.think();
+            Ok(_) | Err(Fault::MalformedCall) if draft.last => {
+                self.fail("no answer", Fault::MalformedCall.sentence())
             }
-            Err(fault) => return self.fail(&format!("{fault:?}"), fault.sentence()),
-        };
-        let (spoke, last) = (draft.has_words(), draft.last);
-        if draft.has_calls() && !last {
-            return self.dispatch(draft, reply);
+            Ok(_) | Err(Fault::MalformedCall) => {
+                self.progress.empty_replies += 1;
+                self.progress.tally.mends += 1;
+                reply.end_step();
+                self.think()
+            }
+            Err(fault) if !draft.has_output() && self.recover(fault, draft.prompt_tokens) => self.think(),
+            Err(fault) => self.fail(&format!("{fault:?}"), fault.sentence()),
         }
-        if spoke {
-            reply.finish(if finish == Finish::Length { FinishReason::Length } else { FinishReason::Stop });
-            return Next::End(Ending::Answered);
-        }
-        if last {
-            return self
-                .fail("no answer", "The assistant could not come up with an answer, so please try again.");
-        }
-        self.progress.fell_silent = true;
-        reply.end_step();
-        self.think()
-    }
-
-    /// Takes back the step if there were any.
-    fn withhold_files(&mut self) -> bool {
-        let found = history::withhold_files(&mut self.past.messages)
-            | history::withhold_files(&mut self.progress.steps);
-        self.progress.tally.steps = self.progress.tally.steps.saturating_sub(found.into());
-        found
     }
 
     fn fail(&mut self, cause: &str, sentence: &str) -> Next {

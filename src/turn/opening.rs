@@ -116,8 +116,7 @@ impl Turn {
     fn admit(&mut self) -> Next {
         if let Some(view) = self.progress.page.as_mut().and_then(|page| page.view.as_mut()) {
             let screen = app::describe(view, self.past.catalog.as_deref());
-            self.past.screen =
-                Some(format!("The page section. What was on screen when this request was sent:\n{screen}"));
+            self.past.screen = Some(format!("The page that was on screen when the person wrote:\n{screen}"));
             view.queries = None;
         }
         if !self.agent.settings.has_limits() {

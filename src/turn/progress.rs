@@ -9,8 +9,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use std::rc::Rc;
 
-const MOST_SHRINKS: u32 = 3;
-
 /// The part that is fixed by the person's message.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Past {
@@ -30,11 +28,16 @@ pub(crate) struct Progress {
     pub(super) page: Option<Page>,
     /// Steps that had a rejected call.
     pub(super) strikes: u32,
-    /// The model ended a step with neither words nor calls.
-    pub(super) fell_silent: bool,
+    /// Steps in a row that ended with neither words nor a call that could be read.
+    pub(super) empty_replies: u32,
+    /// The provider refuses past calls in a request that lists no tools.
+    pub(super) calls_as_words: bool,
     /// A smaller budget, after the provider found a request too long.
     pub(super) context_tokens: Option<usize>,
-    shrinks: u32,
+    pub(super) shrinks: u32,
+    /// A budget for the earlier turns, after the provider refused a request for no known reason.
+    pub(super) past_tokens: Option<usize>,
+    pub(super) guesses: u32,
     /// Calls of the last step that the browser has yet to answer.
     pending: Vec<String>,
     answered: u32,
@@ -51,6 +54,7 @@ pub(crate) struct Tally {
     pub first_output: Option<u64>,
     pub steps: u32,
     pub rejected: u32,
+    pub mends: u32,
     pub usage: Usage,
     pub cause: Option<String>,
 }
@@ -77,17 +81,6 @@ impl Progress {
 
     pub(super) fn await_calls(&mut self, ids: Vec<String>) {
         (self.pending, self.answered, self.invited) = (ids, 0, false);
-    }
-
-    /// Halves the budget and takes back the step. Returns false when that has been tried enough.
-    pub(super) fn shrink(&mut self, refused_tokens: usize) -> bool {
-        if self.shrinks >= MOST_SHRINKS || self.context_tokens.is_some_and(|budget| refused_tokens > budget) {
-            return false;
-        }
-        self.shrinks += 1;
-        self.tally.steps = self.tally.steps.saturating_sub(1);
-        self.context_tokens = Some(refused_tokens / 2);
-        true
     }
 
     pub(crate) fn awaits(&self, call: &str) -> bool {
@@ -145,6 +138,7 @@ impl Tally {
             "cause": self.cause,
             "steps": self.steps,
             "rejectedCalls": self.rejected,
+            "mends": self.mends,
             "inputTokens": self.usage.input,
             "outputTokens": self.usage.output,
             "firstOutputMs": self.first_output.map(|at| at.saturating_sub(self.started)),

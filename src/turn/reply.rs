@@ -54,6 +54,12 @@ impl Reply {
         self.place = Place::InStep;
     }
 
+    pub(super) fn seal_text(&mut self, seal: &Seal) {
+        let id = self.enter(Place::InText);
+        self.fresh.push(Chunk::TextEnd { id, provider_metadata: Metadata::of(Some(seal)) });
+        self.place = Place::InStep;
+    }
+
     pub(super) fn call(&mut self, id: String, call: Passed, seal: Option<&Seal>) {
         self.enter(Place::InStep);
         self.fresh.push(Chunk::ToolInputAvailable {
@@ -93,7 +99,7 @@ impl Reply {
                 }
                 Place::BetweenSteps => self.fresh.push(Chunk::StartStep),
                 Place::InStep => {}
-                Place::InText => self.fresh.push(Chunk::TextEnd { id }),
+                Place::InText => self.fresh.push(Chunk::TextEnd { id, provider_metadata: None }),
                 Place::InReasoning => self.fresh.push(Chunk::ReasoningEnd { id, provider_metadata: None }),
             }
             self.parts += 1;

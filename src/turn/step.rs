@@ -1,29 +1,18 @@
-//! One model response: collected as it streams, then put through the gate.
+//! Puts a whole response's calls through the gate. A rejected call gets its answer here and is
+//! never shown to the browser.
 
-use super::Reply;
+use super::draft::{Piece, Unchecked};
+use super::repeats::{self, Repeats};
 use crate::history::UNANSWERED;
 use crate::ids::Ids;
 use crate::limits;
-use crate::model::{Answer, Block, Call, Event, Seal, Usage};
-use crate::schema::depth;
-use crate::tool::{Passed, Toolbox, parse_arguments, portable_name};
-use serde_json::json;
+use crate::mend::parse_arguments;
+use crate::model::{Answer, Block, Call, Finish, Seal};
+use crate::tool::{Passed, Toolbox, portable_name};
+use serde_json::{Value, json};
 
-#[derive(Debug)]
-enum Piece {
-    Block(Block),
-    Unchecked { name: String, arguments: String, seal: Option<Seal> },
-}
-
-#[derive(Debug)]
-pub(super) struct Draft {
-    pub prompt_tokens: usize,
-    /// The step was made without tools.
-    pub last: bool,
-    pieces: Vec<Piece>,
-    bytes: usize,
-    usage: Option<Usage>,
-}
+const CUT_OFF: &str =
+    "Your output limit cut it off before its arguments were whole. Think less, and make it again.";
 
 #[derive(Debug)]
 pub(super) struct Cleared {
@@ -34,118 +23,89 @@ pub(super) struct Cleared {
 
 #[derive(Debug, Default)]
 pub(super) struct Step {
+    /// With each call as it should have been written.
     pub blocks: Vec<Block>,
     pub passed: Vec<Cleared>,
     pub rejected: u32,
+    pub mends: u32,
+    /// A call was rejected because the model is going round in circles.
+    pub looping: bool,
+    /// Where in `blocks` the calls are that were written as text.
+    written: Vec<usize>,
+    /// Gemini signs only a step's first call, and the signature must outlive its rejection.
+    orphaned_seal: Option<Seal>,
 }
 
-impl Draft {
-    pub(super) fn new(prompt_tokens: usize, last: bool) -> Self {
-        Self { prompt_tokens, last, pieces: Vec::new(), bytes: 0, usage: None }
-    }
+pub(super) struct Gate<'a> {
+    pub toolbox: &'a mut Toolbox,
+    pub ids: &'a mut Ids,
+    pub repeats: Repeats<'a>,
+}
 
-    /// Returns false once the response is over its size limit.
-    pub(super) fn absorb(&mut self, events: Vec<Event>, reply: &mut Reply) -> bool {
-        // A checkpoint nests a seal deeper, and must still be readable.
-        let storable = |seal: &Seal| depth(&seal.data) <= limits::ARGUMENT_DEPTH;
-        for event in events {
-            self.bytes += match &event {
-                Event::Text(text) | Event::Reasoning(text) | Event::Call { arguments: text, .. } => {
-                    text.len()
-                }
-                Event::Seal(_) | Event::Usage(_) => 0,
-            };
-            if self.bytes > limits::RESPONSE_BYTES {
-                return false;
-            }
-            match &event {
-                Event::Text(text) => reply.text(text),
-                Event::Reasoning(text) => reply.reasoning(text),
-                Event::Seal(seal) => reply.seal(seal),
-                Event::Call { .. } | Event::Usage(_) => {}
-            }
-            match (event, self.pieces.last_mut()) {
-                (Event::Text(more), Some(Piece::Block(Block::Text(text))))
-                | (Event::Reasoning(more), Some(Piece::Block(Block::Reasoning(text, None)))) => {
-                    text.push_str(&more)
-                }
-                (Event::Text(text), _) => self.pieces.push(Piece::Block(Block::Text(text))),
-                (Event::Reasoning(text), _) => self.pieces.push(Piece::Block(Block::Reasoning(text, None))),
-                (Event::Seal(seal), _) if !storable(&seal) => {}
-                (Event::Seal(seal), Some(Piece::Block(Block::Reasoning(_, open @ None)))) => {
-                    *open = Some(seal)
-                }
-                (Event::Seal(seal), _) => {
-                    self.pieces.push(Piece::Block(Block::Reasoning(String::new(), Some(seal))))
-                }
-                (Event::Call { name, arguments, seal }, _) => {
-                    self.pieces.push(Piece::Unchecked { name, arguments, seal: seal.filter(storable) });
-                }
-                (Event::Usage(usage), _) => self.usage = Some(usage),
-            }
-        }
-        true
-    }
-
-    /// As the provider counted it, or else an estimate.
-    pub(super) fn usage(&self) -> Usage {
-        self.usage.unwrap_or(Usage::estimate(self.prompt_tokens, self.bytes))
-    }
-
-    pub(super) fn has_output(&self) -> bool {
-        !self.pieces.is_empty()
-    }
-
-    pub(super) fn has_words(&self) -> bool {
-        self.pieces
-            .iter()
-            .any(|piece| matches!(piece, Piece::Block(Block::Text(text)) if !text.trim().is_empty()))
-    }
-
-    pub(super) fn has_calls(&self) -> bool {
-        self.pieces.iter().any(|piece| matches!(piece, Piece::Unchecked { .. }))
-    }
-
-    /// A rejected call gets its answer here and is never shown to the browser.
-    pub(super) fn gate(self, toolbox: &mut Toolbox, ids: &mut Ids) -> Step {
+impl Gate<'_> {
+    pub(super) fn pass(mut self, pieces: Vec<Piece>, finish: Finish) -> Step {
         let mut step = Step::default();
-        // Gemini signs only a step's first call, and the signature must outlive its rejection.
-        let mut orphaned_seal = None;
-        for piece in self.pieces {
-            let (name, arguments, seal) = match piece {
-                Piece::Block(Block::Text(text)) if text.trim().is_empty() => continue,
-                Piece::Block(block) => {
-                    step.blocks.push(block);
-                    continue;
+        let last_call = pieces.iter().rposition(|piece| matches!(piece, Piece::Call(_)));
+        for (at, piece) in pieces.into_iter().enumerate() {
+            match piece {
+                Piece::Block(Block::Text(text)) if text.trim().is_empty() => {}
+                Piece::Block(block) => step.blocks.push(block),
+                Piece::Call(call) => {
+                    self.call(call, finish == Finish::Length && Some(at) == last_call, &mut step)
                 }
-                Piece::Unchecked { name, arguments, seal } => (name, parse_arguments(&arguments), seal),
-            };
-            let verdict = match &arguments {
-                _ if step.passed.len() + step.rejected as usize >= limits::CALLS => {
-                    Err(format!("One step may make at most {} calls.", limits::CALLS))
-                }
-                Ok(arguments) => toolbox.gate(&name, arguments),
-                Err(reason) => Err(reason.clone()),
-            };
-            let id = ids.next();
-            let result = match verdict {
-                Ok(passed) => {
-                    step.passed.push(Cleared {
-                        id: id.clone(),
-                        passed,
-                        seal: seal.clone().or(orphaned_seal.take()),
-                    });
-                    Answer::failure(UNANSWERED)
-                }
-                Err(reason) => {
-                    step.rejected += 1;
-                    orphaned_seal = orphaned_seal.or(seal.clone());
-                    Answer::failure(&format!("The call was rejected and did not run. {reason}"))
-                }
-            };
-            let arguments = arguments.unwrap_or_else(|_| json!({}));
-            step.blocks.push(Block::Call(Call { id, name: portable_name(&name), arguments, seal, result }));
+            }
         }
         step
+    }
+
+    /// With `at_limit`, the output ran out in or after this call.
+    fn call(&mut self, call: Unchecked, at_limit: bool, step: &mut Step) {
+        let Unchecked { name: given, arguments, seal, written } = call;
+        let known = self.toolbox.resolve(&given).map(str::to_owned);
+        let name = known.clone().unwrap_or_else(|| portable_name(&given));
+        let (parsed, mut arguments, untidy) = match parse_arguments(&arguments) {
+            Ok((arguments, untidy)) => (Ok(()), arguments, untidy),
+            Err(reason) => (Err(reason), json!({}), false),
+        };
+        let as_parsed = arguments.clone();
+        let verdict = match parsed {
+            _ if step.passed.len() + step.rejected as usize >= limits::CALLS => {
+                Err(format!("One step may make at most {} calls.", limits::CALLS))
+            }
+            // Providers send `{}` for arguments that have not started.
+            _ if at_limit && arguments == json!({}) => Err(CUT_OFF.to_owned()),
+            Err(reason) => Err(reason),
+            Ok(()) => self.toolbox.gate(known.as_deref().unwrap_or(&given), &mut arguments),
+        };
+        let mends = [written, name != portable_name(&given), untidy || arguments != as_parsed];
+        step.mends += mends.into_iter().map(u32::from).sum::<u32>();
+        if !written && step.take_written(&name, &arguments) {
+            return;
+        }
+        let looping = verdict.is_ok() && self.repeats.would_loop(&name, &arguments);
+        step.looping |= looping;
+        let id = self.ids.next();
+        let result = match if looping { Err(repeats::STOPPED.to_owned()) } else { verdict } {
+            Ok(passed) => {
+                let seal = seal.clone().or(step.orphaned_seal.take());
+                step.passed.push(Cleared { id: id.clone(), passed, seal });
+                Answer::failure(UNANSWERED)
+            }
+            Err(reason) => {
+                step.rejected += 1;
+                step.orphaned_seal = step.orphaned_seal.take().or(seal.clone());
+                Answer::failure(&format!("The call was rejected and did not run. {reason}"))
+            }
+        };
+        step.written.extend((written && step.written.len() < limits::CALLS).then_some(step.blocks.len()));
+        step.blocks.push(Block::Call(Call { id, name, arguments, seal, result }));
+    }
+}
+
+impl Step {
+    /// Some servers parse a call out of the text and pass the text on too. Returns whether this is such a copy.
+    fn take_written(&mut self, name: &str, arguments: &Value) -> bool {
+        let is_same = |at: &usize| matches!(self.blocks.get(*at), Some(Block::Call(call)) if call.name == name && call.arguments == *arguments);
+        self.written.iter().position(is_same).map(|found| self.written.remove(found)).is_some()
     }
 }

@@ -21,6 +21,8 @@ pub(crate) enum Chunk {
     },
     TextEnd {
         id: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        provider_metadata: Option<Metadata>,
     },
     ReasoningStart {
         id: String,

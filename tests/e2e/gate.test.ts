@@ -85,7 +85,11 @@ test.concurrent.for([
     properties: { at: { type: "array", [tuple]: [{ type: "string" }, { $ref: `#/${defs}/row` }] } },
     [defs]: { row: { type: "integer" } },
   };
-  const script = rig.script(call("pick", { at: ["A", "1"] }), call("pick", { at: ["A", 1] }), say("Picked."));
+  const script = rig.script(
+    call("pick", { at: ["A", "one"] }),
+    call("pick", { at: ["A", 1] }),
+    say("Picked."),
+  );
   const chat = await rig.chat({ tools: { pick: { parameters, output: "ok" } } });
   await chat.send(script.opening());
   expect((await chat.settled("Picked.")).calls.map(({ input }) => input)).toEqual([{ at: ["A", 1] }]);

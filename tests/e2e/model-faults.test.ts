@@ -52,9 +52,9 @@ test.concurrent.for<[string, Step[], string]>([
   ["is rate limited", times(3, httpError(429, API_KEY, { "retry-after-ms": "10" })), "too busy"],
   ["answers 500", times(3, httpError(500, API_KEY)), "could not be reached"],
   ["refuses", [chunk({}, "content_filter")], "declined"],
-  ["returns nothing", times(2, []), "could not come up with an answer"],
+  ["returns nothing", times(3, []), "could not come up with an answer"],
   ["makes bad calls for ever", times(4, call("invented")), "could not come up with an answer"],
-  ["sends a page of HTML", times(3, raw(`<html>${API_KEY}</html>`)), "cut off"],
+  ["sends a page of HTML", times(3, raw(`<html>${API_KEY}</html>`)), "could not be reached"],
 ])("a model that %s gives one sentence, and the next message works", async ([, steps, sentence], { rig }) => {
   const script = rig.script(...steps, say("Better."));
   const chat = await rig.chat({ tools: { real: {} } });
@@ -93,6 +93,7 @@ test.concurrent("a turn logs one line, with counts and no text", async ({ rig })
       cause: null,
       steps: 2,
       rejectedCalls: 1,
+      mends: 0,
       inputTokens: 20,
       outputTokens: 10,
       ...times,

@@ -4,7 +4,8 @@ import { call, say, test } from "./support/index.ts";
 const tools = { next: { output: "more" } };
 
 test.concurrent("the twelfth step is made without tools", async ({ rig }) => {
-  const script = rig.script(...Array(11).fill(call("next")), say("That is all."));
+  const pages = Array.from({ length: 11 }, (_, page) => call("next", { page }));
+  const script = rig.script(...pages, say("That is all."));
   const chat = await rig.chat({ tools });
   await chat.send(script.opening());
   await chat.settled("That is all.");

@@ -62,6 +62,53 @@ fn a_wrong_control_goes_back_with_the_allowed_values() {
 }
 
 #[test]
+fn an_address_is_read_as_the_route_that_it_fits() {
+    let book = json!({ "to": "/books/$id", "params": { "id": "7" }, "search": { "shelf": "old" } });
+    for (given, sent) in [
+        (json!({ "to": "/Books/" }), vec![json!({ "to": "/books" })]),
+        (json!({ "to": "/books/7?shelf=old" }), vec![book.clone()]),
+        (json!({ "to": "/books/{id}", "params": { "id": "7" }, "search": { "shelf": "old" } }), vec![book]),
+        (json!({ "to": "/books/7", "params": { "id": "8" } }), vec![]),
+        (json!({ "to": "/books/7/pages" }), vec![]),
+    ] {
+        let mut rig = Rig::new(&[]);
+        let tab = ask(&mut rig, json!({ "hash": hash(), "routes": routes() }), books());
+        rig.respond(vec![call("navigate", given)]);
+        assert_eq!(rig.calls(tab).iter().map(|call| call["input"].clone()).collect::<Vec<_>>(), sent);
+    }
+}
+
+#[test]
+fn like_rows_are_a_table_in_which_no_text_can_start_a_row_or_a_cell() {
+    let mut rig = Rig::new(&[]);
+    let rows = json!([
+        { "id": 1, "title": "Emma", "tags": ["a"] },
+        { "id": "2", "title": "A | B\n| 3\u{2028}" },
+        "(cut: 5 more items)",
+    ]);
+    let queries = json!([{ "name": r#"["books"]"#, "data": { "total": 7, "rows": rows } }]);
+    ask(
+        &mut rig,
+        json!({ "hash": hash(), "routes": routes() }),
+        json!({ "route": "/books", "queries": queries }),
+    );
+    let lines: Vec<&str> = rig.requests[0].system.last().unwrap().lines().skip(1).collect();
+    assert_eq!(
+        lines,
+        [
+            "route: /books",
+            "title: Books",
+            r#"data ["books"]: {"total":7}"#,
+            "its rows, 2 rows:",
+            "| id | title | tags",
+            r#"| 1 | Emma | ["a"]"#,
+            r#"| "2" | "A | B\n| 3\u2028" | "#,
+            r#""(cut: 5 more items)""#,
+        ]
+    );
+}
+
+#[test]
 fn a_page_change_brings_its_controls_and_screen_across_memory_loss() {
     let mut rig = Rig::new(&[]);
     let tab = ask(&mut rig, json!({ "hash": hash(), "routes": routes() }), json!({ "route": "/books/$id" }));

@@ -12,15 +12,58 @@ fn memo() -> Value {
 fn generate(host: Builder, schema: Value, replies: &[&str]) -> (Rig, Vec<Value>) {
     let mut rig = Rig::of(agent(&[], host).unwrap());
     replies.iter().for_each(|reply| rig.world.says(reply));
+    let values = make(&mut rig, schema);
+    (rig, values)
+}
+
+fn make(rig: &mut Rig, schema: Value) -> Vec<Value> {
     let tab = rig.connect("a");
     let payloads =
         json!([{ "name": "memo", "v": 2, "title": "Memo", "description": "A memo", "schema": schema }]);
     rig.request(tab, json!({ "messages": [user("Make one")], "app": { "v": 1, "payloads": payloads } }));
     rig.respond(vec![call("generate", json!({ "kind": "memo", "request": "a memo" }))]);
     rig.serve();
-    assert!(rig.world.script.borrow().is_empty(), "{replies:?}");
-    let values = rig.chunks(tab, "data-payload").iter().map(|chunk| chunk["data"]["value"].clone()).collect();
-    (rig, values)
+    assert!(rig.world.script.borrow().is_empty());
+    rig.chunks(tab, "data-payload").iter().map(|chunk| chunk["data"]["value"].clone()).collect()
+}
+
+#[test]
+fn each_api_is_asked_for_structured_output_and_then_without_if_it_refuses() {
+    let closed =
+        json!({ "type": "object", "properties": memo()["properties"], "additionalProperties": false });
+    for (provider, options, pointer, schema) in [
+        ("openai-chat", "{}", "/response_format/json_schema/schema", memo()),
+        ("openai-responses", r#"{"text":{"verbosity":"low"}}"#, "/text/format/schema", memo()),
+        ("anthropic", r#"{"output_config":{"effort":"low"}}"#, "/output_config/format/schema", closed),
+    ] {
+        let mut rig = Rig::new(&[("MODEL_PROVIDER", provider), ("MODEL_OPTIONS", options)]);
+        (0..2).for_each(|_| rig.world.answers(400, ""));
+        make(&mut rig, memo());
+        assert_eq!(
+            [rig.world.body(0).pointer(pointer), rig.world.body(1).pointer(pointer)],
+            [Some(&schema), None]
+        );
+        assert_eq!(rig.world.body(0).to_string().contains("\"low\""), options != "{}");
+    }
+}
+
+#[test]
+fn a_value_that_is_no_object_is_asked_for_in_one() {
+    for reply in [r#"{"input":["1"]}"#, "[1]"] {
+        let (rig, values) =
+            generate(Builder::new(), json!({ "type": "array", "items": { "type": "integer" } }), &[reply]);
+        assert_eq!(values, [json!([1])]);
+        assert_eq!(rig.world.body(0)["response_format"]["json_schema"]["schema"]["type"], "object");
+    }
+}
+
+#[test]
+fn a_value_that_was_cut_off_is_never_used() {
+    let mut rig = Rig::new(&[]);
+    let chunk = json!({ "choices": [{ "delta": { "content": r#"Like {"name":"sample"}, yours is"# }, "finish_reason": "length" }] });
+    (0..3).for_each(|_| rig.world.answers(200, format!("data: {chunk}\n\n")));
+    assert_eq!(make(&mut rig, memo()), Vec::<Value>::new());
+    assert!(rig.world.body(1).to_string().contains("cut off") && rig.last_line().contains("output limit"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Retries, the fallback and the idle timeout, on a manual clock.
 
 use crate::rig::*;
+use crate::world::PAUSE;
 use futures::future::LocalBoxFuture;
 use lendhand::model::{Event, Fault, Finish, Model, Request};
 use serde_json::Value;
@@ -54,6 +55,47 @@ fn a_wait_that_is_too_long_is_not_kept() {
     let mut rig = Rig::new(&[]);
     rig.world.answers(429, r#"[{"error":{"details":[{"retryDelay":"3600s"}]}}]"#);
     assert!(turn(&mut rig).1.contains("too busy") && rig.world.clock.get() == 0);
+}
+
+#[test]
+fn keep_alives_hold_a_stream_open_for_ten_idle_timeouts() {
+    for (provider, keep_alive, answer) in [
+        (
+            "openai-chat",
+            ": thinking\n\n",
+            r#"{"choices":[{"delta":{"content":"Late."},"finish_reason":"stop"}]}"#,
+        ),
+        (
+            "openai-chat",
+            "event: ping\ndata: 12:00\n\n",
+            r#"{"choices":[{"delta":{"content":"Late."},"finish_reason":"stop"}]}"#,
+        ),
+        (
+            "anthropic",
+            "data: {\"type\":\"ping\"}\n\n",
+            r#"{"type":"content_block_delta","delta":{"text":"Late."}}"#,
+        ),
+        (
+            "openai-responses",
+            "data: {\"type\":\"keepalive\"}\n\n",
+            r#"{"type":"response.output_text.delta","delta":"Late."}"#,
+        ),
+    ] {
+        for (seconds, text) in [(19, "Late."), (60, "")] {
+            let mut rig = Rig::new(&[("MODEL_PROVIDER", provider), ("MODEL_IDLE_TIMEOUT_MS", "2000")]);
+            rig.world.answers(
+                200,
+                format!("{}data: {answer}\n\n", format!("{keep_alive}{PAUSE}").repeat(seconds)),
+            );
+            let (shown, sentence) = turn(&mut rig);
+            assert_eq!(
+                (shown.as_str(), sentence.contains("too long")),
+                (text, text.is_empty()),
+                "{keep_alive}"
+            );
+            assert!(rig.world.clock.get() <= 20_000);
+        }
+    }
 }
 
 struct Flaky(std::cell::Cell<bool>);

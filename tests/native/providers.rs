@@ -159,7 +159,10 @@ fn each_dialect_of_chat_completions_gets_what_it_needs() {
     };
     assert_eq!([thought(json!({ "reasoning_content": "Hm." })), thought(nothing())], ["Hm.", ""]);
     let groq = chat("https://api.groq.com/openai/v1", "qwen", json!({ "reasoning": "Hm." }), Value::Null);
-    assert!(!groq.to_string().contains("Hm."));
+    assert_eq!(
+        (&groq["messages"][2]["reasoning"], groq["messages"][2].get("reasoning_content")),
+        (&json!("Hm."), None)
+    );
 
     let details = json!([{ "type": "reasoning.encrypted", "data": "sealed" }]);
     let router = chat(
@@ -169,6 +172,97 @@ fn each_dialect_of_chat_completions_gets_what_it_needs() {
         Value::Null,
     );
     assert!(router["messages"][2]["reasoning_details"] == details && router["cache_control"].is_object());
+}
+
+/// The body of the first request for `messages`.
+fn sent(url: &str, name: &str, messages: Value) -> Value {
+    let mut rig = Rig::new(&[("MODEL_BASE_URL", url), ("MODEL_NAME", name)]);
+    let tab = rig.connect("a");
+    rig.request(tab, json!({ "messages": messages, "clientTools": paint() }));
+    rig.world.says("Yes.");
+    rig.consult();
+    rig.world.body(0)
+}
+
+#[test]
+fn deepseek_v4_gets_reasoning_content_on_every_assistant_message() {
+    let messages = json!([user("One"), assistant(json!([{ "type": "text", "text": "Yes." }])), user("Two")]);
+    for (name, has_it) in [
+        ("deepseek-v4-pro", true),
+        ("deepseek-ai/DeepSeek-V4", true),
+        ("deepseek-r1", false),
+        ("other", false),
+    ] {
+        let body = sent("https://model.test", name, messages.clone());
+        assert_eq!(body["messages"][1].get("reasoning_content").is_some(), has_it, "{name}");
+    }
+}
+
+#[test]
+fn kimi_gets_its_own_call_ids_back_and_others_in_its_form() {
+    let settings = [("MODEL_NAME", "moonshotai/Kimi-K2")];
+    let call =
+        json!({ "id": "paint:7", "function": { "name": "paint", "arguments": r#"{"colour":"red"}"# } });
+    let step = json!({ "choices": [{ "delta": { "tool_calls": [call] }, "finish_reason": "stop" }] });
+    let messages = round_trip(&settings, &settings, &[step]).world.body(1)["messages"].take();
+    assert_eq!([&messages[2]["tool_calls"][0]["id"], &messages[3]["tool_call_id"]], ["paint:7"; 2]);
+    assert_eq!(messages[2]["tool_calls"][0].get("extra_content"), None);
+
+    let part = json!({ "type": "tool-paint", "state": "output-available", "output": 1 });
+    let body = sent(
+        "https://model.test",
+        "kimi-k2",
+        json!([user("One"), assistant(json!([part, part])), user("Two")]),
+    );
+    assert_eq!(
+        [2, 3].map(|at| body["messages"][at]["tool_call_id"].clone()),
+        ["functions.paint:0", "functions.paint:1"]
+    );
+}
+
+#[test]
+fn a_pdf_goes_in_the_form_that_each_server_takes() {
+    let url = "data:application/pdf;base64,QUJD";
+    for (address, name, part) in [
+        ("https://model.test", "gemini-3-pro", json!({ "type": "image_url", "image_url": { "url": url } })),
+        (
+            "https://api.mistral.ai/v1",
+            "mistral-large",
+            json!({ "type": "document_url", "document_url": url }),
+        ),
+    ] {
+        let body =
+            sent(address, name, json!([{ "role": "user", "parts": [{ "type": "file", "url": url }] }]));
+        assert_eq!(body["messages"][0]["content"][0], part);
+    }
+}
+
+#[test]
+fn responses_gets_each_message_back_with_its_type_and_phase() {
+    let settings = [("MODEL_PROVIDER", "openai-responses")];
+    let done = |item: Value| json!({ "type": "response.output_item.done", "item": item });
+    let step = [
+        json!({ "type": "response.output_text.delta", "delta": "Painting." }),
+        done(json!({ "type": "message", "phase": "commentary" })),
+        done(json!({ "type": "function_call", "name": "paint", "arguments": r#"{"colour":"red"}"# })),
+        json!({ "type": "response.completed" }),
+    ];
+    let remark =
+        json!({ "type": "message", "role": "assistant", "content": "Painting.", "phase": "commentary" });
+    let input = round_trip(&settings, &settings, &step).world.body(1)["input"].take();
+    assert_eq!((&input[0]["type"], &input[1]), (&json!("message"), &remark));
+
+    // In a later turn it comes back through the browser.
+    let mut rig = Rig::new(&settings);
+    let tab = rig.connect("a");
+    rig.ask(tab, paint());
+    rig.world.answers(200, sse(&step));
+    rig.consult();
+    let part = json!({ "type": "text", "text": "Painting.", "providerMetadata": rig.chunks(tab, "text-end")[0]["providerMetadata"] });
+    rig.request(tab, json!({ "messages": [user("One"), assistant(json!([part])), user("Two")] }));
+    rig.world.answers(401, "");
+    rig.consult();
+    assert_eq!(rig.world.body(1)["input"][1], remark);
 }
 
 #[test]

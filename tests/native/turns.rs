@@ -116,15 +116,24 @@ fn a_broken_history_is_repaired() {
 }
 
 #[test]
-fn a_file_that_the_model_refuses_does_not_block_the_thread() {
-    let mut rig = Rig::new(&[]);
-    let tab = rig.connect("a");
-    let image = json!({ "role": "user", "parts": [{ "type": "file", "url": "data:image/png;base64,QUJD" }] });
-    rig.request(tab, json!({ "messages": [image, user("Never mind that")] }));
-    rig.end(Err(Fault::Rejected));
-    assert!(rig.prompt()[0].contains("you cannot read it"));
-    rig.end(Err(Fault::Rejected));
-    assert_eq!((rig.requests.len(), rig.ends(tab).len()), (2, 1));
+fn a_text_file_is_read_whatever_its_type_or_the_model_is_told_why_not() {
+    let (utf8, with_bom, latin, utf16, xls) =
+        ("Y2Fmw6k=", "77u/Y2Fmw6k=", "Y2Fm6Q==", "//5jAGEAZgDpAA==", "0M8R4KGxGuEAAA==");
+    for (kind, name, data, told) in [
+        ("application/vnd.ms-excel", "a.csv", utf8, ":\ncafé"),
+        ("application/octet-stream", "A.CSV", with_bom, ":\ncafé"),
+        ("", "export", utf8, ":\ncafé"),
+        ("text/csv", "a.csv", latin, "save it as UTF-8"),
+        ("application/vnd.ms-excel", "a.csv", utf16, "save it as UTF-8"),
+        ("text/plain", "a", "YwBhAA==", "save it as UTF-8"),
+        ("application/vnd.ms-excel", "a.xls", xls, "and you cannot read it.)"),
+    ] {
+        let mut rig = Rig::new(&[]);
+        let tab = rig.connect("a");
+        let file = json!({ "type": "file", "mediaType": kind, "filename": name, "url": format!("data:{kind};base64,{data}") });
+        rig.request(tab, json!({ "messages": [{ "role": "user", "parts": [file] }] }));
+        assert!(rig.last_line().contains(told), "{}", rig.last_line());
+    }
 }
 
 #[test]

@@ -11,6 +11,11 @@ use std::task::Poll;
 
 /// A status, headers and a body.
 type Scripted = (u16, Vec<(String, String)>, String);
+/// Gives the status and body with which a request's body is refused.
+type Refusal = Box<dyn Fn(&str) -> Option<(u16, String)>>;
+
+/// In a scripted body, a second's silence.
+pub const PAUSE: char = '\u{1}';
 
 #[derive(Default)]
 pub struct World {
@@ -19,6 +24,8 @@ pub struct World {
     due: Rc<Cell<Option<u64>>>,
     /// A status of 0 never answers.
     pub script: RefCell<VecDeque<Scripted>>,
+    /// Is asked before the script.
+    pub refusal: RefCell<Option<Refusal>>,
     pub requests: RefCell<Vec<HttpRequest>>,
     pub warnings: RefCell<Vec<String>>,
 }
@@ -51,11 +58,16 @@ impl World {
     }
 }
 
-struct Body(Option<Vec<u8>>);
+/// Its pieces, each with the time at which it comes.
+struct Body(VecDeque<(LocalBoxFuture<'static, ()>, Vec<u8>)>);
 
 impl HttpBody for Body {
     fn next(&mut self, _: bool) -> LocalBoxFuture<'_, Result<Option<Vec<u8>>, Unreachable>> {
-        Box::pin(async { Ok(self.0.take()) })
+        Box::pin(async {
+            let Some((due, bytes)) = self.0.pop_front() else { return Ok(None) };
+            due.await;
+            Ok(Some(bytes))
+        })
     }
 }
 
@@ -76,12 +88,20 @@ impl Platform for World {
     }
 
     fn send(&self, request: HttpRequest) -> LocalBoxFuture<'static, Result<HttpResponse, Unreachable>> {
+        let refusal = self.refusal.borrow().as_ref().and_then(|refuses| refuses(request.body.as_ref()?));
         self.requests.borrow_mut().push(request);
-        match self.script.borrow_mut().pop_front().unwrap_or_else(|| panic!("the script has run out")) {
+        let next = refusal
+            .map(|(status, body)| (status, Vec::new(), body))
+            .or_else(|| self.script.borrow_mut().pop_front());
+        match next.unwrap_or_else(|| panic!("the script has run out")) {
             (0, ..) => Box::pin(pending()),
-            (status, headers, body) => Box::pin(async move {
-                Ok(HttpResponse { status, headers, body: Box::new(Body(Some(body.into()))) })
-            }),
+            (status, headers, body) => {
+                let pieces = (0..)
+                    .zip(body.split(PAUSE))
+                    .map(|(second, piece)| (self.sleep(second * 1_000), piece.into()));
+                let body = Box::new(Body(pieces.collect()));
+                Box::pin(async move { Ok(HttpResponse { status, headers, body }) })
+            }
         }
     }
 

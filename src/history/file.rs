@@ -1,0 +1,78 @@
+//! Attached files, as a model takes them: whole, as text, or as a note that says why not.
+
+use crate::limits;
+use crate::model::{Content, File, Message};
+use crate::text::{clip, cut, to_json};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use std::rc::Rc;
+
+/// The types that every provider reads.
+const MODEL_READS: [&str; 5] = ["image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf"];
+/// Types that say nothing of what is inside. Windows gives the last to a CSV once Excel is installed.
+const VAGUE: [&str; 3] = ["", "application/octet-stream", "application/vnd.ms-excel"];
+const TEXT_ENDINGS: [&str; 8] = ["json", "xml", "csv", "tsv", "txt", "md", "log", "yaml"];
+
+fn essence(media_type: &str) -> String {
+    match media_type.split(';').next().unwrap_or_default().trim().to_lowercase() {
+        loose if loose == "image/jpg" || loose == "image/*" => "image/jpeg".to_owned(),
+        kind => kind,
+    }
+}
+
+/// A file that no model reads becomes a note, since it would fail every later message too.
+pub(super) fn file(media_type: &str, url: String, name: Option<String>) -> Content {
+    let inline = url.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,"));
+    let stated = inline.map(|(stated, _)| essence(stated)).filter(|stated| !VAGUE.contains(&stated.as_str()));
+    let kind = stated.unwrap_or_else(|| essence(media_type));
+    if MODEL_READS.contains(&kind.as_str()) && (inline.is_some() || url.starts_with("http")) {
+        return Content::File(File { media_type: kind, url: url.into(), name });
+    }
+    let name = name.as_deref().unwrap_or("untitled");
+    let label = to_json(&clip(name, 200));
+    let extension = name.rsplit_once('.').map(|(_, ending)| ending.trim().to_lowercase()).unwrap_or_default();
+    let textual = kind.starts_with("text/")
+        || TEXT_ENDINGS.iter().any(|ending| kind.ends_with(ending) || extension == *ending);
+    let bytes = inline
+        .filter(|_| textual || VAGUE.contains(&kind.as_str()))
+        .and_then(|(_, data)| BASE64_STANDARD.decode(data).ok());
+    Content::Text(match bytes.map(String::from_utf8) {
+        Some(Ok(text)) if !text.contains('\0') => {
+            let text = text.trim_start_matches('\u{feff}');
+            format!("Attached file {label}:\n{}", cut(text, limits::RESULT_CHARS))
+        }
+        Some(_) if textual => format!(
+            "(The file {label} was attached, and you cannot read it because its encoding is not UTF-8. Tell the \
+            person to save it as UTF-8, which Excel calls \"CSV UTF-8\", and attach it again.)"
+        ),
+        _ => format!(
+            "(The file {label} of type {} was attached, and you cannot read it.)",
+            to_json(&clip(&kind, 100))
+        ),
+    })
+}
+
+/// Puts a note in place of every file. Returns whether there was one.
+pub(crate) fn withhold_files(messages: &mut [Rc<Message>]) -> bool {
+    const NOTE: &str = "(A file was here, and you cannot read it. Say so if it matters.)";
+    let is_file = |piece: &Content| matches!(piece, Content::File(_));
+    let has_files = |message: &Message| match message {
+        Message::User(content) => content.iter().any(is_file),
+        step => step.calls().any(|call| !call.result.files.is_empty()),
+    };
+    let mut found = false;
+    for message in messages.iter_mut().filter(|message| has_files(message)).map(Rc::make_mut) {
+        found = true;
+        for call in message.calls_mut().filter(|call| !call.result.files.is_empty()) {
+            call.result.files.clear();
+            call.result.text.extend(["\n", NOTE]);
+        }
+        if let Message::User(content) = message {
+            content
+                .iter_mut()
+                .filter(|piece| is_file(piece))
+                .for_each(|piece| *piece = Content::Text(NOTE.to_owned()));
+        }
+    }
+    found
+}

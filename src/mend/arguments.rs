@@ -1,0 +1,48 @@
+//! Reads the text of a call's arguments as one object.
+
+use crate::limits;
+use crate::schema::depth;
+use crate::text::{clip, mend_json};
+use serde_json::{Deserializer, Value, json};
+
+/// Also gives whether the text had to be mended. The error tells the model what to change.
+pub(crate) fn parse_arguments(text: &str) -> Result<(Value, bool), String> {
+    if text.len() > limits::ARGUMENT_BYTES {
+        return Err(format!("The arguments are over {} KB.", limits::ARGUMENT_BYTES >> 10));
+    }
+    let (value, mended) = match serde_json::from_str(&mend_json(text)) {
+        _ if text.trim().is_empty() => (Value::Null, false),
+        Ok(Value::String(quoted)) => {
+            sole_object(&quoted).map_or((quoted.into(), false), |inner| (inner, true))
+        }
+        Ok(value) => (value, false),
+        Err(error) => match sole_object(text) {
+            Some(value) => (value, true),
+            None => return Err(format!("The arguments are not valid JSON ({error}): {}", clip(text, 200))),
+        },
+    };
+    match value {
+        Value::Null => Ok((json!({}), false)),
+        _ if depth(&value) > limits::ARGUMENT_DEPTH => Err("The arguments are nested too deeply.".to_owned()),
+        Value::Object(_) => Ok((value, mended)),
+        _ => Err(format!("The arguments must be a JSON object, not {}", clip(text, 200))),
+    }
+}
+
+/// Sees past a fence, a closing tag, a placeholder `{}`, and the same object sent twice.
+fn sole_object(text: &str) -> Option<Value> {
+    let text = mend_json(text.trim().trim_start_matches('`').trim_start_matches("json"));
+    let mut values = Deserializer::from_str(&text).into_iter::<Value>();
+    let mut found = values.next()?.ok().filter(Value::is_object)?;
+    loop {
+        let rest = text.get(values.byte_offset()..)?.trim_start();
+        if rest.is_empty() || rest.starts_with(['`', '<']) && !rest.contains('{') {
+            return Some(found);
+        }
+        match values.next()?.ok().filter(Value::is_object)? {
+            next if found == json!({}) => found = next,
+            next if next == json!({}) || next == found => {}
+            _ => return None,
+        }
+    }
+}

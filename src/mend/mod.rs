@@ -1,0 +1,15 @@
+//! Reads what a model wrote for what it meant: reasoning or calls as text, and untidy arguments.
+//!
+//! The readers of text work on a stream. They hold back only what may yet turn out to be markup, and
+//! give the same result wherever the stream is split. Nothing here lets a call past the gate.
+
+mod arguments;
+mod envelope;
+mod markup;
+mod text_calls;
+mod think;
+
+pub(crate) use arguments::parse_arguments;
+pub(crate) use markup::Offered;
+pub(crate) use text_calls::{TextCalls, WrittenCall};
+pub(crate) use think::ThinkTags;

@@ -1,0 +1,67 @@
+//! Finds the calls that a reply ends in, when they are written as text.
+//!
+//! From a character that could open one, text is held. It is let go as words as soon as anything
+//! turns up that is no part of a call, and reading goes on from there, so no text is read twice over.
+
+use super::markup::{Markup, Offered, Progress};
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct WrittenCall {
+    pub name: String,
+    /// JSON text, unchecked.
+    pub arguments: String,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct TextCalls {
+    held: String,
+    markup: Option<Markup>,
+    /// Words have been let go on this line.
+    mid_line: bool,
+    /// Words have been let go that opened a block of code, in which nothing is a call.
+    in_code: bool,
+}
+
+impl TextCalls {
+    /// Gives the words that can be shown now.
+    pub(crate) fn push(&mut self, more: &str, offered: Offered) -> String {
+        let mut text = std::mem::take(&mut self.held);
+        text.push_str(more);
+        let mut start = 0;
+        while let Some(rest) = text.get(start..).filter(|rest| !rest.is_empty()) {
+            let words = match self.markup.as_mut().map(|markup| markup.step(rest, offered)) {
+                Some(Progress::Read) => continue,
+                Some(Progress::NeedsMore) => break,
+                Some(Progress::NotACall) => self.markup.take().map_or(1, |markup| markup.read.max(1)),
+                None => match rest.find(|c| c == '`' || !self.in_code && matches!(c, '{' | '[' | '<')) {
+                    Some(0) => {
+                        self.markup = Some(Markup::new(self.mid_line, self.in_code));
+                        continue;
+                    }
+                    at => at.unwrap_or(rest.len()),
+                },
+            };
+            self.let_go(rest.get(..words).unwrap_or_default());
+            start += words;
+        }
+        if start == 0 {
+            self.held = text;
+            return String::new();
+        }
+        self.held = text.split_off(text.floor_char_boundary(start));
+        text
+    }
+
+    fn let_go(&mut self, words: &str) {
+        let (earlier, line) =
+            words.rsplit_once('\n').map_or((self.mid_line, words), |(_, line)| (false, line));
+        self.mid_line = earlier || !line.trim().is_empty();
+        self.in_code ^= words.matches("```").count() % 2 == 1;
+    }
+
+    /// The words are over. Gives the calls that they ended in, or else the words that were held.
+    pub(crate) fn finish(&mut self, offered: Offered) -> Result<Vec<WrittenCall>, String> {
+        let held = std::mem::take(&mut self.held);
+        self.markup.take().and_then(|markup| markup.finish(&held, offered)).ok_or(held)
+    }
+}

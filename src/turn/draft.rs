@@ -1,0 +1,152 @@
+//! One model response, collected and shown as it streams.
+
+use super::Reply;
+use crate::limits;
+use crate::mend::{Offered, TextCalls, ThinkTags, WrittenCall};
+use crate::model::{Block, Event, Seal, Usage};
+use crate::schema::depth;
+
+#[derive(Debug)]
+pub(super) enum Piece {
+    Block(Block),
+    Call(Unchecked),
+}
+
+#[derive(Debug)]
+pub(super) struct Unchecked {
+    pub name: String,
+    pub arguments: String,
+    pub seal: Option<Seal>,
+    /// It was written as text.
+    pub written: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Draft {
+    pub prompt_tokens: usize,
+    /// The step was made without tools.
+    pub last: bool,
+    pub pieces: Vec<Piece>,
+    think_tags: ThinkTags,
+    /// Absent when the turn has no tools, and so no text is a call.
+    text_calls: Option<TextCalls>,
+    bytes: usize,
+    usage: Option<Usage>,
+}
+
+/// A checkpoint nests a seal deeper, and must still be readable.
+fn is_storable(seal: &Seal) -> bool {
+    depth(&seal.data) <= limits::ARGUMENT_DEPTH
+}
+
+impl Draft {
+    pub(super) fn new(prompt_tokens: usize, last: bool, has_tools: bool) -> Self {
+        Self { prompt_tokens, last, text_calls: has_tools.then(TextCalls::default), ..Self::default() }
+    }
+
+    /// Returns false once the response is over its size limit.
+    pub(super) fn absorb(&mut self, events: Vec<Event>, offered: Offered, reply: &mut Reply) -> bool {
+        for event in events {
+            if let Event::Text(text) | Event::Reasoning(text) | Event::Call { arguments: text, .. } = &event {
+                self.bytes += text.len();
+            }
+            if self.bytes > limits::RESPONSE_BYTES {
+                return false;
+            }
+            match event {
+                Event::Text(text) => {
+                    self.think_tags.push(text).into_iter().for_each(|event| self.add(event, offered, reply))
+                }
+                Event::Call { .. } | Event::TextSeal(_) => {
+                    self.end_words(offered, reply);
+                    self.add(event, offered, reply);
+                }
+                event => self.add(event, offered, reply),
+            }
+        }
+        true
+    }
+
+    /// Settles the text that was held back: it is words after all, or calls.
+    pub(super) fn end_words(&mut self, offered: Offered, reply: &mut Reply) {
+        if let Some(event) = self.think_tags.finish() {
+            self.add(event, offered, reply);
+        }
+        match self.text_calls.as_mut().map_or(Ok(Vec::new()), |reader| reader.finish(offered)) {
+            Err(words) => self.say(words, reply),
+            Ok(calls) => self.pieces.extend(calls.into_iter().map(|WrittenCall { name, arguments }| {
+                Piece::Call(Unchecked { name, arguments, seal: None, written: true })
+            })),
+        }
+    }
+
+    fn add(&mut self, event: Event, offered: Offered, reply: &mut Reply) {
+        match (event, self.pieces.last_mut()) {
+            (Event::Text(text), _) => {
+                let words = self.text_calls.as_mut().map(|reader| reader.push(&text, offered));
+                self.say(words.unwrap_or(text), reply);
+            }
+            (Event::Reasoning(more), last) => {
+                reply.reasoning(&more);
+                match last {
+                    Some(Piece::Block(Block::Reasoning(text, None))) => text.push_str(&more),
+                    _ => self.pieces.push(Piece::Block(Block::Reasoning(more, None))),
+                }
+            }
+            (Event::Seal(seal), last) => {
+                reply.seal(&seal);
+                match last {
+                    _ if !is_storable(&seal) => {}
+                    Some(Piece::Block(Block::Reasoning(_, open @ None))) => *open = Some(seal),
+                    _ => self.pieces.push(Piece::Block(Block::Reasoning(String::new(), Some(seal)))),
+                }
+            }
+            (Event::TextSeal(seal), Some(Piece::Block(Block::Text(text))))
+                if is_storable(&seal) && !text.trim().is_empty() =>
+            {
+                reply.seal_text(&seal);
+                self.pieces.push(Piece::Block(Block::TextSeal(seal)));
+            }
+            (Event::TextSeal(_), _) => {}
+            (Event::Call { name, arguments, seal }, _) => {
+                let seal = seal.filter(is_storable);
+                self.pieces.push(Piece::Call(Unchecked { name, arguments, seal, written: false }));
+            }
+            (Event::Usage(usage), _) => self.usage = Some(usage),
+        }
+    }
+
+    fn say(&mut self, words: String, reply: &mut Reply) {
+        if words.is_empty() {
+            return;
+        }
+        reply.text(&words);
+        match self.pieces.last_mut() {
+            Some(Piece::Block(Block::Text(text))) => text.push_str(&words),
+            _ => self.pieces.push(Piece::Block(Block::Text(words))),
+        }
+    }
+
+    /// As the provider counted it, or else an estimate.
+    pub(super) fn usage(&self) -> Usage {
+        self.usage.unwrap_or(Usage::estimate(self.prompt_tokens, self.bytes))
+    }
+
+    pub(super) fn had_think_tags(&self) -> bool {
+        self.think_tags.found
+    }
+
+    pub(super) fn has_output(&self) -> bool {
+        self.bytes > 0 || !self.pieces.is_empty()
+    }
+
+    pub(super) fn has_words(&self) -> bool {
+        self.pieces
+            .iter()
+            .any(|piece| matches!(piece, Piece::Block(Block::Text(text)) if !text.trim().is_empty()))
+    }
+
+    pub(super) fn has_calls(&self) -> bool {
+        self.pieces.iter().any(|piece| matches!(piece, Piece::Call(_)))
+    }
+}
