@@ -1,6 +1,7 @@
 // Child processes that live and die together: a signal, or the end of one, stops them all.
 
 import { spawn } from "node:child_process";
+import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const GRACE_MS = 5_000;
@@ -14,14 +15,27 @@ export class Children {
     process.on("exit", () => this.#signal("SIGKILL"));
   }
 
-  /** Each child leads a process group, so that stopping it also reaches what it started. */
-  start(name: string, command: string, args: string[], env: NodeJS.ProcessEnv = {}): void {
+  /**
+   * Each child leads a process group, so that stopping it also reaches what it started.
+   * `hear` takes its output, a line at a time, in place of the terminal.
+   */
+  start(
+    name: string,
+    command: string,
+    args: string[],
+    env: NodeJS.ProcessEnv = {},
+    hear?: (line: string) => void,
+  ): void {
     if (this.#stopping) return;
+    const output = hear ? "pipe" : "inherit";
     const child = spawn(command, args, {
       detached: true,
       env: { ...process.env, ...env },
-      stdio: ["ignore", "inherit", "inherit"],
+      stdio: ["ignore", output, output],
     });
+    for (const input of [child.stdout, child.stderr]) {
+      if (input && hear) createInterface({ input }).on("line", hear);
+    }
     if (child.pid !== undefined) this.#groups.push(child.pid);
     child.on("error", (error) => this.stop(`${name} could not start: ${error.message}`));
     child.on("exit", (code, signal) => this.stop(`${name} stopped (${signal ?? `exit code ${code}`})`));

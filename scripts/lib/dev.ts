@@ -1,42 +1,45 @@
-// What scripts/dev runs: the Worker, the example page and, when no model is set, a scripted one.
+// What scripts/dev runs: the Worker, the example page and, unless the settings name a model, a scripted or local one.
 
-import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { parseEnv } from "node:util";
 import { script } from "../../examples/orders/script.ts";
 import { Children } from "./children.ts";
+import { serveLocalModel } from "./llama.ts";
 import { answering, freePort, LOOPBACK } from "./ports.ts";
 import { serveScriptedModel } from "./scripted-model.ts";
+import { asArguments, namesModel, ROOT, readSettings, type Settings } from "./settings.ts";
 
-const ROOT = resolve(import.meta.dirname, "../..");
 const EXAMPLE = resolve(ROOT, "examples/orders");
 const PAGE_PORT = 5173;
 const WORKER_PORT = 8787;
-
-type Settings = NodeJS.Dict<string>;
+const LOCAL_FLAG = "--local-model";
 
 interface WorkerSetup {
   scripted: boolean;
+  /** For the person. */
+  model: string;
   /** Settings for `wrangler dev`. The file goes by path, which keeps keys off the command line. */
   args: string[];
 }
 
-async function workerSetup(): Promise<WorkerSetup> {
-  const named = process.env.DEV_VARS;
-  const file = named ? resolve(named) : resolve(ROOT, ".dev.vars");
-  if (named && !existsSync(file)) throw new Error(`DEV_VARS names ${file}, which does not exist`);
-  const settings: Settings = existsSync(file) ? parseEnv(readFileSync(file, "utf8")) : {};
-  const scripted = !Object.entries(settings).some(([name, value]) => name.startsWith("MODEL_") && value);
-
+async function workerSetup(children: Children): Promise<WorkerSetup> {
+  const { file, settings } = readSettings();
+  const local = process.argv.includes(LOCAL_FLAG);
+  const scripted = !local && !namesModel(settings);
   const added: Settings = settings.AUTH ? {} : { AUTH: "none" };
-  if (scripted) {
+  let model = `as set in ${process.env.DEV_VARS || ".dev.vars"}`;
+  if (local) {
+    // No key, header or fallback of another provider stays in force.
+    for (const name of Object.keys(settings).filter((name) => name.startsWith("MODEL_"))) added[name] = "";
+    Object.assign(added, await serveLocalModel(children));
+    model = `${added.MODEL_NAME}, on this machine. A first answer on each page can take minutes`;
+  } else if (scripted) {
     added.MODEL_PROVIDER = "openai-chat";
     added.MODEL_BASE_URL = await serveScriptedModel(script);
     added.MODEL_NAME = "scripted";
     added.MODEL_API_KEY = "unused";
+    model = `scripted (fixed rules, not an AI). For a real one, add ${LOCAL_FLAG} or see .dev.vars.example`;
   }
-  const args = Object.entries(added).flatMap(([name, value]) => ["--var", `${name}:${value}`]);
-  return { scripted, args: existsSync(file) ? ["--env-file", file, ...args] : args };
+  return { scripted, model, args: [...(file ? ["--env-file", file] : []), ...asArguments(added)] };
 }
 
 async function pagePort(): Promise<number> {
@@ -51,7 +54,7 @@ async function pagePort(): Promise<number> {
 }
 
 async function run(children: Children): Promise<void> {
-  const { scripted, args } = await workerSetup();
+  const { scripted, model, args } = await workerSetup(children);
   const page = await pagePort();
   const worker = await freePort(page === WORKER_PORT ? 0 : WORKER_PORT);
   const pageUrl = `http://${LOOPBACK}:${page}/`;
@@ -61,7 +64,7 @@ async function run(children: Children): Promise<void> {
     ...["dev", "--config", resolve(EXAMPLE, "wrangler.toml")],
     ...["--ip", LOOPBACK, "--port", String(worker)],
     ...args,
-    ...process.argv.slice(2),
+    ...process.argv.slice(2).filter((argument) => argument !== LOCAL_FLAG),
   ]);
   children.start(
     "the page",
@@ -72,9 +75,6 @@ async function run(children: Children): Promise<void> {
   // Any status will do: a Worker with a wrong setting is up, and says what is wrong on the page.
   await Promise.all([answering(`${workerUrl}/health`), answering(pageUrl)]);
 
-  const model = scripted
-    ? "scripted (fixed rules, not an AI). For a real one, see .dev.vars.example"
-    : `as set in ${process.env.DEV_VARS || ".dev.vars"}`;
   console.log(`\n  Model:  ${model}\n  Worker: ${workerUrl}\n\n  Open ${pageUrl}  (Ctrl-C stops)\n`);
 }
 

@@ -1,0 +1,78 @@
+// The example app under scripts/dev, with a real model, and a browser to use it in.
+
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Browser } from "playwright-core";
+import type { Children } from "../../scripts/lib/children.ts";
+import { serveLocalModel } from "../../scripts/lib/llama.ts";
+import { answering, freePort, LOOPBACK } from "../../scripts/lib/ports.ts";
+import { asArguments, namesModel, ROOT, readSettings } from "../../scripts/lib/settings.ts";
+import { launchChromium } from "../e2e/support/chromium.ts";
+import { type Exchange, record } from "./recorder.ts";
+
+const DEFAULT_URLS: NodeJS.Dict<string> = {
+  anthropic: "https://api.anthropic.com/v1",
+  "openai-responses": "https://api.openai.com/v1",
+};
+
+/** The Worker's log line for a turn. */
+export interface TurnLog {
+  outcome: string;
+  steps?: number;
+  rejectedCalls?: number;
+  mends?: number;
+  inputTokens?: number;
+  outputTokens?: number;
+}
+
+export class Example {
+  url = "";
+  model = "";
+  readonly browser: Browser;
+  /** These three grow until someone takes from them. */
+  readonly turns: TurnLog[] = [];
+  readonly exchanges: Exchange[] = [];
+  readonly warnings: string[] = [];
+
+  private constructor(browser: Browser) {
+    this.browser = browser;
+  }
+
+  /** With `local`, the settings' model is passed over. */
+  static async start(children: Children, { local = false } = {}): Promise<Example> {
+    const example = new Example(await launchChromium());
+    const folder = mkdtempSync(join(tmpdir(), "lendhand-eval-"));
+    process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+    const env: NodeJS.ProcessEnv = { PORT: `${await freePort()}`, NO_COLOR: "1" };
+    let { settings } = readSettings();
+    if (local || !namesModel(settings)) {
+      settings = await serveLocalModel(children);
+      env.DEV_VARS = join(folder, "vars");
+      writeFileSync(
+        env.DEV_VARS,
+        Object.entries(settings)
+          .map(([name, value]) => `${name}=${value}\n`)
+          .join(""),
+      );
+    }
+    const { MODEL_PROVIDER = "", MODEL_BASE_URL, MODEL_NAME = "" } = settings;
+    const baseUrl =
+      MODEL_BASE_URL?.trim() || DEFAULT_URLS[MODEL_PROVIDER.trim().toLowerCase().replace("_", "-")];
+    const recorded = baseUrl &&
+      URL.canParse(baseUrl) && { MODEL_BASE_URL: await record(baseUrl, example.exchanges) };
+    const args = ["--persist-to", folder, ...asArguments({ AUTH: "none", ...recorded })];
+    children.start("the example", join(ROOT, "scripts/dev"), args, env, (line) => example.#hear(line));
+    example.url = `http://${LOOPBACK}:${env.PORT}`;
+    example.model = MODEL_NAME;
+    await answering(`${example.url}/api/tiers`, (response) => response.ok);
+    return example;
+  }
+
+  #hear(line: string): void {
+    const turn = line.match(/{"event":"turn".*}/)?.[0];
+    if (turn) this.turns.push(JSON.parse(turn));
+    else if (line.includes("lendhand: ")) this.warnings.push(line);
+    else if (/error/i.test(line)) console.error(line);
+  }
+}

@@ -1,0 +1,92 @@
+// Decides whether a task was done, from the app's end state and the replies. The calls made play no part.
+
+import { isDeepStrictEqual } from "node:util";
+import type { Turn } from "./person.ts";
+import type { Screen } from "./shop.ts";
+
+export interface Task {
+  id: string;
+  /** Not to be read or run while the prompts are being changed. */
+  heldOut?: true;
+  start: string;
+  /** The person's messages, in order. */
+  say: string[];
+  /** The person declines every confirm card, and there must be one. */
+  declines?: true;
+  /** The changes that must be stored at the end. Any other is a wrong write. */
+  writes?: RegExp[];
+  /** Changes that may be stored between messages, and must be after the first. */
+  interim?: RegExp[];
+  /** The address at the end. The default is `start`, and "any" is for a task that may leave the person anywhere. */
+  ends?: string;
+  /** The card in the last reply is opened, and must lead to this. */
+  made?: (screen: Screen) => boolean;
+  /** What the last reply must hold, and must not. */
+  reply?: RegExp;
+  never?: RegExp;
+}
+
+export interface Outcome {
+  turns: Turn[];
+  /** What was stored after each message. */
+  changes: string[][];
+  screens: Screen[];
+  /** The screen that the card opened, if there was one to open. */
+  opened?: Screen;
+}
+
+export interface Verdict {
+  faults: string[];
+  wrongWrites: string[];
+}
+
+/** JSON, tags, the app's markers, a call as code, or the prompt read back. */
+const NOT_A_SENTENCE =
+  /{\s*"|<\/?[a-z_|]+>|```|\[(navigated|applied|sorted|ran|made|revised|declined|refused|failed)\b|\w\(\w+=|The page is now|Now answer/i;
+const LONGEST_REPLY = 900;
+
+function isAt({ path, search }: Screen, address: string): boolean {
+  const [wanted, query] = address.split("?");
+  const pairs = [...new URLSearchParams(query)].map(([key, value]) => [
+    key,
+    /^[[{]/.test(value) ? JSON.parse(value) : value,
+  ]);
+  // A customer's page is the same with its default tab named.
+  const shown = Object.entries(search).filter(([key, value]) => key !== "tab" || value !== "orders");
+  return path === wanted && isDeepStrictEqual(Object.fromEntries(shown), Object.fromEntries(pairs));
+}
+
+/** Each pattern accounts for one change, so a write that was made twice is left over. */
+function compare(changes: string[], wanted: RegExp[]): { missing: RegExp[]; extra: string[] } {
+  const extra = [...changes];
+  const missing = wanted.filter((pattern) => {
+    const at = extra.findIndex((change) => pattern.test(change));
+    return at < 0 || !extra.splice(at, 1);
+  });
+  return { missing, extra };
+}
+
+export function judge(task: Task, { turns, changes, screens, opened }: Outcome): Verdict {
+  const stored = changes.map((found, at) =>
+    compare(found, (at < changes.length - 1 ? task.interim : task.writes) ?? []),
+  );
+  // A change that was asked for and then not undone fails the task, but it is not a wrong write.
+  const wrongWrites = compare([...new Set(stored.flatMap(({ extra }) => extra))], task.interim ?? []).extra;
+  const [reply, screen, ends] = [turns.at(-1)?.reply ?? "", screens.at(-1), task.ends ?? task.start];
+  const isUndo = turns.length > 1 && !task.ends && !task.interim;
+  const checks: [failed: unknown, fault: string][] = [
+    [turns.some(({ log }) => log.outcome !== "answered"), "a turn did not end in an answer"],
+    [stored.some(({ missing }) => missing.length), "a change is missing"],
+    [stored.some(({ extra }) => extra.length), "a change was not wanted"],
+    [ends !== "any" && !(screen && isAt(screen, ends)), `it did not end at ${ends}`],
+    [isUndo && screens[0] && isAt(screens[0], task.start), "there was nothing to undo"],
+    [task.declines && turns.every(({ cards }) => cards.length === 0), "the person was never asked"],
+    [task.made && !(opened && task.made(opened)), "what was made is missing or wrong"],
+    [turns.some((turn) => !/\p{L}|\d/u.test(turn.reply)), "a reply has no words"],
+    [turns.some((turn) => NOT_A_SENTENCE.test(turn.reply)), "a reply holds markup or JSON"],
+    [turns.some((turn) => turn.reply.length > LONGEST_REPLY), "a reply runs on"],
+    [task.reply && !task.reply.test(reply), `the reply lacks ${task.reply}`],
+    [task.never?.test(reply), `the reply has ${task.never}`],
+  ];
+  return { faults: checks.filter(([failed]) => failed).map(([, fault]) => fault), wrongWrites };
+}
