@@ -51,6 +51,15 @@ pub(crate) async fn ask(platform: &dyn Platform, account: &str, query: &Query) -
     answer.and_then(|answer| serde_json::from_str(&answer.ok()?).ok()).unwrap_or(Verdict::Unavailable)
 }
 
+/// For the person.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum LimitError {
+    #[error("You have reached today's limit for the assistant, which resets at midnight UTC.")]
+    Tokens,
+    #[error("You have reached the limit of messages a minute, so try again in {seconds} seconds.")]
+    Messages { seconds: u64 },
+}
+
 /// Counts toward the limits. A stored format.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -86,12 +95,14 @@ impl Meter {
         today.count = today.count.saturating_add(tokens);
     }
 
-    /// The error is for the person.
-    pub(crate) fn admit(&mut self, now: u64, purpose: Purpose, settings: &Settings) -> Result<(), String> {
+    pub(crate) fn admit(
+        &mut self,
+        now: u64,
+        purpose: Purpose,
+        settings: &Settings,
+    ) -> Result<(), LimitError> {
         if settings.tokens_per_day.is_some_and(|most| self.today(now).count >= most.into()) {
-            return Err(
-                "You have reached today's limit for the assistant, which resets at midnight UTC.".to_owned()
-            );
+            return Err(LimitError::Tokens);
         }
         let Some(turns) = settings.turns_per_minute.map(u64::from) else { return Ok(()) };
         let (window, most) = match purpose {
@@ -102,9 +113,7 @@ impl Meter {
         let window = window.renewed(now, now + MINUTE_MS);
         if window.count >= most {
             let seconds = (window.ends - now).div_ceil(1000).max(2);
-            return Err(format!(
-                "You have reached the limit of messages a minute, so try again in {seconds} seconds."
-            ));
+            return Err(LimitError::Messages { seconds });
         }
         window.count += 1;
         Ok(())

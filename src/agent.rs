@@ -3,8 +3,8 @@
 use crate::auth::Access;
 use crate::host::Builder;
 use crate::provider::Endpoint;
-use crate::settings::{Reader, Settings, Variables};
-use crate::tool::Screened;
+use crate::settings::{Reader, SettingError, Settings, Variables};
+use crate::tools::Sources;
 use std::rc::Rc;
 
 /// Everything that is the same for all threads of a deployment.
@@ -14,28 +14,23 @@ pub struct Agent {
     pub(crate) settings: Settings,
     /// The model and its fallback, less what the host has supplied itself.
     pub(crate) endpoints: Vec<Endpoint>,
-    pub(crate) host: Builder,
-    pub(crate) screened: Rc<Screened>,
+    pub(crate) host: Rc<Builder>,
+    pub(crate) sources: Sources,
     /// A wrong setting that stops turns and nothing else.
-    fault: Option<String>,
+    fault: Option<SettingError>,
 }
 
 impl Agent {
-    /// The error names the variable at fault, and means that no one may be served.
-    pub fn new(variables: Variables, mut host: Builder) -> Result<Self, String> {
+    /// An error means that no one may be served.
+    pub fn new(variables: Variables, mut host: Builder) -> Result<Self, SettingError> {
         let reader = Reader(variables);
         let access = Access::read(&reader, host.authenticator.take())?;
         let (settings, fault) = Settings::read(&reader, access.has_users())?;
         let endpoints = Endpoint::read_all(&reader, host.model.is_some());
         let fault = fault.or(endpoints.as_ref().err().cloned()).or(host.add_backend(&reader).err());
-        Ok(Self {
-            access,
-            settings,
-            endpoints: endpoints.unwrap_or_default(),
-            host,
-            screened: Rc::default(),
-            fault,
-        })
+        let host = Rc::new(host);
+        let sources = Sources::new(&host);
+        Ok(Self { access, settings, endpoints: endpoints.unwrap_or_default(), host, sources, fault })
     }
 
     /// Whether chats keep their transcripts.
@@ -43,8 +38,8 @@ impl Agent {
         self.settings.keeps_history
     }
 
-    /// Whether a turn can run. The error names the variable at fault.
-    pub fn readiness(&self) -> Result<(), String> {
+    /// Whether a turn can run.
+    pub fn readiness(&self) -> Result<(), SettingError> {
         self.fault.clone().map_or(Ok(()), Err)
     }
 }

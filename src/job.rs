@@ -3,12 +3,10 @@
 use crate::account::{self, Query, Verdict};
 use crate::agent::Agent;
 use crate::limits;
-use crate::mend::ThinkTags;
-use crate::model::{Event, Fault, Finish, Model, Request, Usage};
+use crate::model::{Event, Fault, Finish, Model, Request};
 use crate::platform::Platform;
-use crate::provider::{Patient, Provider};
-use crate::tool::{Served, Task};
-use std::cell::RefCell;
+use crate::provider::{ModelClient, Provider};
+use crate::tools::{Outcome, Task};
 use std::rc::Rc;
 
 /// Tells a job's reports from those of any job before it.
@@ -16,7 +14,6 @@ use std::rc::Rc;
 pub struct JobId(pub(crate) u64);
 
 /// One job.
-#[derive(Debug)]
 #[non_exhaustive]
 pub enum Work {
     /// Ask the model. Reports events, then that it has responded.
@@ -42,7 +39,7 @@ pub enum Report {
     /// The account has answered.
     Verdict(Verdict),
     /// The server tool has ended.
-    Served(Box<Served>),
+    Served(Box<Outcome>),
 }
 
 /// Runs jobs.
@@ -59,10 +56,10 @@ impl Runner {
     pub async fn run(&self, work: Work, report: &dyn Fn(Report)) {
         report(match work {
             Work::Model(request) => Report::Responded(
-                self.model().respond(&request, &|events| report(Report::Events(events))).await,
+                self.client().respond(&request, &|events| report(Report::Events(events))).await,
             ),
             Work::Account(name, query) => Report::Verdict(account::ask(&*self.platform, &name, &query).await),
-            Work::Serve(task) => Report::Served(Box::new(task.run(self).await)),
+            Work::Serve(task) => Report::Served(Box::new(task.run(self.client(), &self.agent.host).await)),
             Work::Wait(ms) => {
                 self.platform.sleep(ms).await;
                 Report::Elapsed
@@ -70,27 +67,7 @@ impl Runner {
         });
     }
 
-    /// A whole response's words, less any reasoning, and what they cost.
-    pub(crate) async fn complete(&self, request: &Request) -> (Result<(String, Finish), Fault>, Usage) {
-        let gathered = RefCell::new((String::new(), None));
-        let gather = |events: Vec<Event>| {
-            let (text, usage) = &mut *gathered.borrow_mut();
-            for event in events {
-                match event {
-                    Event::Text(more) if text.len() < limits::RESPONSE_BYTES => text.push_str(&more),
-                    Event::Usage(counted) => *usage = Some(counted),
-                    _ => {}
-                }
-            }
-        };
-        let ending = self.model().respond(request, &gather).await;
-        let (text, usage) = gathered.into_inner();
-        let estimate = || Usage::estimate(crate::history::tokens(request), text.len());
-        let usage = usage.or_else(|| ending.is_ok().then(estimate)).unwrap_or_default();
-        (ending.map(|finish| (ThinkTags::strip(text), finish)), usage)
-    }
-
-    fn model(&self) -> Patient {
+    pub(crate) fn client(&self) -> ModelClient {
         let keep_alive_ms = self.agent.settings.idle_ms * limits::KEEP_ALIVE_TIMEOUTS;
         let provider = |endpoint| {
             Rc::new(Provider { endpoint, platform: self.platform.clone(), keep_alive_ms }) as Rc<dyn Model>
@@ -103,6 +80,6 @@ impl Runner {
             .cloned()
             .chain(self.agent.endpoints.iter().cloned().map(provider))
             .collect();
-        Patient { models, platform: self.platform.clone(), idle_ms: self.agent.settings.idle_ms }
+        ModelClient { models, platform: self.platform.clone(), idle_ms: self.agent.settings.idle_ms }
     }
 }

@@ -7,29 +7,32 @@ mod account;
 mod agent;
 mod app;
 mod auth;
-mod chat;
-mod generate;
-mod history;
+mod failure;
+mod fill;
 mod host;
+mod http;
 mod ids;
 mod job;
+mod json;
 mod limits;
 mod mend;
 pub mod model;
 mod platform;
-mod post;
+mod prompt;
 mod provider;
-mod revise;
 mod schema;
 mod settings;
+mod socket;
 mod text;
 mod threads;
-mod tool;
+mod tokens;
+mod tools;
 mod turn;
 mod wire;
 
 pub use auth::{Credentials, User};
-pub use host::{Builder, Context, Failure, Producer, QueryField, Revised, Revision, Scene, Tool};
+pub use failure::Failure;
+pub use host::{Builder, Context, Producer, QueryField, Revised, Revision, Scene, Tool};
 
 /// For `lendhand-durable` and the tests. Not for hosts: it may change in any release.
 #[doc(hidden)]
@@ -37,13 +40,15 @@ pub mod driver {
     pub use crate::account::{Purpose, Query, Verdict};
     pub use crate::agent::Agent;
     pub use crate::auth::{Access, KeyCache, Refusal};
-    pub use crate::chat::{Chat, Command, Effect, Input, Socket, SocketId, Store};
+    pub use crate::http::HttpTurn;
     pub use crate::job::{JobId, Report, Runner, Work};
     pub use crate::limits::{FRAME_BYTES, NAME_BYTES};
-    pub use crate::platform::{Class, HttpBody, HttpRequest, HttpResponse, Platform, Unreachable, Via};
-    pub use crate::post::Post;
-    pub use crate::settings::Variables;
-    pub use crate::threads::{Broken, Hub, Said, Shelf, Thread};
-    pub use crate::tool::{Served, Task};
-    pub use crate::wire::too_large;
+    pub use crate::platform::{
+        Class, Command, HttpBody, HttpRequest, HttpResponse, Platform, Unreachable, Via,
+    };
+    pub use crate::settings::{SettingError, Variables};
+    pub use crate::socket::{Chat, Effect, Input, Socket, SocketId, Store};
+    pub use crate::threads::{Hub, Replies, StoreError, ThreadStore};
+    pub use crate::tools::{Outcome, Task};
+    pub use crate::wire::{RequestError, Thread};
 }

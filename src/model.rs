@@ -228,6 +228,11 @@ pub enum Fault {
 }
 
 impl Fault {
+    /// Whether the provider took the request in, and so charges for it.
+    pub(crate) fn is_billed(self) -> bool {
+        matches!(self, Self::Stalled | Self::CutOff | Self::MalformedCall)
+    }
+
     /// What the person is told.
     pub(crate) fn sentence(self) -> &'static str {
         match self {

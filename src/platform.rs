@@ -1,6 +1,7 @@
 //! What the engine's jobs need from the runtime they are driven by.
 
 use futures::future::{Either, LocalBoxFuture, select};
+use serde::{Deserialize, Serialize};
 use std::pin::pin;
 
 /// Time, the network and the log.
@@ -31,6 +32,15 @@ pub enum Class {
     Chat,
     /// One per user.
     Hub,
+}
+
+/// What the router or a hub can ask of a chat.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Command {
+    /// The thread is deleted.
+    Erase,
+    /// Give the transcript.
+    Messages,
 }
 
 /// The connection failed.

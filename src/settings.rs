@@ -5,6 +5,36 @@ use std::ops::RangeInclusive;
 /// Looks a variable up by name.
 pub type Variables<'a> = &'a dyn Fn(&str) -> Option<String>;
 
+/// A variable that is missing or wrong.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum SettingError {
+    #[error("{0} is not set.")]
+    Unset(String),
+    #[error("{name} is not set; it must be one of: {choices}.")]
+    NotChosen { name: String, choices: String },
+    #[error("{name} must {must}.")]
+    Invalid { name: String, must: String },
+    #[error("{0} holds a space, a line break or a character outside ASCII.")]
+    NotHeaderText(String),
+    #[error("{name} may not set \"{key}\".")]
+    Reserved { name: String, key: &'static str },
+    #[error("{setting} needs {needs}.")]
+    Needs { setting: String, needs: &'static str },
+    #[error("AUTH is not set, so everyone is refused. Set AUTH=jwt, or AUTH=none to let anyone in.")]
+    NoAuth,
+}
+
+impl SettingError {
+    pub(crate) fn invalid(name: &str, must: impl Into<String>) -> Self {
+        Self::Invalid { name: name.to_owned(), must: must.into() }
+    }
+
+    pub(crate) fn needs(setting: &str, needs: &'static str) -> Self {
+        Self::Needs { setting: setting.to_owned(), needs }
+    }
+}
+
 pub(crate) struct Settings {
     pub idle_ms: u64,
     pub context_tokens: usize,
@@ -16,7 +46,10 @@ pub(crate) struct Settings {
 
 impl Settings {
     /// Also gives the fault in a setting that only turns depend on.
-    pub(crate) fn read(reader: &Reader, has_users: bool) -> Result<(Self, Option<String>), String> {
+    pub(crate) fn read(
+        reader: &Reader,
+        has_users: bool,
+    ) -> Result<(Self, Option<SettingError>), SettingError> {
         let mut fault = None;
         let mut number = |name, range, default| {
             reader
@@ -50,34 +83,41 @@ impl Reader<'_> {
         (self.0)(name).map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
     }
 
-    pub(crate) fn choice<T: Copy>(&self, name: &str, choices: &[(&str, T)]) -> Result<Option<T>, String> {
+    pub(crate) fn choice<T: Copy>(
+        &self,
+        name: &str,
+        choices: &[(&str, T)],
+    ) -> Result<Option<T>, SettingError> {
         let Some(value) = self.text(name).map(|value| value.replace('_', "-")) else { return Ok(None) };
         match choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(&value)) {
             Some((_, choice)) => Ok(Some(*choice)),
             None => {
                 let words: Vec<&str> = choices.iter().map(|(word, _)| *word).collect();
-                Err(format!("{name} must be one of: {}.", words.join(", ")))
+                Err(SettingError::invalid(name, format!("be one of: {}", words.join(", "))))
             }
         }
     }
 
-    pub(crate) fn number(&self, name: &str, range: RangeInclusive<u32>) -> Result<Option<u32>, String> {
+    pub(crate) fn number(&self, name: &str, range: RangeInclusive<u32>) -> Result<Option<u32>, SettingError> {
         let Some(value) = self.text(name) else { return Ok(None) };
         let mut groups = value.split([',', '_', ' ']);
         let grouped_by_thousands = groups.next().is_some() && groups.all(|group| group.len() == 3);
         match value.replace([',', '_', ' '], "").parse() {
             Ok(number) if grouped_by_thousands && range.contains(&number) => Ok(Some(number)),
-            _ => Err(format!("{name} must be a whole number from {} to {}.", range.start(), range.end())),
+            _ => Err(SettingError::invalid(
+                name,
+                format!("be a whole number from {} to {}", range.start(), range.end()),
+            )),
         }
     }
 
-    fn limit(&self, name: &str, default: Option<u32>) -> Result<Option<u32>, String> {
+    fn limit(&self, name: &str, default: Option<u32>) -> Result<Option<u32>, SettingError> {
         if self.text(name).is_some_and(|value| value.eq_ignore_ascii_case("off")) {
             return Ok(None);
         }
         Ok(self
             .number(name, 1..=u32::MAX)
-            .map_err(|_| format!("{name} must be a whole number above 0, or off."))?
+            .map_err(|_| SettingError::invalid(name, "be a whole number above 0, or off"))?
             .or(default))
     }
 
@@ -89,26 +129,29 @@ impl Reader<'_> {
         bare.filter(|entry| !matches!(*entry, "" | "]")).map(str::to_owned).collect()
     }
 
-    pub(crate) fn url(&self, name: &str) -> Result<Option<url::Url>, String> {
+    pub(crate) fn url(&self, name: &str) -> Result<Option<url::Url>, SettingError> {
         let Some(value) = self.text(name) else { return Ok(None) };
         match url::Url::parse(&value) {
             Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(Some(url)),
-            _ => Err(format!("{name} must be a URL that starts with https:// or http://.")),
+            _ => Err(SettingError::invalid(name, "be a URL that starts with https:// or http://")),
         }
     }
 
     /// A value that will be sent in a header.
-    pub(crate) fn key(&self, name: &str) -> Result<Option<String>, String> {
+    pub(crate) fn key(&self, name: &str) -> Result<Option<String>, SettingError> {
         match self.text(name) {
             Some(key) if !key.bytes().all(|byte| byte.is_ascii_graphic()) => {
-                Err(format!("{name} holds a space, a line break or a character outside ASCII."))
+                Err(SettingError::NotHeaderText(name.to_owned()))
             }
             key => Ok(key),
         }
     }
 
-    pub(crate) fn object(&self, name: &str) -> Result<serde_json::Map<String, serde_json::Value>, String> {
+    pub(crate) fn object(
+        &self,
+        name: &str,
+    ) -> Result<serde_json::Map<String, serde_json::Value>, SettingError> {
         serde_json::from_str(self.text(name).as_deref().unwrap_or("{}"))
-            .map_err(|_| format!("{name} must be a JSON object."))
+            .map_err(|_| SettingError::invalid(name, "be a JSON object"))
     }
 }

@@ -3,7 +3,7 @@
 use crate::platform::{Workerd, now, seed};
 use crate::sockets::Sockets;
 use crate::sql::{Database, logged};
-use crate::{config, kept};
+use crate::{config, texts};
 use futures::future::{AbortHandle, abortable};
 use lendhand::driver::{Chat, Command, Effect, Input, JobId, Runner, Store, Work};
 use std::cell::RefCell;
@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use worker::{Env, Method, Request, Response, Result, State, WebSocket};
 
-const MIGRATIONS: [&str; 1] = [kept::TABLE];
+const MIGRATIONS: [&str; 1] = [texts::TABLE];
 
 /// One thread.
 pub struct ChatObject {
@@ -41,7 +41,7 @@ impl ChatObject {
         if let Some(awake) = self.awake.borrow().clone() {
             return Ok(awake);
         }
-        let agent = config::agent(&self.env, self.configure)?;
+        let agent = config::agent(&self.env, self.configure).map_err(|error| error.to_string())?;
         let database = Database::open(self.state.storage().sql(), &MIGRATIONS)?;
         let sockets = Sockets::surviving(&self.state);
         let chat = RefCell::new(Chat::restore(agent.clone(), seed(), sockets.all(), &database));

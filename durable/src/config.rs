@@ -1,15 +1,14 @@
 //! Builds the agent from a Worker's variables and secrets.
 
 use lendhand::Builder;
-use lendhand::driver::Agent;
+use lendhand::driver::{Agent, SettingError};
 use std::rc::Rc;
 use worker::{Env, js_sys};
 
 /// A host's additions to the agent. It is called for each request and each time that an object wakes.
 pub type Configure = fn(&Env) -> Builder;
 
-/// The error names the variable at fault.
-pub(crate) fn agent(env: &Env, configure: Configure) -> Result<Rc<Agent>, String> {
+pub(crate) fn agent(env: &Env, configure: Configure) -> Result<Rc<Agent>, SettingError> {
     Agent::new(&|name| variable(env, name), configure(env)).map(Rc::new)
 }
 

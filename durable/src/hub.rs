@@ -3,7 +3,7 @@
 use crate::platform::{Workerd, now, seed, set_alarm};
 use crate::sockets::Sockets;
 use crate::sql::Database;
-use crate::{config, kept, shelf};
+use crate::{config, texts, thread_store};
 use lendhand::driver::{Hub, Runner, Socket};
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -25,19 +25,19 @@ impl HubObject {
     }
 
     fn hub(&self) -> Result<Hub<'_>> {
-        let (runner, shelf) = match self.awake.get() {
+        let (runner, store) = match self.awake.get() {
             Some(awake) => awake,
             None => {
                 let runner = Runner {
-                    agent: config::agent(&self.env, self.configure)?,
+                    agent: config::agent(&self.env, self.configure).map_err(|error| error.to_string())?,
                     platform: Rc::new(Workerd(self.env.clone())),
                 };
-                let first = format!("{}; {}", kept::TABLE, shelf::TABLE);
+                let first = format!("{}; {}", texts::TABLE, thread_store::TABLE);
                 let database = Database::open(self.state.storage().sql(), &[&first])?;
                 self.awake.get_or_init(|| (runner, database))
             }
         };
-        Ok(Hub { runner, shelf })
+        Ok(Hub { runner, store })
     }
 
     /// Closes the sockets whose sign-in has run out, and gives the others.
@@ -64,11 +64,11 @@ impl HubObject {
         let Some(sender) = self.signed_in().into_iter().find(|socket| Some(socket.id) == id) else {
             return Ok(());
         };
-        let said = self.hub()?.frame(&sender.user, &text, seed()).await;
+        let replies = self.hub()?.frame(&sender.user, &text, seed()).await;
         for socket in self.signed_in() {
-            said.to_all.iter().for_each(|frame| self.sockets.send(socket.id, frame));
+            replies.to_all.iter().for_each(|frame| self.sockets.send(socket.id, frame));
         }
-        said.to_sender.iter().for_each(|frame| self.sockets.send(sender.id, frame));
+        replies.to_sender.iter().for_each(|frame| self.sockets.send(sender.id, frame));
         Ok(())
     }
 

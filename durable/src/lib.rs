@@ -4,14 +4,15 @@
 mod chat;
 mod config;
 mod export;
+mod http;
 mod hub;
-mod kept;
 mod platform;
-mod post;
+mod refused;
 mod router;
-mod shelf;
 mod sockets;
 mod sql;
+mod texts;
+mod thread_store;
 
 pub use config::Configure;
 pub use router::serve;

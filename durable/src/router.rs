@@ -1,31 +1,16 @@
 //! The Worker's front door. No object is reached before the origin and the user are known.
 
 use crate::platform::{Workerd, object};
-use crate::{config, post, sockets};
+use crate::refused::Refused;
+use crate::{config, http, sockets};
 use lendhand::driver::{Class, Command, KeyCache, NAME_BYTES, Refusal, Runner};
 use lendhand::{Credentials, User};
 use serde_json::json;
 use std::rc::Rc;
-use worker::{Context, Env, Headers, Method, Request, Response, Result, Url, console_error, js_sys};
+use worker::{Context, Env, Headers, Method, Request, Response, Result, Url, js_sys};
 
 thread_local! {
     static KEYS: Rc<KeyCache> = Rc::default();
-}
-
-/// A refusal, or a platform error that has been logged and made into one.
-pub(crate) struct Failure(Refusal);
-
-impl From<Refusal> for Failure {
-    fn from(refusal: Refusal) -> Self {
-        Self(refusal)
-    }
-}
-
-impl From<worker::Error> for Failure {
-    fn from(error: worker::Error) -> Self {
-        console_error!("lendhand: {error}");
-        Self(Refusal::new(500, "The assistant could not be reached, so please try again."))
-    }
 }
 
 enum Route {
@@ -88,8 +73,8 @@ pub async fn serve(
     };
     let mut response = match outcome {
         Ok(response) => response,
-        Err(Failure(Refusal { status, message })) if as_text => Response::ok(message)?.with_status(status),
-        Err(Failure(Refusal { status, message })) => {
+        Err(Refused(Refusal { status, message })) if as_text => Response::ok(message)?.with_status(status),
+        Err(Refused(Refusal { status, message })) => {
             Response::from_json(&json!({ "ok": false, "error": message }))?.with_status(status)
         }
     };
@@ -119,7 +104,7 @@ async fn answer(
     runner: Runner,
     env: &Env,
     context: &Context,
-) -> Result<Response, Failure> {
+) -> Result<Response, Refused> {
     let user = match route {
         Route::Health => User::default(),
         _ => {
@@ -138,7 +123,7 @@ async fn answer(
         Route::Post if request.method() != Method::Post => {
             Err(Refusal::new(405, "This address takes a POST.").into())
         }
-        Route::Post => post::answer(request, runner, user, context).await,
+        Route::Post => http::answer(request, runner, user, context).await,
         Route::Messages(thread) => {
             let mut messages = "[]".to_owned();
             if runner.agent.keeps_history() {

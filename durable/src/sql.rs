@@ -1,6 +1,6 @@
 //! An object's SQLite database, brought up to this release's format before use.
 
-use lendhand::driver::Broken;
+use lendhand::driver::StoreError;
 use serde::de::DeserializeOwned;
 use worker::{Error, Result, SqlStorage, SqlStorageValue, console_error};
 
@@ -45,6 +45,6 @@ impl Database {
 }
 
 /// A store error ends here: its text is for the log alone.
-pub(crate) fn logged<T>(result: Result<T>) -> Result<T, Broken> {
-    result.inspect_err(|error| console_error!("lendhand: storage failed: {error}")).map_err(|_| Broken)
+pub(crate) fn logged<T>(result: Result<T>) -> Result<T, StoreError> {
+    result.inspect_err(|error| console_error!("lendhand: storage failed: {error}")).map_err(|_| StoreError)
 }

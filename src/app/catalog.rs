@@ -1,9 +1,8 @@
 //! The routes that an app has, and the check on a navigation to one.
 
-use super::screen::word;
 use crate::limits;
 use crate::schema::{Refusal, Schema};
-use crate::text::{json_line, sha256};
+use crate::text::sha256;
 use crate::wire::{self, Json, Route};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -13,6 +12,15 @@ use serde_json::{Map, Value, json};
 pub(crate) struct Catalog {
     pub hash: String,
     pub routes: Vec<Route>,
+}
+
+/// For the developer.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum CatalogError {
+    #[error("The catalog was ignored: it is over {} KB.", limits::CATALOG_BYTES >> 10)]
+    TooLarge,
+    #[error("The catalog was ignored: {}.", wire::cause(.0))]
+    Unreadable(#[from] serde_json::Error),
 }
 
 /// The name of the param that a segment of a path stands for.
@@ -38,37 +46,16 @@ fn params_in(address: &str, path: &str) -> Option<Vec<(String, String)>> {
 }
 
 impl Catalog {
-    /// The hash is worked out here, so no one can file routes under another's. The error is for the developer.
-    pub(crate) fn parse(json: &str) -> Result<Self, String> {
+    /// The hash is worked out here, so no one can file routes under another's.
+    pub(crate) fn parse(json: &str) -> Result<Self, CatalogError> {
         if json.len() > limits::CATALOG_BYTES {
-            return Err(format!("The catalog was ignored: it is over {} KB.", limits::CATALOG_BYTES >> 10));
+            return Err(CatalogError::TooLarge);
         }
-        let routes = serde_json::from_str(json)
-            .map_err(|error| format!("The catalog was ignored: {}.", wire::cause(&error)))?;
-        Ok(Self { hash: sha256(json), routes })
+        Ok(Self { routes: serde_json::from_str(json)?, hash: sha256(json) })
     }
 
     pub(crate) fn route(&self, path: &str) -> Option<&Route> {
         self.routes.iter().find(|route| route.path == path)
-    }
-
-    /// The routes as the model reads them.
-    pub(crate) fn section(&self) -> String {
-        let line = |route: &Route| {
-            let about =
-                json_line(&json!(format!("{}. {}", route.title, route.purpose).trim_matches(['.', ' '])));
-            let schemas = [("params", &route.params), ("search", &route.search)].into_iter().filter_map(
-                |(name, json)| {
-                    let mut schema = json.as_ref()?.value();
-                    schema.as_object_mut()?.shift_remove("$schema");
-                    Some(format!(" {name}: {}", json_line(&schema)))
-                },
-            );
-            let makes = route.makes.iter().map(|kinds| format!(" makes: {}", json_line(&json!(kinds))));
-            format!("\n- {} {about}{}", word(&route.path), schemas.chain(makes).collect::<String>())
-        };
-        "The app's pages, with JSON Schemas for their params and search:".to_owned()
-            + &self.routes.iter().map(line).collect::<String>()
     }
 
     /// Takes an address in a `navigate` input, such as `/things/7/?tab=log`, for the one route that it fits.

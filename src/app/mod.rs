@@ -1,15 +1,12 @@
-//! What an app has published, as a turn holds it and as the model reads it.
+//! What an app has published, as a turn holds it.
 
 mod catalog;
-mod prompt;
-mod screen;
 
 pub(crate) use catalog::{Catalog, path_param};
-pub(crate) use prompt::INSTRUCTIONS;
-pub(crate) use screen::describe;
 
 use crate::limits;
-use crate::revise::{PROPOSAL, version};
+use crate::text::{sha256, to_json};
+use crate::wire::names::{BASE_REVISION, PROPOSAL};
 use crate::wire::{self, App, Json, PageChange, Shape, View};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -22,6 +19,11 @@ pub(crate) struct Page {
     /// Versions of the proposal that this turn has revised away.
     #[serde(default)]
     superseded: Vec<String>,
+}
+
+/// Names one revision of one proposal.
+pub(crate) fn version(proposal: &serde_json::Value) -> String {
+    sha256(&to_json(&["kind", "id", BASE_REVISION].map(|key| proposal.get(key))))
 }
 
 fn proposal_in(view: &mut Option<View>) -> Option<&mut Json> {
@@ -56,14 +58,23 @@ impl Page {
     }
 }
 
-/// The error is for the developer. The turn then goes on as a plain host's would.
-pub(crate) fn read(json: &RawValue) -> Result<App, String> {
-    let ignored = |reason: String| format!("The request's \"app\" was ignored: {reason}.");
+/// For the developer. The turn then goes on as a plain host's would.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum AppError {
+    #[error("it is over {} MB", limits::APP_BYTES >> 20)]
+    TooLarge,
+    #[error("{}", wire::cause(.0))]
+    Unreadable(#[from] serde_json::Error),
+    #[error("it is version {0}, and this server reads version 1")]
+    Version(u32),
+}
+
+pub(crate) fn read(json: &RawValue) -> Result<App, AppError> {
     if json.get().len() > limits::APP_BYTES {
-        return Err(ignored(format!("it is over {} MB", limits::APP_BYTES >> 20)));
+        return Err(AppError::TooLarge);
     }
-    match serde_json::from_str::<App>(json.get()).map_err(|error| ignored(wire::cause(&error)))? {
+    match serde_json::from_str::<App>(json.get())? {
         app if app.v == 1 => Ok(app),
-        app => Err(ignored(format!("it is version {}, and this server reads version 1", app.v))),
+        app => Err(AppError::Version(app.v)),
     }
 }

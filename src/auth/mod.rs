@@ -6,13 +6,17 @@ mod origin;
 
 pub use jwks::KeyCache;
 
-use crate::host::{Authenticator, Cause, Failure};
+use crate::failure::{Cause, Failure};
 use crate::limits;
 use crate::platform::{Platform, within};
-use crate::settings::Reader;
+use crate::settings::{Reader, SettingError};
 use crate::text::sha256;
+use futures::future::LocalBoxFuture;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use std::rc::Rc;
+
+pub(crate) type Authenticator = Rc<dyn Fn(Credentials) -> LocalBoxFuture<'static, Result<User, Failure>>>;
 
 /// The person behind a request.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,8 +69,8 @@ pub struct Refusal {
 
 impl Refusal {
     /// `message` must be safe to show.
-    pub fn new(status: u16, message: impl Into<String>) -> Self {
-        Self { status, message: message.into() }
+    pub fn new(status: u16, message: impl ToString) -> Self {
+        Self { status, message: message.to_string() }
     }
 }
 
@@ -93,16 +97,13 @@ pub struct Access {
 }
 
 impl Access {
-    pub(crate) fn read(reader: &Reader, authenticator: Option<Authenticator>) -> Result<Self, String> {
+    pub(crate) fn read(reader: &Reader, authenticator: Option<Authenticator>) -> Result<Self, SettingError> {
         let method = match authenticator {
             Some(identify) => Method::Host(identify),
             None => match reader.choice("AUTH", &[("jwt", true), ("none", false)])? {
                 Some(true) => Method::Jwt(jwt::Verifier::read(reader)?),
                 Some(false) => Method::Open,
-                None => return Err(
-                    "AUTH is not set, so everyone is refused. Set AUTH=jwt, or AUTH=none to let anyone in."
-                        .to_owned(),
-                ),
+                None => return Err(SettingError::NoAuth),
             },
         };
         Ok(Self { method, origins: origin::Origins::read(reader)? })

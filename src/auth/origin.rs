@@ -1,6 +1,6 @@
 //! Which pages may use the Worker.
 
-use crate::settings::Reader;
+use crate::settings::{Reader, SettingError};
 use url::{Host, Origin, Url};
 
 pub(super) enum Origins {
@@ -12,16 +12,19 @@ pub(super) enum Origins {
 }
 
 impl Origins {
-    pub(super) fn read(reader: &Reader) -> Result<Self, String> {
+    pub(super) fn read(reader: &Reader) -> Result<Self, SettingError> {
         let entries = reader.list("ALLOWED_ORIGINS");
         if entries.iter().any(|entry| entry == "*") {
             return Ok(Self::Any);
         }
         let origin = |entry: &String| {
             let url = Url::parse(entry).ok().filter(|url| url.origin().is_tuple() && !entry.contains('*'));
-            url.map(|url| url.origin()).ok_or(
-                "ALLOWED_ORIGINS must be * or a list of whole origins, such as https://app.example.com.",
-            )
+            url.map(|url| url.origin()).ok_or_else(|| {
+                SettingError::invalid(
+                    "ALLOWED_ORIGINS",
+                    "be * or a list of whole origins, such as https://app.example.com",
+                )
+            })
         };
         let listed = entries.iter().map(origin).collect::<Result<Vec<_>, _>>()?;
         Ok(if listed.is_empty() { Self::Local } else { Self::Listed(listed) })

@@ -1,15 +1,33 @@
 //! Grounds, produces and revises by calling a host's own backend. Its address comes from configuration alone.
 
-use super::{ANY_KIND, Builder, Context, Failure, Producer, hook};
+use super::{ANY_KIND, Builder, Context, Producer, hook};
+use crate::failure::Failure;
 use crate::limits;
 use crate::platform::{HttpRequest, Via, within};
-use crate::settings::Reader;
+use crate::settings::{Reader, SettingError};
 use crate::text::mend_json;
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::rc::Rc;
 
-const HOOKS: &str = "BACKEND_HOOKS must list some of: ground, produce:<kind>, revise, revise:<kind>.";
+const HOOKS: &str = "list some of: ground, produce:<kind>, revise, revise:<kind>";
+
+/// For the log.
+#[derive(Debug, thiserror::Error)]
+enum BackendError {
+    #[error("could not be reached")]
+    Unreachable,
+    #[error("timed out")]
+    TimedOut,
+    #[error("answered {0}")]
+    Status(u16),
+    #[error("broke off, or sent over {} KB", limits::BACKEND_BYTES >> 10)]
+    Incomplete,
+    #[error("did not answer in JSON")]
+    NotJson,
+    #[error("answered in the wrong shape")]
+    Shape,
+}
 
 struct Backend {
     url: url::Url,
@@ -20,21 +38,21 @@ struct Backend {
 
 impl Builder {
     /// Fills in, from the `BACKEND_*` variables, what the host has not registered in Rust.
-    pub(crate) fn add_backend(&mut self, reader: &Reader) -> Result<(), String> {
+    pub(crate) fn add_backend(&mut self, reader: &Reader) -> Result<(), SettingError> {
         let hooks = reader.text("BACKEND_HOOKS").unwrap_or_default();
         let hooks = hooks.split(':').map(str::trim).collect::<Vec<_>>().join(":");
         let hooks = Reader(&|_| Some(hooks.clone())).list("");
         if hooks.is_empty() {
-            return reader
-                .text("BACKEND_URL")
-                .map_or(Ok(()), |_| Err(format!("BACKEND_URL is set, so {HOOKS}")));
+            return reader.text("BACKEND_URL").map_or(Ok(()), |_| {
+                Err(SettingError::invalid("BACKEND_URL is set, so BACKEND_HOOKS", HOOKS))
+            });
         }
         let backend = Rc::new(Backend::read(reader)?);
         for entry in hooks {
             let (name, kind) = entry.split_once(':').unwrap_or((&entry, ANY_KIND));
             let (backend, kind) = (backend.clone(), kind.to_owned());
             match (name.to_lowercase().as_str(), kind.as_str()) {
-                (_, "") => return Err(HOOKS.to_owned()),
+                (_, "") => return Err(SettingError::invalid("BACKEND_HOOKS", HOOKS)),
                 ("ground", ANY_KIND) => {
                     let ground =
                         move |context, field| backend.clone().ask(context, "ground", field, "/query");
@@ -53,7 +71,7 @@ impl Builder {
                         move |context, revision| backend.clone().ask(context, "revise", revision, "");
                     self.revisers.entry(kind).or_insert(hook(revise));
                 }
-                _ => return Err(HOOKS.to_owned()),
+                _ => return Err(SettingError::invalid("BACKEND_HOOKS", HOOKS)),
             }
         }
         Ok(())
@@ -61,17 +79,20 @@ impl Builder {
 }
 
 impl Backend {
-    fn read(reader: &Reader) -> Result<Self, String> {
+    fn read(reader: &Reader) -> Result<Self, SettingError> {
         let via = if reader.text("BACKEND").is_some() { Via::Backend } else { Via::Internet };
         let url = reader
             .url("BACKEND_URL")?
             .or_else(|| "https://backend/".parse().ok().filter(|_| via == Via::Backend));
-        let url = url.ok_or("BACKEND_HOOKS needs BACKEND_URL, or a service binding named BACKEND.")?;
+        let url = url.ok_or_else(|| {
+            SettingError::needs("BACKEND_HOOKS", "BACKEND_URL, or a service binding named BACKEND")
+        })?;
         let secret = reader.key("BACKEND_SECRET")?;
         if secret.is_none() && via == Via::Internet {
-            return Err(
-                "BACKEND_URL needs BACKEND_SECRET, by which your backend knows this Worker.".to_owned()
-            );
+            return Err(SettingError::needs(
+                "BACKEND_URL",
+                "BACKEND_SECRET, by which your backend knows this Worker",
+            ));
         }
         let timeout_ms =
             reader.number("BACKEND_TIMEOUT_MS", 1..=limits::HOOK_MS as u32)?.unwrap_or(15_000).into();
@@ -98,23 +119,23 @@ impl Backend {
             .map(|secret| ("authorization".to_owned(), format!("Bearer {secret}")))
             .collect();
         let request = HttpRequest { url: url.into(), via: self.via, headers, body: Some(body.to_string()) };
-        let platform = &*context.runner.platform;
+        let platform = &*context.client.platform;
         let exchange = async {
-            let mut response = platform.send(request).await.map_err(|_| "could not be reached".to_owned())?;
+            let mut response = platform.send(request).await.map_err(|_| BackendError::Unreachable)?;
             match (response.status, response.text(limits::BACKEND_BYTES).await) {
                 (409, _) => Ok(json!({ "stale": true })),
                 (200..300, Some(text)) => {
-                    serde_json::from_str(&mend_json(&text)).map_err(|_| "did not answer in JSON".to_owned())
+                    serde_json::from_str(&mend_json(&text)).map_err(|_| BackendError::NotJson)
                 }
-                (200..300, None) => {
-                    Err(format!("broke off, or sent over {} KB", limits::BACKEND_BYTES >> 10))
-                }
-                (status, _) => Err(format!("answered {status}")),
+                (200..300, None) => Err(BackendError::Incomplete),
+                (status, _) => Err(BackendError::Status(status)),
             }
         };
-        let broken = |fault: &str| Failure::internal(format!("the backend's /{name} {fault}"));
-        let answer = within(platform, self.timeout_ms, exchange).await.ok_or_else(|| broken("timed out"))?;
-        let answer: Value = answer.map_err(|fault| broken(&fault))?;
+        let broken = |fault: BackendError| Failure::internal(format!("the backend's /{name} {fault}"));
+        let answer = within(platform, self.timeout_ms, exchange)
+            .await
+            .ok_or_else(|| broken(BackendError::TimedOut))?;
+        let answer: Value = answer.map_err(broken)?;
         if let Some(reason) = answer.get("declined").and_then(Value::as_str) {
             return Err(Failure::declined(reason));
         }
@@ -124,6 +145,6 @@ impl Backend {
         answer
             .pointer(pointer)
             .and_then(|result| Out::deserialize(result).ok())
-            .ok_or_else(|| broken("answered in the wrong shape"))
+            .ok_or_else(|| broken(BackendError::Shape))
     }
 }

@@ -1,18 +1,17 @@
 //! What a host's code is told, and what it can ask for.
 
-use super::{Failure, Hook};
+use super::{Hook, QueryField};
 use crate::auth::User;
-use crate::generate::Filler;
-use crate::job::Runner;
+use crate::failure::Failure;
+use crate::fill::{Filler, Ground};
 use crate::limits;
-use crate::model::{Fault, Finish, Request, Usage};
 use crate::platform::within;
+use crate::provider::{ModelClient, Spent};
 use crate::schema::Schema;
 use crate::wire::{Json, View};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use std::cell::Cell;
 use std::rc::Rc;
 
 /// Who is asking, and from which page. All but the user is the browser's own word.
@@ -42,10 +41,11 @@ impl Scene {
 /// One run of a server tool. It dereferences to its [`Scene`].
 #[derive(Clone)]
 pub struct Context {
-    pub(crate) runner: Runner,
+    pub(crate) client: ModelClient,
+    pub(crate) grounder: Option<Hook<QueryField, String>>,
     pub(crate) scene: Rc<Scene>,
     pub(crate) message: Rc<str>,
-    pub(crate) spent: Rc<Cell<Usage>>,
+    pub(crate) spent: Spent,
 }
 
 impl std::ops::Deref for Context {
@@ -69,20 +69,21 @@ impl Context {
         request: &str,
     ) -> Result<T, Failure> {
         let schema = Schema::new(schemars::schema_for!(T).into()).map_err(Failure::internal)?;
-        let filler = Filler { context: self, kind: &T::schema_name(), schema: &schema };
-        Ok(serde_json::from_value(filler.write(about, request).await?)?)
+        Ok(serde_json::from_value(self.filler(&T::schema_name(), &schema).write(about, request).await?)?)
     }
 
-    pub(crate) async fn complete(&self, request: &Request) -> Result<(String, Finish), Fault> {
-        let (text, mut usage) = self.runner.complete(request).await;
-        usage.add(self.spent.get());
-        self.spent.set(usage);
-        text
+    pub(crate) fn filler<'a>(&'a self, kind: &'a str, schema: &'a Schema) -> Filler<'a> {
+        let ground = self.grounder.as_ref().map(|grounder| -> Ground {
+            Box::new(move |path, query| {
+                Box::pin(self.call(grounder, QueryField { kind: kind.to_owned(), path, query }))
+            })
+        });
+        Filler { client: &self.client, spent: &self.spent, ground, message: &self.message, kind, schema }
     }
 
     /// Runs a host's code, for a limited time.
     pub(crate) async fn call<In, Out>(&self, hook: &Hook<In, Out>, input: In) -> Result<Out, Failure> {
-        let outcome = within(&*self.runner.platform, limits::HOOK_MS, hook(self.clone(), input)).await;
+        let outcome = within(&*self.client.platform, limits::HOOK_MS, hook(self.clone(), input)).await;
         outcome.unwrap_or_else(|| Err(Failure::internal("it did not finish in time")))
     }
 }

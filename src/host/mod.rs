@@ -2,13 +2,11 @@
 
 mod backend;
 mod context;
-mod failure;
 
 pub use context::{Context, Scene};
-pub(crate) use failure::Cause;
-pub use failure::Failure;
 
-use crate::auth::{Credentials, User};
+use crate::auth::{Authenticator, Credentials, User};
+use crate::failure::Failure;
 use crate::model::Model;
 use futures::future::LocalBoxFuture;
 use schemars::JsonSchema;
@@ -19,7 +17,6 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub(crate) type Hook<In, Out> = Rc<dyn Fn(Context, In) -> LocalBoxFuture<'static, Result<Out, Failure>>>;
-pub(crate) type Authenticator = Rc<dyn Fn(Credentials) -> LocalBoxFuture<'static, Result<User, Failure>>>;
 type Precondition = Rc<dyn Fn(&Scene) -> bool>;
 
 /// A reviser under this kind takes every proposal that no other does.
@@ -33,6 +30,20 @@ where
 }
 
 /// Everything that a host adds. A later entry replaces an earlier one of the same name or kind.
+///
+/// ```
+/// use lendhand::{Builder, Context, Tool};
+///
+/// #[derive(serde::Deserialize, schemars::JsonSchema)]
+/// struct Renewal {
+///     weeks: u8,
+/// }
+///
+/// let renew = Tool::new("renew", "Renews the loan on screen", |context: Context, Renewal { weeks }| async move {
+///     Ok(format!("Renewed for {} by {weeks} weeks.", context.user().id))
+/// });
+/// let builder = Builder::new().tool(renew.when(|scene| scene.route() == Some("/loans/$id")));
+/// ```
 #[derive(Default)]
 #[must_use]
 pub struct Builder {
@@ -57,6 +68,13 @@ impl Builder {
     }
 
     /// Has one kind of payload made by the host instead of written by the model.
+    ///
+    /// ```
+    /// use lendhand::{Builder, Producer};
+    ///
+    /// let memo = Producer::new("memo", |_, request| async move { Ok(serde_json::json!({ "text": request })) });
+    /// let builder = Builder::new().producer(memo);
+    /// ```
     pub fn producer(mut self, producer: Producer) -> Self {
         self.producers.insert(producer.kind.clone(), producer);
         self
@@ -64,6 +82,17 @@ impl Builder {
 
     /// Checks each `format: "query"` field against real data, and gives the text to use.
     /// A refusal goes back to the model, so it should name what is allowed.
+    ///
+    /// ```
+    /// use lendhand::{Builder, Failure};
+    ///
+    /// let builder = Builder::new().grounder(|_, field| async move {
+    ///     match field.query.split_whitespace().next() {
+    ///         Some("author" | "year") => Ok(field.query),
+    ///         _ => Err(Failure::declined("A query starts with author or year.")),
+    ///     }
+    /// });
+    /// ```
     pub fn grounder<F>(mut self, ground: impl Fn(Context, QueryField) -> F + 'static) -> Self
     where
         F: Future<Output = Result<String, Failure>> + 'static,
@@ -73,6 +102,19 @@ impl Builder {
     }
 
     /// Owns proposals whose `kind` is this one, or any kind for `"*"`.
+    ///
+    /// ```
+    /// use lendhand::{Builder, Failure, Revised};
+    /// # let stored_revision = || 1;
+    ///
+    /// let builder = Builder::new().reviser("memo", move |_, revision| async move {
+    ///     if revision.if_revision != stored_revision() {
+    ///         return Err(Failure::stale());
+    ///     }
+    ///     let proposal = serde_json::json!({ "baseRevision": stored_revision() + 1, "text": revision.request });
+    ///     Ok(Revised::new(proposal, "The memo is rewritten."))
+    /// });
+    /// ```
     pub fn reviser<F>(mut self, kind: &str, revise: impl Fn(Context, Revision) -> F + 'static) -> Self
     where
         F: Future<Output = Result<Revised, Failure>> + 'static,
@@ -82,6 +124,16 @@ impl Builder {
     }
 
     /// Decides who is asking, in place of `AUTH`. A refusal is a 401 with its reason.
+    ///
+    /// ```
+    /// use lendhand::{Builder, Failure, User};
+    /// # async fn user_of_session(_: &str) -> Option<String> { None }
+    ///
+    /// let builder = Builder::new().authenticator(|credentials| async move {
+    ///     let id = user_of_session(&credentials.token.unwrap_or_default()).await;
+    ///     id.map(User::new).ok_or_else(|| Failure::declined("Sign in first."))
+    /// });
+    /// ```
     pub fn authenticator<F>(mut self, identify: impl Fn(Credentials) -> F + 'static) -> Self
     where
         F: Future<Output = Result<User, Failure>> + 'static,

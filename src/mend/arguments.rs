@@ -1,14 +1,27 @@
 //! Reads the text of a call's arguments as one object.
 
+use crate::json::depth;
 use crate::limits;
-use crate::schema::depth;
 use crate::text::{clip, mend_json};
 use serde_json::{Deserializer, Value, json};
 
-/// Also gives whether the text had to be mended. The error tells the model what to change.
-pub(crate) fn parse_arguments(text: &str) -> Result<(Value, bool), String> {
+/// Tells the model what to change.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ArgumentsError {
+    #[error("The arguments are over {} KB.", limits::ARGUMENT_BYTES >> 10)]
+    TooLarge,
+    #[error("The arguments are not valid JSON ({0}): {1}")]
+    NotJson(serde_json::Error, String),
+    #[error("The arguments are nested too deeply.")]
+    TooDeep,
+    #[error("The arguments must be a JSON object, not {0}")]
+    NotAnObject(String),
+}
+
+/// Also gives whether the text had to be mended.
+pub(crate) fn parse_arguments(text: &str) -> Result<(Value, bool), ArgumentsError> {
     if text.len() > limits::ARGUMENT_BYTES {
-        return Err(format!("The arguments are over {} KB.", limits::ARGUMENT_BYTES >> 10));
+        return Err(ArgumentsError::TooLarge);
     }
     let (value, mended) = match serde_json::from_str(&mend_json(text)) {
         _ if text.trim().is_empty() => (Value::Null, false),
@@ -18,14 +31,14 @@ pub(crate) fn parse_arguments(text: &str) -> Result<(Value, bool), String> {
         Ok(value) => (value, false),
         Err(error) => match sole_object(text) {
             Some(value) => (value, true),
-            None => return Err(format!("The arguments are not valid JSON ({error}): {}", clip(text, 200))),
+            None => return Err(ArgumentsError::NotJson(error, clip(text, 200).into_owned())),
         },
     };
     match value {
         Value::Null => Ok((json!({}), false)),
-        _ if depth(&value) > limits::ARGUMENT_DEPTH => Err("The arguments are nested too deeply.".to_owned()),
+        _ if depth(&value) > limits::ARGUMENT_DEPTH => Err(ArgumentsError::TooDeep),
         Value::Object(_) => Ok((value, mended)),
-        _ => Err(format!("The arguments must be a JSON object, not {}", clip(text, 200))),
+        _ => Err(ArgumentsError::NotAnObject(clip(text, 200).into_owned())),
     }
 }
 

@@ -6,10 +6,12 @@
 mod arguments;
 mod envelope;
 mod markup;
+mod name;
 mod text_calls;
 mod think;
 
-pub(crate) use arguments::parse_arguments;
+pub(crate) use arguments::{ArgumentsError, parse_arguments};
 pub(crate) use markup::Offered;
-pub(crate) use text_calls::{TextCalls, WrittenCall};
+pub(crate) use name::among_debris;
+pub(crate) use text_calls::{Held, TextCalls, WrittenCall};
 pub(crate) use think::ThinkTags;

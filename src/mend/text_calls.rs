@@ -12,6 +12,12 @@ pub(crate) struct WrittenCall {
     pub arguments: String,
 }
 
+/// What the text that was held back turned out to be.
+pub(crate) enum Held {
+    Calls(Vec<WrittenCall>),
+    Words(String),
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct TextCalls {
     held: String,
@@ -59,9 +65,12 @@ impl TextCalls {
         self.in_code ^= words.matches("```").count() % 2 == 1;
     }
 
-    /// The words are over. Gives the calls that they ended in, or else the words that were held.
-    pub(crate) fn finish(&mut self, offered: Offered) -> Result<Vec<WrittenCall>, String> {
+    /// The words are over.
+    pub(crate) fn finish(&mut self, offered: Offered) -> Held {
         let held = std::mem::take(&mut self.held);
-        self.markup.take().and_then(|markup| markup.finish(&held, offered)).ok_or(held)
+        self.markup
+            .take()
+            .and_then(|markup| markup.finish(&held, offered))
+            .map_or(Held::Words(held), Held::Calls)
     }
 }

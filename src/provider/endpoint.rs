@@ -1,7 +1,7 @@
 //! Where a model is, as the `MODEL_*` variables say.
 
 use crate::platform::{HttpRequest, Via};
-use crate::settings::Reader;
+use crate::settings::{Reader, SettingError};
 use crate::text::{sha256, to_json};
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -35,7 +35,7 @@ pub(crate) struct Endpoint {
 
 impl Endpoint {
     /// The model, unless the host has its own, and then the fallback if there is one.
-    pub(crate) fn read_all(reader: &Reader, has_own: bool) -> Result<Vec<Self>, String> {
+    pub(crate) fn read_all(reader: &Reader, has_own: bool) -> Result<Vec<Self>, SettingError> {
         let main = (!has_own).then(|| Self::read(reader, "MODEL")).transpose()?;
         let set = |suffix: &str| reader.text(&format!("MODEL_FALLBACK_{suffix}"));
         let elsewhere =
@@ -51,17 +51,18 @@ impl Endpoint {
         Ok(main.into_iter().chain(fallback).collect())
     }
 
-    fn read(reader: &Reader, prefix: &str) -> Result<Self, String> {
+    fn read(reader: &Reader, prefix: &str) -> Result<Self, SettingError> {
         let api = reader.choice(&format!("{prefix}_PROVIDER"), &APIS)?;
-        let api = api.ok_or_else(|| {
-            format!(
-                "{prefix}_PROVIDER is not set; it must be one of: {}.",
-                APIS.map(|(word, _)| word).join(", ")
-            )
+        let api = api.ok_or_else(|| SettingError::NotChosen {
+            name: format!("{prefix}_PROVIDER"),
+            choices: APIS.map(|(word, _)| word).join(", "),
         })?;
         let base_url = match (api, reader.url(&format!("{prefix}_BASE_URL"))?) {
             (Api::WorkersAi, _) if reader.text("AI").is_none() => {
-                return Err(format!("{prefix}_PROVIDER=workers-ai needs a Workers AI binding named AI."));
+                return Err(SettingError::needs(
+                    &format!("{prefix}_PROVIDER=workers-ai"),
+                    "a Workers AI binding named AI",
+                ));
             }
             (Api::WorkersAi, _) => String::new(),
             (_, Some(mut url)) => {
@@ -74,10 +75,11 @@ impl Endpoint {
             (Api::Anthropic, None) => "https://api.anthropic.com/v1".to_owned(),
             (Api::OpenAiResponses, None) => "https://api.openai.com/v1".to_owned(),
             // Many providers share this API, so a default would send someone's key to the wrong one.
-            (Api::OpenAiChat, None) => return Err(format!("{prefix}_BASE_URL is not set.")),
+            (Api::OpenAiChat, None) => return Err(SettingError::Unset(format!("{prefix}_BASE_URL"))),
         };
-        let name =
-            reader.text(&format!("{prefix}_NAME")).ok_or_else(|| format!("{prefix}_NAME is not set."))?;
+        let name = reader
+            .text(&format!("{prefix}_NAME"))
+            .ok_or_else(|| SettingError::Unset(format!("{prefix}_NAME")))?;
         let (key, headers) = (reader.key(&format!("{prefix}_API_KEY"))?, headers(reader, prefix)?);
         Ok(Self { api, base_url, name, key, headers, options: options(reader, prefix)? })
     }
@@ -133,15 +135,15 @@ impl Endpoint {
     }
 }
 
-fn options(reader: &Reader, prefix: &str) -> Result<Map<String, Value>, String> {
+fn options(reader: &Reader, prefix: &str) -> Result<Map<String, Value>, SettingError> {
     let options = reader.object(&format!("{prefix}_OPTIONS"))?;
     match OURS.iter().find(|key| options.contains_key(**key)) {
-        Some(key) => Err(format!("{prefix}_OPTIONS may not set \"{key}\".")),
+        Some(key) => Err(SettingError::Reserved { name: format!("{prefix}_OPTIONS"), key }),
         None => Ok(options),
     }
 }
 
-fn headers(reader: &Reader, prefix: &str) -> Result<Vec<(String, String)>, String> {
+fn headers(reader: &Reader, prefix: &str) -> Result<Vec<(String, String)>, SettingError> {
     let header = |(name, value): (String, Value)| {
         let (name, value) = (name.trim().to_lowercase(), value.as_str()?.trim().to_owned());
         let name_will_do = !name.is_empty()
@@ -149,5 +151,7 @@ fn headers(reader: &Reader, prefix: &str) -> Result<Vec<(String, String)>, Strin
         (name_will_do && value.bytes().all(|byte| (b' '..=b'~').contains(&byte))).then_some((name, value))
     };
     let headers: Option<_> = reader.object(&format!("{prefix}_HEADERS"))?.into_iter().map(header).collect();
-    headers.ok_or_else(|| format!("{prefix}_HEADERS must map header names to single lines of ASCII."))
+    headers.ok_or_else(|| {
+        SettingError::invalid(&format!("{prefix}_HEADERS"), "map header names to single lines of ASCII")
+    })
 }

@@ -4,17 +4,17 @@ mod anthropic_request;
 mod anthropic_stream;
 mod chat_request;
 mod chat_stream;
+mod client;
 mod dialect;
 mod endpoint;
 mod failure;
 mod fragments;
-mod patience;
 mod responses_request;
 mod responses_stream;
 mod structured;
 
+pub(crate) use client::{ModelClient, Spent};
 pub(crate) use endpoint::{Api, Endpoint};
-pub(crate) use patience::Patient;
 
 use crate::limits;
 use crate::model::{Event, Fault, Finish, Model, Request, Seal};

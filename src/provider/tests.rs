@@ -34,8 +34,9 @@ fn chat_calls(fragments: &[Value]) -> Value {
 }
 
 #[test]
+#[ignore = "needs LENDHAND_SHARED"]
 fn recorded_streams_decode_wherever_they_are_split() {
-    let Some(shared) = std::env::var_os("LENDHAND_SHARED") else { return };
+    let shared = std::env::var_os("LENDHAND_SHARED").expect("LENDHAND_SHARED is not set");
     let folder = Path::new(&shared).join("provider-streams");
     let expected: serde_json::Map<String, Value> =
         serde_json::from_slice(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap();

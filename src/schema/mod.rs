@@ -1,17 +1,18 @@
 //! The gate: checks a value against the schema that the page sent.
 //!
-//! Schemas are untrusted. Each is screened cheaply when it arrives, compiled only when a call
+//! Schemas are untrusted. Each is surveyed cheaply when it arrives, compiled only when a call
 //! needs it, and never makes a request.
 
 mod explain;
 mod mend;
 mod pattern;
 mod portable;
-mod screen;
+mod survey;
 mod walk;
 
 pub(crate) use portable::{Shape, WRAPPER, edit};
 
+use crate::json::depth;
 use crate::limits;
 use crate::text::clip;
 use jsonschema::{Draft, PatternOptions, Validator};
@@ -20,13 +21,34 @@ use serde_json::{Map, Value};
 /// A mend can uncover another, as when JSON text holds a number in quotes.
 const MEND_ROUNDS: usize = 4;
 
+/// Why a schema cannot be used. For the developer, after the name of whatever has the schema.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum SchemaError {
+    #[error("its schema is over {} KB", limits::SCHEMA_BYTES >> 10)]
+    TooLarge,
+    #[error("its schema is nested too deeply")]
+    TooDeep,
+    #[error("its schema, or a part of it, is not an object")]
+    NotAnObject,
+    #[error("its schema has a \"{0}\" that is not valid")]
+    Keyword(String),
+    #[error("its schema has more than {} patterns", limits::PATTERNS)]
+    Patterns,
+    #[error("its schema has a $ref that is not inside it (none is fetched): {0}")]
+    Reference(String),
+    #[error("its schema refers to itself without end, or takes too long to check")]
+    TooCostly,
+    #[error("its schema is not valid at \"{path}\": {reason}")]
+    Invalid { path: String, reason: String },
+}
+
 /// Why a value did not pass.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Refusal {
     /// The value is wrong. One line per fault, written for the model.
     Invalid(String),
-    /// The schema is at fault. Written for the developer.
-    Unusable(String),
+    /// The schema is at fault.
+    Unusable(SchemaError),
 }
 
 #[derive(Debug, Clone)]
@@ -38,16 +60,15 @@ pub(crate) struct Schema {
 }
 
 impl Schema {
-    /// The error says why the schema is unusable.
-    pub(crate) fn parse(json: &str) -> Result<Self, String> {
+    pub(crate) fn parse(json: &str) -> Result<Self, SchemaError> {
         if json.len() > limits::SCHEMA_BYTES {
-            return Err(format!("its schema is over {} KB", limits::SCHEMA_BYTES >> 10));
+            return Err(SchemaError::TooLarge);
         }
-        Self::new(serde_json::from_str(json).map_err(|_| "its schema is nested too deeply")?)
+        Self::new(serde_json::from_str(json).map_err(|_| SchemaError::TooDeep)?)
     }
 
-    pub(crate) fn new(root: Value) -> Result<Self, String> {
-        let found = screen::screen(&root)?;
+    pub(crate) fn new(root: Value) -> Result<Self, SchemaError> {
+        let found = survey::survey(&root)?;
         let unnamed = if found.draft7_tuples { Draft::Draft7 } else { Draft::Draft202012 };
         let draft = match unnamed.detect(&root) {
             Draft::Unknown => unnamed,
@@ -65,7 +86,7 @@ impl Schema {
     }
 
     /// JSON Pointers to the strings in `value` that the schema marks `format: "query"`.
-    pub(crate) fn queries_in(&self, value: &Value) -> Result<Vec<String>, String> {
+    pub(crate) fn queries_in(&self, value: &Value) -> Result<Vec<String>, SchemaError> {
         walk::queries(self, value)
     }
 
@@ -99,7 +120,7 @@ impl Schema {
         let options = jsonschema::options().offline().with_draft(self.draft).should_validate_formats(false);
         options.with_pattern_options(patterns).build(&root).map_err(|error| {
             let reason = clip(&error.to_string(), 200).into_owned();
-            Refusal::Unusable(format!("its schema is not valid at \"{}\": {reason}", error.instance_path()))
+            Refusal::Unusable(SchemaError::Invalid { path: error.instance_path().to_string(), reason })
         })
     }
 }
@@ -112,15 +133,6 @@ fn for_validator(keywords: &mut Map<String, Value>) {
     if let Some(Value::Object(named)) = keywords.get_mut("patternProperties") {
         let respelled = |(source, schema): (String, Value)| (pattern::respelled(&source), schema);
         *named = std::mem::take(named).into_iter().map(respelled).collect();
-    }
-}
-
-/// How deeply arrays and objects nest. Parsing has already bounded the recursion.
-pub(crate) fn depth(value: &Value) -> usize {
-    match value {
-        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
-        Value::Object(fields) => 1 + fields.values().map(depth).max().unwrap_or(0),
-        _ => 0,
     }
 }
 

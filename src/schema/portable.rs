@@ -1,7 +1,7 @@
 //! Reshapes a schema into the object root that providers insist on. The gate still checks the original.
 
 use super::Schema;
-use super::screen::{Holds, holds, is_long_count};
+use super::survey::{Holds, holds, is_long_count};
 use serde_json::{Map, Value, json};
 
 /// The property that holds a value whose schema had to be wrapped.

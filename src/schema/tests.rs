@@ -19,8 +19,9 @@ fn faults(schema: Value, value: Value) -> String {
 }
 
 #[test]
+#[ignore = "needs LENDHAND_SHARED"]
 fn agrees_with_the_json_schema_test_suite() {
-    let Some(shared) = std::env::var_os("LENDHAND_SHARED") else { return };
+    let shared = std::env::var_os("LENDHAND_SHARED").expect("LENDHAND_SHARED is not set");
     let drafts = [
         ("draft7", "http://json-schema.org/draft-07/schema#"),
         ("draft2020-12", "https://json-schema.org/draft/2020-12/schema"),

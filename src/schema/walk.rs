@@ -2,8 +2,8 @@
 //!
 //! References are what let a small schema recurse without end or fan out exponentially.
 
-use super::Schema;
-use super::screen::subschemas;
+use super::survey::subschemas;
+use super::{Schema, SchemaError};
 use crate::limits;
 use crate::text::clip;
 use referencing::{Draft, Registry, Resolved, Resolver};
@@ -11,20 +11,19 @@ use serde_json::Value;
 use std::collections::BTreeSet;
 
 const BASE: &str = "json-schema:///";
-const TOO_COSTLY: &str = "its schema refers to itself without end, or takes too long to check";
 
 /// Fails if a reference leads nowhere, or a chain of them is too long to compile.
-pub(super) fn follow_references(schema: &Schema) -> Result<(), String> {
+pub(super) fn follow_references(schema: &Schema) -> Result<(), SchemaError> {
     with_root(schema, |root| reach(root, &mut BTreeSet::new()))
 }
 
 /// Fails if checking `value` could take more than the budget. Every branch is counted.
-pub(super) fn measure(schema: &Schema, value: &Value) -> Result<(), String> {
+pub(super) fn measure(schema: &Schema, value: &Value) -> Result<(), SchemaError> {
     with_root(schema, |root| Walk { fuel: limits::SCHEMA_VISITS, queries: None }.visit(root, value))
 }
 
 /// Where `value` has strings of `format: "query"`. A branch that a discriminator rules out marks none.
-pub(super) fn queries(schema: &Schema, value: &Value) -> Result<Vec<String>, String> {
+pub(super) fn queries(schema: &Schema, value: &Value) -> Result<Vec<String>, SchemaError> {
     fn locate(value: &Value, path: String, marked: &BTreeSet<*const Value>) -> Vec<String> {
         let inside = |(key, inner): (String, &Value)| locate(inner, format!("{path}/{key}"), marked);
         match value {
@@ -54,7 +53,10 @@ fn is_ruled_out(schema: &Value, value: &Value) -> bool {
     })
 }
 
-fn with_root<T>(schema: &Schema, work: impl FnOnce(Node) -> Result<T, String>) -> Result<T, String> {
+fn with_root<T>(
+    schema: &Schema,
+    work: impl FnOnce(Node) -> Result<T, SchemaError>,
+) -> Result<T, SchemaError> {
     let registry = Registry::new()
         .draft(schema.draft)
         .add(BASE, schema.draft.create_resource_ref(&schema.root))
@@ -64,11 +66,8 @@ fn with_root<T>(schema: &Schema, work: impl FnOnce(Node) -> Result<T, String>) -
     work(Node { schema: &schema.root, resolver, draft: schema.draft, depth: 0 }.child(&schema.root)?)
 }
 
-fn unresolved(error: referencing::Error) -> String {
-    format!(
-        "its schema has a $ref that is not inside it (none is fetched): {}",
-        clip(&error.to_string(), 160)
-    )
+fn unresolved(error: referencing::Error) -> SchemaError {
+    SchemaError::Reference(clip(&error.to_string(), 160).into_owned())
 }
 
 struct Node<'r> {
@@ -83,21 +82,21 @@ impl<'r> Node<'r> {
         self.schema.as_object().into_iter().flatten().map(|(keyword, value)| (keyword.as_str(), value))
     }
 
-    fn deeper(&self, schema: &'r Value, resolver: Resolver<'r>, draft: Draft) -> Result<Self, String> {
+    fn deeper(&self, schema: &'r Value, resolver: Resolver<'r>, draft: Draft) -> Result<Self, SchemaError> {
         if self.depth >= limits::SCHEMA_DEPTH {
-            return Err(TOO_COSTLY.to_owned());
+            return Err(SchemaError::TooCostly);
         }
         Ok(Self { schema, resolver, draft, depth: self.depth + 1 })
     }
 
-    fn child(&self, schema: &'r Value) -> Result<Self, String> {
+    fn child(&self, schema: &'r Value) -> Result<Self, SchemaError> {
         let resolver =
             self.resolver.in_subresource(self.draft.create_resource_ref(schema)).map_err(unresolved)?;
         self.deeper(schema, resolver, self.draft)
     }
 
     /// Where the keyword leads, if it is a reference.
-    fn target(&self, keyword: &str, value: &Value) -> Result<Option<Self>, String> {
+    fn target(&self, keyword: &str, value: &Value) -> Result<Option<Self>, SchemaError> {
         let resolved = match (keyword, value.as_str()) {
             ("$ref", Some(reference)) => self.resolver.lookup(reference),
             ("$dynamicRef", Some(reference)) => self.resolver.lookup_dynamic_ref(reference),
@@ -109,7 +108,7 @@ impl<'r> Node<'r> {
     }
 }
 
-fn reach(node: Node, seen: &mut BTreeSet<*const Value>) -> Result<(), String> {
+fn reach(node: Node, seen: &mut BTreeSet<*const Value>) -> Result<(), SchemaError> {
     if !seen.insert(node.schema) {
         return Ok(());
     }
@@ -134,8 +133,8 @@ struct Walk {
 }
 
 impl Walk {
-    fn visit(&mut self, node: Node, value: &Value) -> Result<(), String> {
-        self.fuel = self.fuel.checked_sub(1).ok_or(TOO_COSTLY)?;
+    fn visit(&mut self, node: Node, value: &Value) -> Result<(), SchemaError> {
+        self.fuel = self.fuel.checked_sub(1).ok_or(SchemaError::TooCostly)?;
         if let Some(queries) = &mut self.queries {
             if is_ruled_out(node.schema, value) {
                 return Ok(());

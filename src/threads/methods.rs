@@ -1,17 +1,37 @@
 //! What `agent.call` can do to the list.
 
-use super::shelf::{self, Status, Thread};
+use super::store::{self, StoreError};
 use super::{Hub, title};
 use crate::auth::User;
-use crate::chat::Command;
 use crate::ids::Ids;
 use crate::limits;
-use crate::platform::Class;
+use crate::platform::{Class, Command};
 use crate::text::{clip, to_json};
-use crate::wire::Notice;
+use crate::wire::{Notice, Status, Thread};
 use serde_json::{Value, json};
 
 const METHODS: &str = "list, create, get, rename, archive, unarchive, delete, touch, generateTitle";
+
+/// Safe to show.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum MethodError {
+    #[error("There is no method {}. The methods are: {METHODS}.", to_json(.0))]
+    NoMethod(String),
+    #[error("There is no thread {}.", to_json(.0))]
+    NoThread(String),
+    #[error("A thread id must be a string of 1 to {} bytes.", limits::NAME_BYTES)]
+    Id,
+    #[error("A title must have 1 to {} characters.", limits::TITLE_CHARS)]
+    Title,
+    #[error("\"after\" must be a nextCursor from list.")]
+    Cursor,
+    #[error("\"limit\" must be a whole number above 0.")]
+    Limit,
+    #[error("The thread could not be deleted, so please try again.")]
+    NotDeleted,
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
 
 pub(super) struct Done {
     pub result: Value,
@@ -32,14 +52,13 @@ impl Done {
 }
 
 impl Hub<'_> {
-    /// The error is safe to show.
     pub(super) async fn method(
         &self,
         user: &User,
         name: &str,
         args: &[Value],
         fresh_id: u64,
-    ) -> Result<Done, String> {
+    ) -> Result<Done, MethodError> {
         let first = args.first().filter(|arg| !arg.is_null());
         let id = || thread_id(first);
         let text = || args.get(1).and_then(Value::as_str).unwrap_or_default().trim();
@@ -47,9 +66,9 @@ impl Hub<'_> {
             "list" => self.list(first),
             "create" if first.is_none() => self.create(&Ids::new(fresh_id).next()),
             "create" => self.create(id()?),
-            "get" => Ok(Done::read(self.shelf.get(id()?)?)),
+            "get" => Ok(Done::read(self.store.get(id()?)?)),
             "rename" if text().is_empty() || text().chars().count() > limits::TITLE_CHARS => {
-                Err(format!("A title must have 1 to {} characters.", limits::TITLE_CHARS))
+                Err(MethodError::Title)
             }
             "rename" => self.update(Thread { title: Some(text().to_owned()), ..self.existing(id()?)? }),
             "archive" => self.update(Thread { status: Status::Archived, ..self.existing(id()?)? }),
@@ -59,33 +78,29 @@ impl Hub<'_> {
             }
             "delete" => self.delete(user, id()?).await,
             "generateTitle" => self.generate_title(user, id()?, text()).await,
-            _ => Err(format!("There is no method {}. The methods are: {METHODS}.", to_json(&clip(name, 80)))),
+            _ => Err(MethodError::NoMethod(clip(name, 80).into_owned())),
         }
     }
 
-    fn existing(&self, id: &str) -> Result<Thread, String> {
-        self.shelf.get(id)?.ok_or_else(|| format!("There is no thread {}.", to_json(id)))
+    fn existing(&self, id: &str) -> Result<Thread, MethodError> {
+        self.store.get(id)?.ok_or_else(|| MethodError::NoThread(id.to_owned()))
     }
 
-    fn list(&self, options: Option<&Value>) -> Result<Done, String> {
+    fn list(&self, options: Option<&Value>) -> Result<Done, MethodError> {
         let option = |key: &str| options?.get(key).filter(|value| !value.is_null());
-        let after = option("after").map(|cursor| {
-            cursor
-                .as_str()
-                .and_then(|text| text.parse().ok())
-                .ok_or("\"after\" must be a nextCursor from list.")
-        });
+        let after = option("after")
+            .map(|cursor| cursor.as_str().and_then(|text| text.parse().ok()).ok_or(MethodError::Cursor));
         let count = match option("limit").map(Value::as_u64) {
             None => limits::PAGE,
             Some(Some(count @ 1..)) => count.min(limits::LARGEST_PAGE as u64) as usize,
-            Some(_) => return Err("\"limit\" must be a whole number above 0.".to_owned()),
+            Some(_) => return Err(MethodError::Limit),
         };
-        Ok(Done::read(shelf::page(self.shelf, after.transpose()?, count)?))
+        Ok(Done::read(store::page(self.store, after.transpose()?, count)?))
     }
 
     /// Creating a thread again changes nothing, so the call can be retried.
-    fn create(&self, id: &str) -> Result<Done, String> {
-        if let Some(thread) = self.shelf.get(id)? {
+    fn create(&self, id: &str) -> Result<Done, MethodError> {
+        if let Some(thread) = self.store.get(id)? {
             return Ok(Done::read(thread));
         }
         let now = self.runner.platform.now();
@@ -98,27 +113,27 @@ impl Hub<'_> {
         })
     }
 
-    fn raise(&self, thread: Thread) -> Result<Done, String> {
-        self.shelf.put_first(&thread)?;
+    fn raise(&self, thread: Thread) -> Result<Done, MethodError> {
+        self.store.put_first(&thread)?;
         Ok(Done::changed(thread))
     }
 
-    fn update(&self, thread: Thread) -> Result<Done, String> {
-        self.shelf.update(&thread)?;
+    fn update(&self, thread: Thread) -> Result<Done, MethodError> {
+        self.store.update(&thread)?;
         Ok(Done::changed(thread))
     }
 
     /// The chat goes first, so that a failure leaves an entry to try again with.
-    async fn delete(&self, user: &User, id: &str) -> Result<Done, String> {
+    async fn delete(&self, user: &User, id: &str) -> Result<Done, MethodError> {
         let erased =
             self.runner.platform.call(Class::Chat, &user.chat_object(id), to_json(&Command::Erase)).await;
-        erased.map_err(|_| "The thread could not be deleted, so please try again.")?;
-        self.shelf.delete(id)?;
+        erased.map_err(|_| MethodError::NotDeleted)?;
+        self.store.delete(id)?;
         Ok(Done { result: Value::Null, change: Some(Notice::Thread { id: id.to_owned(), thread: None }) })
     }
 
     /// A title that the person has given is kept, even one given while the model was at work.
-    async fn generate_title(&self, user: &User, id: &str, opening: &str) -> Result<Done, String> {
+    async fn generate_title(&self, user: &User, id: &str, opening: &str) -> Result<Done, MethodError> {
         let mut title = None;
         if self.existing(id)?.title.is_none() {
             title = Some(title::make(self.runner, user, opening).await);
@@ -130,8 +145,8 @@ impl Hub<'_> {
     }
 }
 
-fn thread_id(arg: Option<&Value>) -> Result<&str, String> {
+fn thread_id(arg: Option<&Value>) -> Result<&str, MethodError> {
     arg.and_then(Value::as_str)
         .filter(|id| (1..=limits::NAME_BYTES).contains(&id.len()))
-        .ok_or_else(|| format!("A thread id must be a string of 1 to {} bytes.", limits::NAME_BYTES))
+        .ok_or(MethodError::Id)
 }

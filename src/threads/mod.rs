@@ -1,14 +1,12 @@
 //! A user's hub: the thread list, and the account that their turns are counted against.
 
 mod methods;
-mod shelf;
+mod store;
 mod title;
 
-#[cfg(test)]
-pub(crate) use shelf::Page;
-pub use shelf::{Broken, Shelf, Thread};
+pub use store::{StoreError, ThreadStore};
 
-use crate::account::{Meter, Query, Verdict};
+use crate::account::{LimitError, Meter, Query, Verdict};
 use crate::auth::User;
 use crate::job::Runner;
 use crate::limits;
@@ -20,17 +18,17 @@ use serde_json::{Value, json};
 
 const METER: &str = "meter";
 
-/// Holds nothing between calls: all of its state is on the shelf.
+/// Holds nothing between calls: all of its state is in the store.
 pub struct Hub<'a> {
     /// Makes titles, and reaches the user's chats.
     pub runner: &'a Runner,
     /// Its storage.
-    pub shelf: &'a dyn Shelf,
+    pub store: &'a dyn ThreadStore,
 }
 
 /// Frames to send, in this order.
 #[derive(Debug, Default)]
-pub struct Said {
+pub struct Replies {
     /// For each of the user's sockets.
     pub to_all: Vec<String>,
     /// For the socket that asked.
@@ -59,43 +57,45 @@ impl Hub<'_> {
 
     /// `agent.state` is the list's first page.
     fn state(&self) -> Option<String> {
-        let page = shelf::page(self.shelf, None, limits::PAGE).ok()?;
+        let page = store::page(self.store, None, limits::PAGE).ok()?;
         Some(json!({ "type": "cf_agent_state", "state": page }).to_string())
     }
 
     /// Answers a frame from one of the user's sockets.
-    pub async fn frame(&self, user: &User, text: &str, fresh_id: u64) -> Said {
+    pub async fn frame(&self, user: &User, text: &str, fresh_id: u64) -> Replies {
         let readable = Some(text).filter(|text| text.len() <= limits::HUB_FRAME_BYTES);
         let Some(frame) = readable.and_then(|text| serde_json::from_str::<Frame>(&mend_json(text)).ok())
         else {
             let message = format!("A frame was malformed or over {} KB.", limits::HUB_FRAME_BYTES >> 10);
-            return Said { to_sender: vec![to_json(&Notice::Warning { message })], ..Said::default() };
+            return Replies { to_sender: vec![to_json(&Notice::Warning { message })], ..Replies::default() };
         };
-        let mut said = Said::default();
+        let mut replies = Replies::default();
         match frame.r#type.as_str() {
             "rpc" => {
                 let reply = match self.method(user, &frame.method, &frame.args, fresh_id).await {
                     Ok(Done { result, change }) => {
-                        said.to_all.extend(
+                        replies.to_all.extend(
                             change
                                 .iter()
                                 .flat_map(|change| self.state().into_iter().chain([to_json(change)])),
                         );
                         json!({ "type": "rpc", "id": frame.id, "success": true, "done": true, "result": result })
                     }
-                    Err(error) => json!({ "type": "rpc", "id": frame.id, "success": false, "error": error }),
+                    Err(error) => {
+                        json!({ "type": "rpc", "id": frame.id, "success": false, "error": error.to_string() })
+                    }
                 };
-                said.to_sender.push(reply.to_string());
+                replies.to_sender.push(reply.to_string());
             }
             // The sender keeps a refused value until it is given another.
             "cf_agent_state" => {
                 let error = "The thread list changes only through the hub's methods.";
-                said.to_sender.push(json!({ "type": "cf_agent_state_error", "error": error }).to_string());
-                said.to_sender.extend(self.state());
+                replies.to_sender.push(json!({ "type": "cf_agent_state_error", "error": error }).to_string());
+                replies.to_sender.extend(self.state());
             }
             _ => {}
         }
-        said
+        replies
     }
 
     /// Answers a query, as JSON, from one of the user's turns.
@@ -108,7 +108,7 @@ impl Hub<'_> {
         )
     }
 
-    fn account(&self, query: Query) -> Result<Verdict, Broken> {
+    fn account(&self, query: Query) -> Result<Verdict, StoreError> {
         // A hash's first digit picks one of 16 slots, which bounds what a user can store.
         let slot = |hash: &str| format!("catalog-{}", hash.chars().next().unwrap_or('0'));
         let now = self.runner.platform.now();
@@ -121,21 +121,24 @@ impl Hub<'_> {
                 Ok(())
             }),
             Query::Catalog(hash) => {
-                let routes = self.shelf.read(&slot(&hash))?.filter(|routes| sha256(routes) == hash);
+                let routes = self.store.read(&slot(&hash))?.filter(|routes| sha256(routes) == hash);
                 Ok(routes.map_or(Verdict::Unavailable, Verdict::Catalog))
             }
             Query::KeepCatalog(routes) => {
-                self.shelf.write(&slot(&sha256(&routes)), &routes).map(|()| Verdict::Granted)
+                self.store.write(&slot(&sha256(&routes)), &routes).map(|()| Verdict::Granted)
             }
         }
     }
 
-    fn metered(&self, change: impl FnOnce(&mut Meter) -> Result<(), String>) -> Result<Verdict, Broken> {
+    fn metered(
+        &self,
+        change: impl FnOnce(&mut Meter) -> Result<(), LimitError>,
+    ) -> Result<Verdict, StoreError> {
         let mut meter =
-            self.shelf.read(METER)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
-        if let Err(sentence) = change(&mut meter) {
-            return Ok(Verdict::Denied(sentence));
+            self.store.read(METER)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
+        if let Err(limit) = change(&mut meter) {
+            return Ok(Verdict::Denied(limit.to_string()));
         }
-        self.shelf.write(METER, &to_json(&meter)).map(|()| Verdict::Granted)
+        self.store.write(METER, &to_json(&meter)).map(|()| Verdict::Granted)
     }
 }

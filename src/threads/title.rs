@@ -5,6 +5,7 @@ use crate::auth::User;
 use crate::job::Runner;
 use crate::model::{Content, Message, Request};
 use crate::platform::within;
+use crate::provider::Spent;
 use crate::text::{clip, to_json};
 use std::rc::Rc;
 
@@ -34,11 +35,12 @@ async fn ask(runner: &Runner, user: &User, opening: &str) -> Option<String> {
         messages: vec![Rc::new(message)],
         ..Request::default()
     };
-    let (text, usage) = within(platform, WAIT_MS, runner.complete(&request)).await?;
+    let spent = Spent::default();
+    let text = within(platform, WAIT_MS, runner.client().complete(&request, &spent)).await;
     if settings.tokens_per_day.is_some() {
-        account::ask(platform, &user.account(), &Query::Spend(usage.total())).await;
+        account::ask(platform, &user.account(), &Query::Spend(spent.get().total())).await;
     }
-    text.ok().map(|(text, _)| text)
+    text?.ok().map(|(text, _)| text)
 }
 
 fn tidy(text: &str) -> Option<String> {

@@ -4,17 +4,17 @@ use super::draft::Draft;
 use super::repeats::Repeats;
 use super::step::{Cleared, Gate};
 use super::{Ending, Next, Phase, Reply, Turn};
-use crate::history;
 use crate::host::Scene;
 use crate::job::Work;
 use crate::limits;
 use crate::model::{Answer, Content, Finish, Message};
-use crate::tool::{Served, Task};
-use crate::wire::{Chunk, FinishReason, Json, RevisedProposal};
+use crate::prompt;
+use crate::provider::Spent;
+use crate::tools::{Outcome, Task};
+use crate::wire::{Chunk, FinishReason, Json, RevisedProposal, ToolOutput};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-#[derive(Debug)]
 pub(super) struct Calls {
     /// The first is the one that is running.
     server: VecDeque<Cleared>,
@@ -32,17 +32,18 @@ impl Turn {
         self.progress.strikes += if step.looping { limits::STRIKES } else { u32::from(step.rejected > 0) };
         self.progress.steps.push(Rc::new(Message::Assistant(step.blocks)));
         let (server, browser): (Vec<_>, _) =
-            step.passed.into_iter().partition(|call| call.passed.service.is_some());
+            step.passed.into_iter().partition(|call| call.passed.server.is_some());
         self.next_call(Calls { server: server.into(), browser }, reply)
     }
 
     fn next_call(&mut self, calls: Calls, reply: &mut Reply) -> Next {
         if let Some(Cleared { passed, .. }) = calls.server.front()
-            && let Some(service) = passed.service.clone()
+            && let Some(tool) = passed.server.clone()
         {
             let (name, input) = (passed.name.clone(), passed.input.clone());
-            let task = Task { service, name, input, scene: self.scene(), message: self.last_message() };
-            self.phase = Phase::Serving { may_write: task.may_write(), calls };
+            let spent = Spent::default();
+            self.phase = Phase::Serving { may_write: tool.writes(), calls, spent: spent.clone() };
+            let task = Task { tool, name, input, scene: self.scene(), message: self.last_message(), spent };
             return Next::Run(Work::Serve(Box::new(task)));
         }
         if calls.browser.is_empty() {
@@ -57,16 +58,15 @@ impl Turn {
     }
 
     /// A call is shown only with its output, since the hook would try to run one without.
-    pub(super) fn served(&mut self, mut calls: Calls, served: Served, reply: &mut Reply) -> Next {
-        self.progress.tally.usage.add(served.usage);
+    pub(super) fn served(&mut self, mut calls: Calls, served: Outcome, reply: &mut Reply) -> Next {
         self.progress.strikes += u32::from(served.failed);
         if let Some(Cleared { id, passed, seal }) = calls.server.pop_front() {
-            let answer = history::answer(Ok(Some(&Json::of(&served.output).0)));
+            let answer = prompt::answer(ToolOutput::Value(Some(&Json::of(&served.output).0)));
             self.progress.record(&id, Answer { failed: served.failed, ..answer });
             reply.call(id.clone(), passed, seal.as_ref());
             reply.push(Chunk::ToolOutputAvailable { tool_call_id: id.clone(), output: served.output });
             if let Some(payload) = served.payload {
-                reply.push(Chunk::DataPayload { id: id.clone(), data: serde_json::json!(payload) });
+                reply.push(Chunk::DataPayload { id: id.clone(), data: payload });
             }
             if let (Some(proposal), Some(page)) = (served.proposal, &mut self.progress.page) {
                 page.revised(&proposal);

@@ -1,10 +1,10 @@
 //! One model response, collected and shown as it streams.
 
 use super::Reply;
+use crate::json::depth;
 use crate::limits;
-use crate::mend::{Offered, TextCalls, ThinkTags, WrittenCall};
+use crate::mend::{Held, Offered, TextCalls, ThinkTags, WrittenCall};
 use crate::model::{Block, Event, Seal, Usage};
-use crate::schema::depth;
 
 #[derive(Debug)]
 pub(super) enum Piece {
@@ -72,11 +72,13 @@ impl Draft {
         if let Some(event) = self.think_tags.finish() {
             self.add(event, offered, reply);
         }
-        match self.text_calls.as_mut().map_or(Ok(Vec::new()), |reader| reader.finish(offered)) {
-            Err(words) => self.say(words, reply),
-            Ok(calls) => self.pieces.extend(calls.into_iter().map(|WrittenCall { name, arguments }| {
-                Piece::Call(Unchecked { name, arguments, seal: None, written: true })
-            })),
+        match self.text_calls.as_mut().map_or(Held::Calls(Vec::new()), |reader| reader.finish(offered)) {
+            Held::Words(words) => self.say(words, reply),
+            Held::Calls(calls) => {
+                self.pieces.extend(calls.into_iter().map(|WrittenCall { name, arguments }| {
+                    Piece::Call(Unchecked { name, arguments, seal: None, written: true })
+                }))
+            }
         }
     }
 
@@ -130,6 +132,10 @@ impl Draft {
     /// As the provider counted it, or else an estimate.
     pub(super) fn usage(&self) -> Usage {
         self.usage.unwrap_or(Usage::estimate(self.prompt_tokens, self.bytes))
+    }
+
+    pub(super) fn is_counted(&self) -> bool {
+        self.usage.is_some()
     }
 
     pub(super) fn had_think_tags(&self) -> bool {

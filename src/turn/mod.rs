@@ -17,15 +17,15 @@ pub(crate) use reply::Reply;
 
 use crate::account::Query;
 use crate::agent::Agent;
-use crate::app::{Catalog, INSTRUCTIONS};
 use crate::auth::User;
-use crate::history;
 use crate::ids::Ids;
 use crate::job::{Report, Work};
 use crate::limits;
 use crate::model::{Fault, Finish, Message, Request};
-use crate::tool::Toolbox;
-use crate::wire::{FinishReason, LentTool};
+use crate::prompt;
+use crate::provider::Spent;
+use crate::tools::{Scope, Toolbox};
+use crate::wire::FinishReason;
 use draft::Draft;
 use opening::Opening;
 use serde::{Deserialize, Serialize};
@@ -68,13 +68,11 @@ impl Ending {
 }
 
 /// What the turn needs next.
-#[derive(Debug)]
 pub(crate) enum Next {
     Run(Work),
     End(Ending),
 }
 
-#[derive(Debug)]
 enum Phase {
     /// No step is under way; the next report starts one.
     Between,
@@ -83,6 +81,7 @@ enum Phase {
     Serving {
         calls: calls::Calls,
         may_write: bool,
+        spent: Spent,
     },
 }
 
@@ -95,7 +94,7 @@ pub(crate) struct Turn {
     past: Past,
     progress: Progress,
     /// The browser's tools, until the first step puts them in the toolbox.
-    lent: Option<Vec<Result<LentTool, String>>>,
+    lent: Option<Option<Box<RawValue>>>,
     toolbox: Toolbox,
     warnings: Vec<String>,
     errands: Vec<Work>,
@@ -120,7 +119,7 @@ impl Turn {
             ids,
             past,
             progress,
-            lent: Some(LentTool::list(tools)),
+            lent: Some(tools.map(RawValue::to_owned)),
             toolbox: Toolbox::default(),
             warnings: Vec::new(),
             errands: Vec::new(),
@@ -139,8 +138,10 @@ impl Turn {
 
     /// Also gives the job that counts this stream's tokens, where they are counted.
     pub(crate) fn close(mut self) -> (Progress, Option<Work>) {
-        if let Phase::Thinking(draft) = &self.phase {
-            self.progress.tally.usage.add(draft.usage());
+        match &self.phase {
+            Phase::Thinking(draft) => self.progress.tally.usage.add(draft.usage()),
+            Phase::Serving { spent, .. } => self.progress.tally.usage.add(spent.get()),
+            _ => {}
         }
         let spent = self.progress.tally.usage.total().saturating_sub(self.billed);
         let counted = spent > 0 && self.agent.settings.tokens_per_day.is_some();
@@ -160,8 +161,8 @@ impl Turn {
 
     /// The most stable sections first.
     fn system(&self) -> Vec<String> {
-        let ours = self.progress.page.as_ref().map(|_| INSTRUCTIONS.to_owned());
-        let routes = self.past.catalog.as_deref().map(Catalog::section);
+        let ours = self.progress.page.as_ref().map(|_| prompt::INSTRUCTIONS.to_owned());
+        let routes = self.past.catalog.as_deref().map(prompt::routes);
         ours.into_iter()
             .chain(routes)
             .chain(self.past.system.iter().chain(&self.past.screen).cloned())
@@ -172,8 +173,9 @@ impl Turn {
     pub(crate) fn think(&mut self) -> Next {
         if let Some(lent) = self.lent.take() {
             let payloads = self.progress.page.as_ref().map_or(&[][..], |page| &page.payloads);
+            let (scene, catalog) = (&self.scene(), self.past.catalog.as_ref());
             self.toolbox =
-                Toolbox::of(&self.agent, &self.scene(), self.past.catalog.as_ref(), payloads, lent);
+                self.agent.sources.toolbox(&Scope { scene, catalog, payloads, lent: lent.as_deref() });
         }
         self.progress.tally.steps += 1;
         let (mut request, tokens) = self.request();
@@ -192,7 +194,7 @@ impl Turn {
     fn past_messages(&self) -> Vec<Rc<Message>> {
         let mut past = Request { messages: self.past.messages.clone(), ..Request::default() };
         if let Some(budget) = self.progress.past_tokens {
-            history::fit(&mut past, budget);
+            prompt::fit(&mut past, budget);
         }
         past.messages
     }
@@ -213,7 +215,7 @@ impl Turn {
             request.system.push(TRY_AGAIN.to_owned());
         }
         let budget = self.progress.context_tokens.unwrap_or(self.agent.settings.context_tokens);
-        let tokens = history::fit(&mut request, budget);
+        let tokens = prompt::fit(&mut request, budget);
         if self.progress.calls_as_words && request.has_unlisted_calls() {
             request = request.with_calls_as_words();
         }
@@ -235,7 +237,10 @@ impl Turn {
                 self.conclude(*draft, Err(Fault::CutOff), reply)
             }
             (Report::Responded(ending), Phase::Thinking(draft)) => self.conclude(*draft, ending, reply),
-            (Report::Served(served), Phase::Serving { calls, .. }) => self.served(calls, *served, reply),
+            (Report::Served(served), Phase::Serving { calls, spent, .. }) => {
+                self.progress.tally.usage.add(spent.get());
+                self.served(calls, *served, reply)
+            }
             (Report::Verdict(verdict), Phase::Opening(from)) => self.go_on(from, Some(verdict)),
             (_, Phase::Opening(from)) => self.go_on(from, None),
             _ => self.think(),
@@ -249,7 +254,7 @@ impl Turn {
     fn conclude(&mut self, mut draft: Draft, ending: Result<Finish, Fault>, reply: &mut Reply) -> Next {
         draft.end_words(&|name| self.toolbox.resolve(name).is_some(), reply);
         self.progress.tally.mends += u32::from(draft.had_think_tags());
-        if ending.is_ok() || ending == Err(Fault::MalformedCall) || draft.has_output() {
+        if ending.err().is_none_or(Fault::is_billed) || draft.has_output() || draft.is_counted() {
             self.progress.tally.usage.add(draft.usage());
         }
         match ending {

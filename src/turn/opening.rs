@@ -5,11 +5,11 @@ use crate::account::{Purpose, Query, Verdict};
 use crate::agent::Agent;
 use crate::app::{self, Catalog, Page};
 use crate::auth::User;
-use crate::history::{self, Conversation};
 use crate::ids::Ids;
 use crate::job::Work;
 use crate::model::{Fault, Request};
-use crate::wire::{Body, CatalogRef};
+use crate::prompt::{self, Conversation};
+use crate::wire::{Body, CatalogRef, RequestError};
 use std::rc::Rc;
 
 /// How long the browser has to send its catalog, before the turn goes on without one.
@@ -25,7 +25,7 @@ pub(super) enum Opening {
 }
 
 impl Turn {
-    /// Reads a request body. `known` is a catalog at hand. The error is for the person.
+    /// Reads a request body. `known` is a catalog at hand.
     pub(crate) fn open(
         agent: Rc<Agent>,
         user: User,
@@ -33,16 +33,18 @@ impl Turn {
         now: u64,
         body: Body,
         known: Option<Rc<Catalog>>,
-    ) -> Result<(Self, Reply, Next), String> {
+    ) -> Result<(Self, Reply, Next), RequestError> {
         agent.readiness()?;
-        let (app, warning) =
-            body.app.map(app::read).transpose().map_or_else(|why| (None, Some(why)), |app| (app, None));
-        let Conversation { system, past, steps, continues } = history::read(&body.messages, app.is_some())
-            .ok_or("The request holds no message from the person.")?;
+        let (app, warning) = body.app.map(app::read).transpose().map_or_else(
+            |why| (None, Some(format!("The request's \"app\" was ignored: {why}."))),
+            |app| (app, None),
+        );
+        let Conversation { system, past, steps, continues } =
+            prompt::read(&body.messages, app.is_some()).ok_or(RequestError::NoMessage)?;
         let tools = body.tools();
         let system = body.system.into_iter().filter(|text| !text.trim().is_empty()).chain(system).collect();
         let mut fitted = Request { system, messages: past, ..Request::default() };
-        history::fit(&mut fitted, agent.settings.context_tokens);
+        prompt::fit(&mut fitted, agent.settings.context_tokens);
         let past = Past { system: fitted.system, messages: fitted.messages, catalog: None, screen: None };
         let reply = Reply::new(continues.unwrap_or_else(|| ids.next()));
         let mut turn = Self::resume(agent, user, ids, past, Progress::new(now, steps), tools);
@@ -88,7 +90,7 @@ impl Turn {
                 }
                 self.past.catalog = Some(Rc::new(catalog));
             }
-            Err(warning) => self.warnings.push(warning),
+            Err(error) => self.warnings.push(error.to_string()),
         }
         self.admit()
     }
@@ -115,7 +117,7 @@ impl Turn {
 
     fn admit(&mut self) -> Next {
         if let Some(view) = self.progress.page.as_mut().and_then(|page| page.view.as_mut()) {
-            let screen = app::describe(view, self.past.catalog.as_deref());
+            let screen = prompt::describe(view, self.past.catalog.as_deref());
             self.past.screen = Some(format!("The page that was on screen when the person wrote:\n{screen}"));
             view.queries = None;
         }

@@ -1,10 +1,10 @@
 //! What is kept of a turn while the browser holds its calls. These types are a stored format.
 
 use crate::app::{Catalog, Page};
-use crate::history;
 use crate::limits;
 use crate::model::{Answer, Message, Usage};
-use crate::wire::ToolResult;
+use crate::prompt;
+use crate::wire::{ToolOutput, ToolResult};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use std::rc::Rc;
@@ -109,11 +109,11 @@ impl Progress {
         self.invited |= result.auto_continue;
         let mut answer = match &mut self.page {
             Some(page) => {
-                let (answer, change) = history::app_answer(result.output.clone());
+                let (answer, change) = prompt::app_answer(result.output.clone());
                 change.into_iter().for_each(|change| page.change(change));
                 answer
             }
-            None => history::answer(result.output.clone()),
+            None => prompt::answer(result.output.clone()),
         };
         let held = self.steps.iter().flat_map(|step| step.calls()).flat_map(|call| &call.result.files);
         if held.chain(&answer.files).map(|file| file.url.len()).sum::<usize>() > limits::TURN_FILE_BYTES {
@@ -121,7 +121,7 @@ impl Progress {
             answer.text.push_str("\n(Its files were left out: this turn already holds too many.)");
         }
         self.record(&result.call, answer);
-        match (self.pending.is_empty(), self.invited, result.output.is_err()) {
+        match (self.pending.is_empty(), self.invited, matches!(result.output, ToolOutput::Error(_))) {
             (false, ..) => Answered::Partly,
             (true, true, _) => Answered::Wholly,
             (true, false, true) => Answered::WithError,

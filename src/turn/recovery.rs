@@ -4,8 +4,9 @@
 //! ones. Providers word their refusals freely, so the likely causes are tried in turn.
 
 use super::{Progress, Turn};
-use crate::history;
 use crate::model::{Fault, Request};
+use crate::prompt;
+use crate::tokens::tokens;
 
 /// Halvings after an overflow, which take the largest budget down to the smallest context.
 const MOST_SHRINKS: u32 = 8;
@@ -42,17 +43,17 @@ impl Turn {
     /// Those of earlier messages go first, so that one bad file does not cost every later one.
     fn withhold_files(&mut self) -> Option<&'static str> {
         let (newest, earlier) = self.past.messages.split_last_mut()?;
-        if history::withhold_files(earlier) {
+        if prompt::withhold_files(earlier) {
             return Some("without the files of earlier messages");
         }
-        let found = history::withhold_files(std::slice::from_mut(newest))
-            | history::withhold_files(&mut self.progress.steps);
+        let found = prompt::withhold_files(std::slice::from_mut(newest))
+            | prompt::withhold_files(&mut self.progress.steps);
         found.then_some("without its files")
     }
 
     fn drop_turns(&mut self, refused_tokens: usize) -> Option<&'static str> {
         let past = Request { messages: self.past_messages(), ..Request::default() };
-        let budget = history::tokens(&past) / GUESSES.get(self.progress.guesses as usize)?;
+        let budget = tokens(&past) / GUESSES.get(self.progress.guesses as usize)?;
         self.tighten(|progress| &mut progress.past_tokens, budget, refused_tokens)?;
         self.progress.guesses += 1;
         Some("with fewer of the earlier messages")

@@ -6,8 +6,6 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 const WARNING: &str = "\nYou have made this call before, with the same result. Do not repeat it: do something else, or answer the person.";
-pub(super) const STOPPED: &str =
-    "You have already made this call twice, with the same result. Answer the person now.";
 
 type Key<'a> = (&'a str, &'a Value);
 

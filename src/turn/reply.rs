@@ -4,7 +4,7 @@
 //! message behind.
 
 use crate::model::Seal;
-use crate::tool::Passed;
+use crate::tools::Passed;
 use crate::wire::{Chunk, FinishReason, Metadata};
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -2,26 +2,22 @@
 //! never shown to the browser.
 
 use super::draft::{Piece, Unchecked};
-use super::repeats::{self, Repeats};
-use crate::history::UNANSWERED;
+use super::repeats::Repeats;
 use crate::ids::Ids;
 use crate::limits;
 use crate::mend::parse_arguments;
 use crate::model::{Answer, Block, Call, Finish, Seal};
-use crate::tool::{Passed, Toolbox, portable_name};
+use crate::prompt::{UNANSWERED, portable_name};
+use crate::tools::{Passed, Rejection, Toolbox};
 use serde_json::{Value, json};
 
-const CUT_OFF: &str =
-    "Your output limit cut it off before its arguments were whole. Think less, and make it again.";
-
-#[derive(Debug)]
 pub(super) struct Cleared {
     pub id: String,
     pub passed: Passed,
     pub seal: Option<Seal>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct Step {
     /// With each call as it should have been written.
     pub blocks: Vec<Block>,
@@ -69,12 +65,10 @@ impl Gate<'_> {
         };
         let as_parsed = arguments.clone();
         let verdict = match parsed {
-            _ if step.passed.len() + step.rejected as usize >= limits::CALLS => {
-                Err(format!("One step may make at most {} calls.", limits::CALLS))
-            }
+            _ if step.passed.len() + step.rejected as usize >= limits::CALLS => Err(Rejection::TooMany),
             // Providers send `{}` for arguments that have not started.
-            _ if at_limit && arguments == json!({}) => Err(CUT_OFF.to_owned()),
-            Err(reason) => Err(reason),
+            _ if at_limit && arguments == json!({}) => Err(Rejection::CutOff),
+            Err(error) => Err(error.into()),
             Ok(()) => self.toolbox.gate(known.as_deref().unwrap_or(&given), &mut arguments),
         };
         let mends = [written, name != portable_name(&given), untidy || arguments != as_parsed];
@@ -85,7 +79,7 @@ impl Gate<'_> {
         let looping = verdict.is_ok() && self.repeats.would_loop(&name, &arguments);
         step.looping |= looping;
         let id = self.ids.next();
-        let result = match if looping { Err(repeats::STOPPED.to_owned()) } else { verdict } {
+        let result = match if looping { Err(Rejection::Repeated) } else { verdict } {
             Ok(passed) => {
                 let seal = seal.clone().or(step.orphaned_seal.take());
                 step.passed.push(Cleared { id: id.clone(), passed, seal });

@@ -91,6 +91,6 @@ impl Metadata {
         serde_json::from_str::<Self>(json)
             .ok()
             .map(|metadata| metadata.lendhand)
-            .filter(|seal| crate::schema::depth(&seal.data) <= crate::limits::ARGUMENT_DEPTH)
+            .filter(|seal| crate::json::depth(&seal.data) <= crate::limits::ARGUMENT_DEPTH)
     }
 }

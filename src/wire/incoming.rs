@@ -1,6 +1,7 @@
 //! Frames and request bodies from the browser.
 
 use crate::limits;
+use crate::settings::SettingError;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use std::collections::BTreeMap;
@@ -10,12 +11,53 @@ pub(crate) fn string(value: Option<&RawValue>) -> Option<String> {
     serde_json::from_str(value?.get()).ok()
 }
 
+/// Why a request starts no turn. For the person.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum RequestError {
+    #[error("This conversation is over the limit of {} MB, so remove a large attachment or start a new thread.", limits::FRAME_BYTES >> 20)]
+    TooLarge,
+    #[error("The request could not be read: it has no body.")]
+    NoBody,
+    #[error("The request could not be read: {}.", cause(.0))]
+    Unreadable(#[from] serde_json::Error),
+    #[error("The request holds no message from the person.")]
+    NoMessage,
+    #[error(transparent)]
+    Setting(#[from] SettingError),
+}
+
+/// For the developer.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum FrameError {
+    #[error("A frame could not be read: {}.", cause(.0))]
+    Unreadable(#[from] serde_json::Error),
+    #[error("A frame needs \"{0}\" to be a string of at most {most} bytes.", most = limits::NAME_BYTES)]
+    Name(&'static str),
+    #[error("A catalog frame needs \"routes\".")]
+    NoRoutes,
+}
+
+/// For the developer.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ToolListError {
+    #[error("A tool was left out: {}.", cause(.0))]
+    Tool(#[from] serde_json::Error),
+    #[error("All tools were left out: they are neither an array nor a map.")]
+    Shape,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum ToolOutput<'a> {
+    Value(Option<&'a RawValue>),
+    Error(String),
+}
+
 #[derive(Debug)]
 pub(crate) enum ClientFrame<'a> {
-    /// `body` is an error for the person when the request cannot be read.
     Request {
         id: String,
-        body: Result<String, String>,
+        body: Result<String, RequestError>,
     },
     Cancel {
         id: String,
@@ -44,7 +86,7 @@ pub(crate) enum ClientFrame<'a> {
 #[derive(Debug)]
 pub(crate) struct ToolResult<'a> {
     pub call: String,
-    pub output: Result<Option<&'a RawValue>, String>,
+    pub output: ToolOutput<'a>,
     pub auto_continue: bool,
     pub tools: Option<&'a RawValue>,
 }
@@ -76,38 +118,36 @@ struct Init<'a> {
 }
 
 impl<'a> ClientFrame<'a> {
-    /// `text` has been through `mend_json`. The error is for the developer.
-    pub(crate) fn parse(text: &'a str) -> Result<Self, String> {
-        let fields: Fields = serde_json::from_str(text)
-            .map_err(|error| format!("A frame could not be read: {}.", cause(&error)))?;
+    /// `text` has been through `mend_json`.
+    pub(crate) fn parse(text: &'a str) -> Result<Self, FrameError> {
+        let fields: Fields = serde_json::from_str(text)?;
         let oversized = text.len() > limits::FRAME_BYTES;
-        let name = |value, field: &str| {
-            string(value).filter(|id| id.len() <= limits::NAME_BYTES).ok_or_else(|| {
-                format!("A frame needs \"{field}\" to be a string of at most {} bytes.", limits::NAME_BYTES)
-            })
+        let name = |value, field| {
+            string(value).filter(|id| id.len() <= limits::NAME_BYTES).ok_or(FrameError::Name(field))
         };
         Ok(match name(fields.r#type, "type")?.as_str() {
             "cf_agent_use_chat_request" => Self::Request {
                 id: name(fields.id, "id")?,
                 body: if oversized {
-                    Err(too_large())
+                    Err(RequestError::TooLarge)
                 } else {
-                    string(fields.init.and_then(|init| init.body))
-                        .ok_or_else(|| "The request could not be read: it has no body.".to_owned())
+                    string(fields.init.and_then(|init| init.body)).ok_or(RequestError::NoBody)
                 },
             },
             "cf_agent_chat_request_cancel" => Self::Cancel { id: name(fields.id, "id")? },
             "cf_agent_tool_result" => Self::Result(ToolResult {
                 call: name(fields.tool_call_id, "toolCallId")?,
                 output: if oversized {
-                    Err(format!(
+                    ToolOutput::Error(format!(
                         "The tool ran, but its result is over the limit of {} MB.",
                         limits::FRAME_BYTES >> 20
                     ))
                 } else if string(fields.state).as_deref() == Some("output-error") {
-                    Err(string(fields.error_text).unwrap_or_else(|| "The tool failed.".to_owned()))
+                    ToolOutput::Error(
+                        string(fields.error_text).unwrap_or_else(|| "The tool failed.".to_owned()),
+                    )
                 } else {
-                    Ok(fields.output)
+                    ToolOutput::Value(fields.output)
                 },
                 auto_continue: fields.auto_continue.unwrap_or(true),
                 tools: fields.client_tools,
@@ -116,7 +156,7 @@ impl<'a> ClientFrame<'a> {
             "cf_agent_stream_resume_ack" => Self::Ack { id: name(fields.id, "id")? },
             "lendhand_catalog" => Self::Catalog {
                 hash: name(fields.hash, "hash")?,
-                routes: fields.routes.ok_or("A catalog frame needs \"routes\".")?,
+                routes: fields.routes.ok_or(FrameError::NoRoutes)?,
             },
             "cf_agent_chat_messages" => {
                 fields.messages.filter(|_| !oversized).map_or(Self::Ignored, Self::Messages)
@@ -133,14 +173,6 @@ pub(crate) fn cause(error: &serde_json::Error) -> String {
     crate::text::clip(&error.to_string(), 160).into_owned()
 }
 
-/// What the person is told of a request over the size limit.
-pub fn too_large() -> String {
-    format!(
-        "This conversation is over the limit of {} MB, so remove a large attachment or start a new thread.",
-        limits::FRAME_BYTES >> 20
-    )
-}
-
 /// The body of a chat request, over the socket or HTTP.
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
@@ -154,10 +186,9 @@ pub(crate) struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    /// `text` has been through `mend_json`. The error is for the person.
-    pub(crate) fn parse(text: &'a str) -> Result<Self, String> {
-        serde_json::from_str(text)
-            .map_err(|error| format!("The request could not be read: {}.", cause(&error)))
+    /// `text` has been through `mend_json`.
+    pub(crate) fn parse(text: &'a str) -> Result<Self, RequestError> {
+        Ok(serde_json::from_str(text)?)
     }
 
     pub(crate) fn with_messages(self, messages: Option<Vec<&'a RawValue>>) -> Self {
@@ -185,19 +216,16 @@ pub(crate) struct LentTool {
 }
 
 impl LentTool {
-    /// Reads the socket's array or HTTP's map. Each error is a note for the developer.
-    pub(crate) fn list(tools: Option<&RawValue>) -> Vec<Result<Self, String>> {
+    /// Reads the socket's array or HTTP's map.
+    pub(crate) fn list(tools: Option<&RawValue>) -> Vec<Result<Self, ToolListError>> {
         let Some(json) = tools.map(RawValue::get) else { return Vec::new() };
-        let read = |tool: &RawValue| {
-            serde_json::from_str::<Self>(tool.get())
-                .map_err(|error| format!("A tool was left out: {}.", cause(&error)))
-        };
+        let read = |tool: &RawValue| serde_json::from_str::<Self>(tool.get()).map_err(ToolListError::from);
         if let Ok(list) = serde_json::from_str::<Vec<&RawValue>>(json) {
             list.into_iter().map(read).collect()
         } else if let Ok(map) = serde_json::from_str::<BTreeMap<String, &RawValue>>(json) {
             map.into_iter().map(|(name, tool)| Ok(Self { name, ..read(tool)? })).collect()
         } else {
-            vec![Err("All tools were left out: they are neither an array nor a map.".to_owned())]
+            vec![Err(ToolListError::Shape)]
         }
     }
 }

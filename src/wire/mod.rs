@@ -5,7 +5,9 @@ mod app;
 mod chunk;
 mod incoming;
 mod message;
+pub(crate) mod names;
 mod outgoing;
+mod thread;
 #[cfg(test)]
 mod typescript;
 
@@ -14,7 +16,11 @@ pub(crate) use app::{
     View,
 };
 pub(crate) use chunk::{Chunk, FinishReason, Metadata};
-pub use incoming::too_large;
-pub(crate) use incoming::{Body, ClientFrame, LentTool, ToolResult, cause, string};
+pub use incoming::RequestError;
+pub(crate) use incoming::{
+    Body, ClientFrame, LentTool, ToolListError, ToolOutput, ToolResult, cause, string,
+};
 pub(crate) use message::{Part, Role, UiMessage};
 pub(crate) use outgoing::{Notice, Outcome, Response, ServerFrame};
+pub use thread::Thread;
+pub(crate) use thread::{Status, ThreadPage};

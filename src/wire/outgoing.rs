@@ -1,6 +1,6 @@
 //! Frames to the browser.
 
-use crate::threads::Thread;
+use super::Thread;
 use serde::Serialize;
 use std::ops::Not;
 

@@ -1,7 +1,6 @@
 //! Keeps `client-js/src/wire.ts` equal to the Rust types.
 
-use super::{App, Notice, PageChange, Payload, Ran, RevisedProposal};
-use crate::threads::{Page, Thread};
+use super::{App, Notice, PageChange, Payload, Ran, RevisedProposal, Thread, ThreadPage};
 use ts_rs::{Config, TS, TypeVisitor};
 
 const HEADER: &str = "// Generated from the server's types. To update it: LENDHAND_WRITE=1 cargo test -p lendhand typescript\n";
@@ -30,7 +29,7 @@ fn the_client_has_the_servers_types() {
     found.visit::<RevisedProposal>();
     found.visit::<Ran>();
     found.visit::<Thread>();
-    found.visit::<Page>();
+    found.visit::<ThreadPage>();
     let generated = found.1.into_values().fold(HEADER.to_owned(), |all, one| all + &one).replace(" \n", "\n");
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/client-js/src/wire.ts");
     if std::env::var_os("LENDHAND_WRITE").is_some() {

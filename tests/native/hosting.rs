@@ -147,7 +147,12 @@ fn there_is_no_revise_tool_without_a_proposal_that_has_a_reviser() {
 fn a_wrong_backend_setting_is_named() {
     let url = ("BACKEND_URL", "https://backend.test");
     let fault = |variables: &[(&str, &str)]| {
-        agent(variables, Builder::new()).unwrap().readiness().err().unwrap_or_default()
+        agent(variables, Builder::new())
+            .unwrap()
+            .readiness()
+            .err()
+            .map(|error| error.to_string())
+            .unwrap_or_default()
     };
     assert!(fault(&[url]).contains("BACKEND_HOOKS"));
     assert!(fault(&[("BACKEND_HOOKS", "ground")]).contains("BACKEND_URL"));

@@ -7,15 +7,15 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 #[derive(Default)]
-pub struct Kept(pub BTreeMap<String, String>);
+pub struct Texts(pub BTreeMap<String, String>);
 
-impl Store for Kept {
+impl Store for Texts {
     fn load(&self, key: &str) -> Option<String> {
         self.0.get(key).cloned()
     }
 }
 
-pub fn agent(variables: &[(&str, &str)], host: lendhand::Builder) -> Result<Agent, String> {
+pub fn agent(variables: &[(&str, &str)], host: lendhand::Builder) -> Result<Agent, SettingError> {
     let working = [
         ("AUTH", "none"),
         ("MODEL_PROVIDER", "openai-chat"),
@@ -33,7 +33,7 @@ pub struct Rig {
     pub user: lendhand::User,
     pub world: Rc<crate::world::World>,
     pub now: u64,
-    pub store: Kept,
+    pub store: Texts,
     pub sockets: Vec<Socket>,
     /// With the time each was started.
     pub jobs: BTreeMap<JobId, (u64, Work)>,
@@ -59,7 +59,7 @@ impl Rig {
             world: Rc::default(),
             user: Default::default(),
             now: 1_800_000_000_000,
-            store: Kept::default(),
+            store: Texts::default(),
             sockets: Vec::new(),
             jobs: BTreeMap::new(),
             alarm: None,

@@ -1,0 +1,90 @@
+//! What people attach and tools return, in the forms that models take.
+
+use super::file::file;
+use super::screen::describe;
+use crate::limits;
+use crate::model::{Answer, Content};
+use crate::text::cut;
+use crate::wire::{self, PageChange, Part, ToolOutput};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use std::collections::BTreeMap;
+
+pub(super) fn of_person<'a>(parts: impl Iterator<Item = Part<'a>>) -> Vec<Content> {
+    let mut content: Vec<Content> = parts
+        .filter_map(|part| match part.r#type.as_ref() {
+            "text" if !part.text.trim().is_empty() => Some(Content::Text(part.text)),
+            "file" => Some(file(&part.media_type, part.url, part.filename)),
+            _ => None,
+        })
+        .collect();
+    if content.is_empty() {
+        content.push(Content::Text("(empty message)".to_owned()));
+    }
+    content
+}
+
+/// assistant-ui's way for a tool to answer with more than JSON.
+#[derive(Deserialize)]
+struct Envelope {
+    #[serde(rename = "__aui_modelContent")]
+    parts: Vec<EnvelopePart>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct EnvelopePart {
+    text: Option<String>,
+    data: Option<String>,
+    media_type: String,
+    filename: Option<String>,
+}
+
+/// A result of an app's tool. If it changed the page, the model is shown the new page in place of `app`.
+pub(crate) fn app_answer(output: ToolOutput) -> (Answer, Option<PageChange>) {
+    let changed = || {
+        let ToolOutput::Value(Some(json)) = output else { return None };
+        let mut fields: BTreeMap<String, &RawValue> = serde_json::from_str(json.get()).ok()?;
+        let published = fields.remove("app").filter(|json| json.get().len() <= limits::APP_BYTES)?;
+        let change: PageChange = serde_json::from_str(published.get()).ok()?;
+        let mut rest = answer(ToolOutput::Value(Some(&serde_json::value::to_raw_value(&fields).ok()?)));
+        rest.text = format!("{}\nThe page is now: {}", rest.text, describe(&change.view, None));
+        Some((rest, Some(change)))
+    };
+    changed().unwrap_or_else(|| (answer(output), None))
+}
+
+/// A browser's result as the model will see it.
+pub(crate) fn answer(output: ToolOutput) -> Answer {
+    let mut answer = match output {
+        ToolOutput::Error(reason) => Answer::failure(&reason),
+        ToolOutput::Value(None) => Answer::text("null"),
+        ToolOutput::Value(Some(json)) => {
+            match json.get().starts_with('{').then(|| serde_json::from_str(json.get())) {
+                Some(Ok(envelope)) => open(envelope),
+                _ => Answer::text(wire::string(Some(json)).unwrap_or_else(|| json.get().to_owned())),
+            }
+        }
+    };
+    answer.text = match cut(&answer.text, limits::RESULT_CHARS) {
+        text if !text.trim().is_empty() => text.into_owned(),
+        _ if answer.files.is_empty() => "(empty result)".to_owned(),
+        _ => "(see the files)".to_owned(),
+    };
+    answer
+}
+
+fn open(envelope: Envelope) -> Answer {
+    let (mut texts, mut files) = (Vec::new(), Vec::new());
+    for part in envelope.parts {
+        texts.extend(part.text);
+        let Some(data) = part.data else { continue };
+        // Base64 has no colon, so anything with one is already a URL.
+        let url = if data.contains(':') { data } else { format!("data:{};base64,{data}", part.media_type) };
+        match file(&part.media_type, url, part.filename) {
+            Content::Text(text) => texts.push(text),
+            Content::File(file) => files.push(file),
+        }
+    }
+    Answer { text: texts.join("\n"), files, failed: false }
+}

@@ -1,0 +1,211 @@
+//! Reads the browser's messages into a conversation that any provider accepts.
+//!
+//! Whatever came in, the result starts with the person, alternates, and pairs each call with
+//! a result under a unique id.
+
+use super::content::{self, answer, app_answer};
+use super::{marker, portable_name};
+use crate::ids::Ids;
+use crate::json::depth;
+use crate::limits;
+use crate::model::{Answer, Block, Call, Content, Message};
+use crate::schema::WRAPPER;
+use crate::text::cut;
+use crate::wire::names::{FILTER, PIN, SORT};
+use crate::wire::{self, Metadata, Part, Role, ToolOutput, UiMessage};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+pub(crate) const UNANSWERED: &str = "This call was never answered. Do not assume that it took effect.";
+
+#[derive(Debug, Default)]
+pub(crate) struct Conversation {
+    /// Text of messages in the system role.
+    pub system: Vec<String>,
+    /// Finished turns, then the person's last message.
+    pub past: Vec<Rc<Message>>,
+    /// What the assistant has done since, when the request continues a turn.
+    pub steps: Vec<Message>,
+    /// The id of the message that is being continued.
+    pub continues: Option<String>,
+}
+
+/// `None` when the person has said nothing. With `markers`, as for an app, finished turns keep no calls.
+pub(crate) fn read(messages: &[&RawValue], markers: bool) -> Option<Conversation> {
+    let mut reader = Reader { markers, ..Reader::default() };
+    let mut replies = Vec::new();
+    for message in messages.iter().filter_map(|message| UiMessage::read(message)) {
+        match message.role {
+            Role::System => reader.read.system.extend(message.parts().map(|part| part.text)),
+            Role::Assistant => replies.push(message),
+            Role::User => {
+                // What the person ran before writing belongs to the turn before.
+                let ran = message.parts().filter(|part| part.r#type == "data-ran");
+                reader.finished_turn(&replies, ran.filter_map(|part| marker::of_ran(part.data)).collect());
+                replies.clear();
+                reader.read.past.push(Rc::new(Message::User(content::of_person(message.parts()))));
+            }
+        }
+    }
+    reader.read.system.retain(|text| !text.is_empty());
+    reader.read.steps = reader.steps(&replies, Age::Open).finish();
+    reader.read.continues = replies.last().and_then(|message| wire::string(message.id));
+    if reader.read.steps.last().is_some_and(|step| step.calls().next().is_none()) {
+        // Providers refuse to continue from the assistant's own words.
+        reader.finished_turn(&replies, Vec::new());
+        reader.read.past.push(person(marker::GO_ON));
+        reader.read.steps.clear();
+    }
+    (!reader.read.past.is_empty()).then_some(reader.read)
+}
+
+fn person(text: &str) -> Rc<Message> {
+    Rc::new(Message::User(vec![Content::Text(text.to_owned())]))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Age {
+    Open,
+    Finished,
+}
+
+#[derive(Default)]
+struct Reader {
+    markers: bool,
+    read: Conversation,
+    call_ids: BTreeSet<String>,
+}
+
+impl Reader {
+    fn finished_turn(&mut self, replies: &[UiMessage], ran: Vec<String>) {
+        let mut steps = self.steps(replies, Age::Finished);
+        if !self.read.past.is_empty() && steps.awaits_words() {
+            steps.say(marker::NO_RESPONSE.to_owned());
+        }
+        ran.into_iter().for_each(|line| steps.say(line));
+        if self.read.past.is_empty() && !steps.is_empty() {
+            self.read.past.push(person(marker::START));
+            if steps.awaits_words() {
+                steps.say(marker::NO_RESPONSE.to_owned());
+            }
+        }
+        let steps = steps.finish();
+        self.read.past.extend(steps.into_iter().map(Rc::new));
+    }
+
+    fn steps(&mut self, replies: &[UiMessage], age: Age) -> Steps {
+        let mut steps = Steps::default();
+        let mut stopped = false;
+        for reply in replies {
+            steps.end_after_calls();
+            for part in reply.parts() {
+                stopped = part.state.ends_with("streaming");
+                match (part.r#type.as_ref(), part.tool()) {
+                    ("step-start", _) => steps.end_after_calls(),
+                    ("text", _) if !part.text.trim().is_empty() => {
+                        steps.say(if self.markers { marker::defused(&part.text) } else { part.text });
+                        steps.blocks.extend(Metadata::seal(part.provider_metadata).map(Block::TextSeal));
+                    }
+                    ("data-ran", _) => steps.say(marker::of_ran(part.data).unwrap_or_default()),
+                    (_, Some(tool)) if self.markers && age == Age::Finished && !stopped => {
+                        steps.say(marker::of_call(tool, &part))
+                    }
+                    ("reasoning", _) if age == Age::Open => {
+                        steps.end_after_calls();
+                        steps
+                            .blocks
+                            .push(Block::Reasoning(part.text, Metadata::seal(part.provider_metadata)));
+                    }
+                    (_, Some(tool)) if !stopped => {
+                        steps.blocks.push(Block::Call(self.call(tool, &part, age)))
+                    }
+                    _ => {}
+                }
+            }
+        }
+        if stopped && age == Age::Finished {
+            steps.say(marker::STOPPED.to_owned());
+        }
+        steps
+    }
+
+    fn call(&mut self, tool: &str, part: &Part, age: Age) -> Call {
+        let mut id = wire::string(part.tool_call_id).filter(|id| Ids::could_be_ours(id)).unwrap_or_default();
+        let mut spare = self.call_ids.len();
+        while id.is_empty() || !self.call_ids.insert(id.clone()) {
+            id = format!("h{spare:08}");
+            spare += 1;
+        }
+        let mut result = match part.state.as_ref() {
+            "output-available" if self.markers => app_answer(ToolOutput::Value(part.output)).0,
+            "output-available" => answer(ToolOutput::Value(part.output)),
+            "output-error" => answer(ToolOutput::Error(part.error_text.clone().unwrap_or_default())),
+            "output-denied" => Answer::failure("The person declined this call."),
+            _ => Answer::failure(UNANSWERED),
+        };
+        if age == Age::Finished {
+            result.text = cut(&result.text, limits::OLD_RESULT_CHARS).into_owned();
+            if !std::mem::take(&mut result.files).is_empty() {
+                result.text.push_str("\n(Its files are no longer shown.)");
+            }
+        }
+        let seal = Metadata::seal(part.call_provider_metadata).filter(|_| age == Age::Open);
+        let mut arguments = arguments(part.input);
+        if self.markers && [FILTER, SORT].contains(&tool) {
+            arguments.as_object_mut().map(|fields| fields.shift_remove(PIN));
+        }
+        Call { id, name: portable_name(tool), arguments, seal, result }
+    }
+}
+
+fn arguments(input: Option<&RawValue>) -> Value {
+    let parsed = input.and_then(|input| serde_json::from_str(input.get()).ok());
+    match parsed.filter(|value| depth(value) <= limits::ARGUMENT_DEPTH) {
+        Some(object @ Value::Object(_)) => object,
+        Some(other) => json!({ WRAPPER: other }),
+        None => json!({}),
+    }
+}
+
+/// Groups parts into steps: words, then calls. Words that follow words join them.
+#[derive(Default)]
+struct Steps {
+    ended: Vec<Message>,
+    blocks: Vec<Block>,
+}
+
+impl Steps {
+    fn is_empty(&self) -> bool {
+        self.ended.is_empty() && self.blocks.is_empty()
+    }
+
+    fn awaits_words(&self) -> bool {
+        !matches!(self.blocks.last(), Some(Block::Text(_) | Block::TextSeal(_)))
+    }
+
+    fn end_after_calls(&mut self) {
+        if let Some(Block::Call(_)) = self.blocks.last() {
+            self.ended.push(Message::Assistant(std::mem::take(&mut self.blocks)));
+        }
+    }
+
+    fn say(&mut self, text: String) {
+        if text.trim().is_empty() {
+            return;
+        }
+        self.end_after_calls();
+        match self.blocks.last_mut() {
+            Some(Block::Text(said)) => said.extend(["\n", &text]),
+            _ => self.blocks.push(Block::Text(text)),
+        }
+    }
+
+    fn finish(mut self) -> Vec<Message> {
+        if self.blocks.iter().any(|block| !matches!(block, Block::Reasoning(..))) {
+            self.ended.push(Message::Assistant(self.blocks));
+        }
+        self.ended
+    }
+}

@@ -1,0 +1,191 @@
+//! Bracketed lines that stand in the history for what was done, or left undone, without words.
+//!
+//! Whatever an app or a person supplied is stripped of brackets and line breaks on its way in,
+//! so it cannot end a marker or start another.
+
+use crate::app::path_param;
+use crate::text::{clip, to_json};
+use crate::wire::names::{FILTER, GENERATE, NAVIGATE, REVISE, SORT};
+use crate::wire::{Part, Ran, RanItem};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+pub(super) const START: &str = "[The conversation starts here.]";
+pub(super) const GO_ON: &str = "[Continue.]";
+pub(super) const NO_RESPONSE: &str = "[no response]";
+pub(super) const STOPPED: &str = "[The user stopped this response before it finished.]";
+
+const ITEMS: usize = 10;
+const LABEL_CHARS: usize = 80;
+/// Filters and params are the view's state, which "undo that" needs whole.
+const STATE_CHARS: usize = 400;
+const OPENINGS: [&str; 12] = [
+    "navigated ",
+    "applied ",
+    "sorted ",
+    "ran ",
+    "made ",
+    "revised ",
+    "declined ",
+    "refused ",
+    "failed ",
+    "unanswered ",
+    "no response",
+    "the user stopped",
+];
+
+/// The keys by which a result says how it went.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Outcome {
+    error: Value,
+    refused: Value,
+    declined: Value,
+    unanswered: Value,
+    /// What a control was set to before.
+    was: Value,
+    made: Value,
+    label: Value,
+    revised: Value,
+}
+
+fn read<T: DeserializeOwned + Default>(json: Option<&RawValue>) -> T {
+    json.filter(|json| json.get().starts_with('{'))
+        .and_then(|json| serde_json::from_str(json.get()).ok())
+        .unwrap_or_default()
+}
+
+pub(super) fn of_call(tool: &str, part: &Part) -> String {
+    let (input, outcome): (Value, Outcome) = (read(part.input), read(part.output));
+    let text = |key: &str| input.get(key).and_then(Value::as_str).map(label);
+    let (verb, noun, detail) = match (tool, text("to"), text("mode"), text("field")) {
+        (NAVIGATE, Some(_), ..) => ("navigated", "navigation", destination(&input)),
+        (FILTER, _, Some(mode), _) => {
+            let filters = pairs(input.get("filters"), STATE_CHARS);
+            (
+                "applied filter",
+                "filter",
+                format!("mode={mode}:{}", if filters.is_empty() { " none" } else { &filters }),
+            )
+        }
+        (SORT, _, _, Some(field)) => {
+            ("sorted", "sort", format!("by {field} {}", text("direction").unwrap_or_default()))
+        }
+        _ => ("ran", "", format!("{}{}", label(tool), pairs(Some(&input), LABEL_CHARS))),
+    };
+    let attempt = format!("{noun} {detail}");
+    let attempt = attempt.trim_start();
+    let reason = match part.state.as_ref() {
+        "output-error" => json!(part.error_text.as_deref().unwrap_or_default()),
+        "output-available" if outcome.unanswered != true => outcome.error,
+        "output-denied" => Value::Null,
+        _ => return format!("[unanswered {attempt}: it is not known to have happened]"),
+    };
+    if outcome.declined == true || part.state == "output-denied" {
+        format!("[declined {attempt}: nothing changed]")
+    } else if !reason.is_null() && reason != false {
+        let how = if outcome.refused == true || !noun.is_empty() { "refused" } else { "failed" };
+        format!("[{how} {attempt}: {}]", shown(&reason, STATE_CHARS))
+    } else if let (GENERATE, Some(kind)) = (tool, outcome.made.as_str()) {
+        let named = if outcome.label.is_string() {
+            format!(" {}", shown(&outcome.label, LABEL_CHARS))
+        } else {
+            String::new()
+        };
+        format!("[made {}{named}]", label(kind))
+    } else if tool == REVISE && outcome.revised.is_string() {
+        format!("[revised the proposal: {}]", shown(&outcome.revised, STATE_CHARS))
+    } else if outcome.was.is_null() || noun.is_empty() {
+        format!("[{verb} {detail}]")
+    } else {
+        format!("[{verb} {detail}; before that: {}]", shown(&outcome.was, STATE_CHARS))
+    }
+}
+
+fn destination(input: &Value) -> String {
+    let fill = |segment: &str| match path_param(segment).and_then(|name| input.get("params")?.get(name)) {
+        Some(value) => label(&value.as_str().map_or_else(|| value.to_string(), str::to_owned)),
+        None => label(segment),
+    };
+    let to = input.get("to").and_then(Value::as_str).unwrap_or_default();
+    let path = to.split('/').take(2 * ITEMS).map(fill).collect::<Vec<_>>().join("/");
+    match input.get("search").filter(|search| **search != json!({})) {
+        Some(search) => format!("to {path} search={}", shown(search, STATE_CHARS)),
+        None => format!("to {path}"),
+    }
+}
+
+/// The one case in which results enter history, so that "all of them" has a meaning.
+pub(super) fn of_ran(data: Option<&RawValue>) -> Option<String> {
+    let ran: Ran = serde_json::from_str(data?.get()).ok()?;
+    let call =
+        format!("{}{}", label(&ran.name), pairs(ran.input.map(|json| json.value()).as_ref(), LABEL_CHARS));
+    let Some(items) = ran.items else { return Some(format!("[ran {call}]")) };
+    let item = |item: &RanItem| match [&item.kind, &item.id]
+        .into_iter()
+        .flatten()
+        .map(|text| label(text))
+        .collect::<Vec<_>>()
+    {
+        facts if facts.is_empty() => label(&item.label),
+        facts => format!("{} ({})", label(&item.label), facts.join(", ")),
+    };
+    let total = ran.total.unwrap_or(0).max(items.len());
+    let mut listed: Vec<String> = items.iter().take(ITEMS).map(item).collect();
+    listed.extend((total > listed.len()).then(|| "…".to_owned()));
+    let (plural, colon) = (if total == 1 { "" } else { "s" }, if total == 0 { "" } else { ": " });
+    Some(format!("[ran {call}: {total} result{plural}{colon}{}]", listed.join("; ")))
+}
+
+/// The model's own words, with anything that would pass for a marker put in round brackets.
+pub(super) fn defused(words: &str) -> String {
+    let opens = |rest: &str| {
+        OPENINGS.iter().any(|opening| {
+            rest.trim_start().get(..opening.len()).is_some_and(|head| head.eq_ignore_ascii_case(opening))
+        })
+    };
+    let mut pieces = words.split('[');
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(
+        first,
+        |all, rest| if opens(rest) { all + "(" + &rest.replacen(']', ")", 1) } else { all + "[" + rest },
+    )
+}
+
+fn plain(text: &str) -> String {
+    let safe = |c: char| match c {
+        '[' => '(',
+        ']' => ')',
+        c if c.is_control() || c.is_whitespace() => ' ',
+        c => c,
+    };
+    text.chars().map(safe).collect()
+}
+
+fn label(text: &str) -> String {
+    plain(&clip(text, LABEL_CHARS)).replace(';', ",")
+}
+
+fn pairs(fields: Option<&Value>, chars: usize) -> String {
+    let fields = fields.and_then(Value::as_object).into_iter().flatten();
+    fields.take(ITEMS).map(|(key, value)| format!(" {}={}", label(key), shown(value, chars))).collect()
+}
+
+/// A long value is cut as text, so that no bracket is left open.
+fn shown(value: &Value, chars: usize) -> String {
+    fn cleaned(value: &Value) -> Value {
+        match value {
+            Value::String(text) => plain(text).into(),
+            Value::Array(items) => items.iter().map(cleaned).collect(),
+            Value::Object(fields) => fields.iter().map(|(key, value)| (plain(key), cleaned(value))).collect(),
+            other => other.clone(),
+        }
+    }
+    match (value, to_json(&cleaned(value))) {
+        (Value::String(text), _) => to_json(&plain(&clip(text, chars))),
+        (_, json) if json.len() <= chars => json,
+        (_, json) => plain(&clip(&json, chars)),
+    }
+}

@@ -1,0 +1,20 @@
+//! All that the model is told, and the fitting of it to a budget.
+
+mod content;
+mod conversation;
+mod file;
+mod fit;
+mod instructions;
+mod marker;
+mod name;
+mod routes;
+mod screen;
+
+pub(crate) use content::{answer, app_answer};
+pub(crate) use conversation::{Conversation, UNANSWERED, read};
+pub(crate) use file::withhold_files;
+pub(crate) use fit::fit;
+pub(crate) use instructions::INSTRUCTIONS;
+pub(crate) use name::portable_name;
+pub(crate) use routes::routes;
+pub(crate) use screen::describe;

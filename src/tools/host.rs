@@ -1,0 +1,42 @@
+//! The tools that a Rust host has registered.
+
+use super::source::{LeftOut, Listed, Outcome, Runs, Scope, ServerTool, Source};
+use crate::failure::Failure;
+use crate::host::{Builder, Context, Hook, Tool};
+use crate::json::depth;
+use crate::limits;
+use crate::text::to_json;
+use futures::future::LocalBoxFuture;
+use serde_json::Value;
+use std::rc::Rc;
+
+pub(super) struct HostTools(pub Rc<Builder>);
+
+impl Source for HostTools {
+    fn list(&self, scope: &Scope) -> Vec<Result<Listed, LeftOut>> {
+        let listed = |tool: &Tool| {
+            let runs = Runs::OnServer(Rc::new(HostTool(tool.run.clone())));
+            Ok(Listed::new(&tool.name, &tool.description, &(tool.schema)(), runs))
+        };
+        self.0.tools.values().filter(|tool| (tool.when)(scope.scene)).map(listed).collect()
+    }
+}
+
+struct HostTool(Hook<Value, Value>);
+
+impl ServerTool for HostTool {
+    /// A host does not say, so any of its tools may.
+    fn writes(&self) -> bool {
+        true
+    }
+
+    fn run<'a>(&'a self, context: &'a Context, input: Value) -> LocalBoxFuture<'a, Result<Outcome, Failure>> {
+        Box::pin(async move {
+            let output = context.call(&self.0, input).await?;
+            if to_json(&output).len() > limits::RESPONSE_BYTES || depth(&output) > limits::ARGUMENT_DEPTH {
+                return Err(Failure::gave_up("The tool ran, but its result is too large to show."));
+            }
+            Ok(Outcome { output, ..Outcome::default() })
+        })
+    }
+}

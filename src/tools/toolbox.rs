@@ -1,0 +1,204 @@
+//! The tools of one step, and the gate that every call passes before anything runs.
+
+use super::schema_cache::SchemaCache;
+use super::source::{InputRule, LeftOut, Listed, Runs, ServerTool, ToolError};
+use crate::limits;
+use crate::mend::{ArgumentsError, among_debris, parse_arguments};
+use crate::model::ToolSpec;
+use crate::prompt::portable_name;
+use crate::schema::{Refusal, Schema, SchemaError, Shape, WRAPPER};
+use crate::text::{clip, to_json};
+use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+/// Why a call did not run. It tells the model what to change.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Rejection {
+    #[error("There is no tool {}. The tools are: {}", to_json(&clip(.name, 80)), to_json(.known))]
+    Unknown { name: String, known: Vec<String> },
+    #[error(transparent)]
+    Unreadable(#[from] ArgumentsError),
+    #[error("The arguments are not valid.\n{0}")]
+    Invalid(String),
+    #[error("This route is broken and cannot be opened.")]
+    BrokenRoute(SchemaError),
+    #[error("This tool is broken and cannot be used.")]
+    BrokenTool(SchemaError),
+    #[error("One step may make at most {} calls.", limits::CALLS)]
+    TooMany,
+    #[error("Your output limit cut it off before its arguments were whole. Think less, and make it again.")]
+    CutOff,
+    #[error("You have already made this call twice, with the same result. Answer the person now.")]
+    Repeated,
+}
+
+impl Rejection {
+    fn of(refusal: Refusal, broken: fn(SchemaError) -> Self) -> Self {
+        match refusal {
+            Refusal::Invalid(faults) => Self::Invalid(faults),
+            Refusal::Unusable(error) => broken(error),
+        }
+    }
+}
+
+struct Entry {
+    runs: Runs,
+    /// The name that the page knows.
+    name: String,
+    /// The schema as it was sent, where the model is shown another.
+    original: Option<Schema>,
+    wrapped: bool,
+    spec: ToolSpec,
+}
+
+impl Entry {
+    fn rule(&self) -> Option<&dyn InputRule> {
+        if let Runs::InBrowser(rule) = &self.runs { rule.as_deref() } else { None }
+    }
+
+    /// Mends `arguments` in place, and gives the tool's input.
+    fn check(&self, arguments: &mut Value) -> Result<Value, Rejection> {
+        let shown;
+        let schema = match &self.original {
+            Some(schema) => schema,
+            None => {
+                shown = Schema::parse(self.spec.parameters.get()).map_err(Rejection::BrokenTool)?;
+                &shown
+            }
+        };
+        if let Some(inner) = self.nested(arguments, schema) {
+            *arguments = inner;
+        }
+        let is_wrapped = self.wrapped && arguments.as_object().is_some_and(|fields| fields.len() == 1);
+        let mut input = arguments.get(WRAPPER).filter(|_| is_wrapped).unwrap_or(arguments).clone();
+        self.rule().inspect(|rule| rule.mend(&mut input));
+        schema.check(&mut input).map_err(|refusal| Rejection::of(refusal, Rejection::BrokenTool))?;
+        if let Some(rule) = self.rule() {
+            rule.check(&mut input).map_err(|refusal| Rejection::of(refusal, Rejection::BrokenRoute))?;
+        }
+        *arguments = if self.wrapped { json!({ WRAPPER: input }) } else { input.clone() };
+        self.rule().inspect(|rule| rule.address(&mut input));
+        Ok(input)
+    }
+
+    /// The arguments of a whole call that was given as arguments, as in `{"arguments": {…}}`.
+    fn nested(&self, arguments: &Value, schema: &Schema) -> Option<Value> {
+        let listed = schema.root().get("properties")?.as_object().filter(|listed| !listed.is_empty())?;
+        let names_us = |(key, value): &(&String, &Value)| *key == "name" && **value == *self.spec.name;
+        let mut fields = arguments.as_object()?.iter().filter(|field| !names_us(field));
+        let (key, inner) = fields.next().filter(|_| fields.next().is_none())?;
+        if !["arguments", "parameters", "properties"].contains(&key.as_str()) || listed.contains_key(key) {
+            return None;
+        }
+        parse_arguments(&inner.to_string()).ok().map(|(inner, _)| inner)
+    }
+}
+
+/// Tools by the name that the model knows.
+#[derive(Default)]
+pub(crate) struct Toolbox {
+    entries: BTreeMap<String, Entry>,
+    /// For the developer: what was left out, and why.
+    pub warnings: Vec<String>,
+}
+
+/// A call that has passed the gate.
+pub(crate) struct Passed {
+    /// Absent for a call that the browser runs.
+    pub server: Option<Rc<dyn ServerTool>>,
+    pub name: String,
+    pub input: Value,
+}
+
+impl Toolbox {
+    /// Earlier tools keep their names.
+    pub(super) fn of(tools: impl Iterator<Item = Result<Listed, LeftOut>>, cache: &SchemaCache) -> Self {
+        let mut toolbox = Self::default();
+        for tool in tools {
+            let added = tool.and_then(|tool| {
+                let name = tool.name.clone();
+                toolbox.add(tool, cache).map_err(|error| LeftOut::Tool(name, error))
+            });
+            toolbox.warnings.extend(added.err().map(|left_out| left_out.to_string()));
+        }
+        toolbox
+    }
+
+    fn add(
+        &mut self,
+        Listed { name, description, parameters, runs }: Listed,
+        cache: &SchemaCache,
+    ) -> Result<(), ToolError> {
+        if name.is_empty() || name.len() > limits::NAME_BYTES {
+            return Err(ToolError::Name);
+        }
+        let portable = portable_name(&name);
+        if self.entries.contains_key(&portable) {
+            return Err(ToolError::NameTaken("another tool"));
+        }
+        if self.entries.len() >= limits::TOOLS {
+            return Err(ToolError::TooManyTools);
+        }
+        let json = parameters.as_deref().map_or("{}", RawValue::get);
+        let schema = (!cache.has(json)).then(|| Schema::parse(json)).transpose()?;
+        let (wrapped, original, parameters) = match schema.as_ref().map(Schema::portable) {
+            None | Some(Shape::Unchanged) => {
+                if schema.is_some() {
+                    cache.add(json);
+                }
+                (false, None, parameters)
+            }
+            Some(Shape::Adjusted(shown)) => (false, schema, to_raw_value(&shown).ok()),
+            Some(Shape::Wrapped(shown)) => (true, schema, to_raw_value(&shown).ok()),
+        };
+        let spec =
+            ToolSpec { name: portable.clone(), description, parameters: parameters.unwrap_or_default() };
+        self.entries.insert(portable, Entry { runs, name, original, wrapped, spec });
+        Ok(())
+    }
+
+    pub(crate) fn specs(&self) -> Rc<[ToolSpec]> {
+        self.entries.values().map(|entry| entry.spec.clone()).collect()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// The name of the tool that a model means by `name`.
+    pub(crate) fn resolve(&self, name: &str) -> Option<&str> {
+        match self.entries.get_key_value(&portable_name(name)) {
+            Some((exact, _)) => Some(exact),
+            None => among_debris(
+                name,
+                self.entries.iter().map(|(key, entry)| (key.as_str(), entry.name.as_str())),
+            ),
+        }
+    }
+
+    /// Mends `arguments` in place, then checks them.
+    pub(crate) fn gate(&mut self, name: &str, arguments: &mut Value) -> Result<Passed, Rejection> {
+        let key = portable_name(name);
+        let Some(entry) = self.entries.get(&key) else {
+            return Err(Rejection::Unknown {
+                name: name.to_owned(),
+                known: self.entries.keys().cloned().collect(),
+            });
+        };
+        let server = if let Runs::OnServer(tool) = &entry.runs { Some(tool.clone()) } else { None };
+        let passed = entry.check(arguments).map(|input| Passed { server, name: entry.name.clone(), input });
+        match &passed {
+            Err(Rejection::BrokenRoute(error)) => {
+                self.warnings.push(format!("A route cannot be opened: {error}."))
+            }
+            Err(Rejection::BrokenTool(error)) => {
+                self.entries.remove(&key);
+                self.warnings.push(LeftOut::Tool(name.to_owned(), error.clone().into()).to_string());
+            }
+            _ => {}
+        }
+        passed
+    }
+}

@@ -1,0 +1,14 @@
+//! Names that the server and the client package both know.
+
+pub(crate) const NAVIGATE: &str = "navigate";
+pub(crate) const FILTER: &str = "filter";
+pub(crate) const SORT: &str = "sort";
+pub(crate) const GENERATE: &str = "generate";
+pub(crate) const REVISE: &str = "revise-proposal";
+
+/// The key that a control's input gains on its way to the browser: the route it was asked on.
+pub(crate) const PIN: &str = "route";
+/// The key in a view's `meta` under which a page publishes what can be revised.
+pub(crate) const PROPOSAL: &str = "proposal";
+/// The key in a proposal that says which revision it is.
+pub(crate) const BASE_REVISION: &str = "baseRevision";
