@@ -13,7 +13,7 @@ const once =
   };
 const use = (name: string, input: Record<string, unknown> = {}): Step => once(name, () => input);
 const open = (to: string): Step =>
-  once("navigate", ({ system }) => (system.includes(`{"route":"${to}"`) ? undefined : { to }));
+  once("navigate", ({ system }) => (system.includes(`\nroute: ${to}\n`) ? undefined : { to }));
 const filter = (filters: object): Step => use("filter", { mode: "replace", filters });
 const say =
   (text: string): Step =>
@@ -29,7 +29,7 @@ const addNote = [
   say("I added the note."),
 ];
 const cancelFirst = once("cancel-order", ({ system }) => {
-  const id = system.match(/"id":"(o_\d+)"[^}]*"status":"open"/)?.[1];
+  const id = system.match(/^\| (o_\d+) .*\| open \|/m)?.[1];
   return id ? { id } : undefined;
 });
 const undoFilter = once("filter", ({ earlier }) => {
@@ -46,7 +46,7 @@ const make = (kind: string): Step[] => [
 ];
 const revise: Step[] = [
   once("revise-proposal", ({ said }) => ({ request: said })),
-  ({ results: [result] }) => (result ? { text: JSON.parse(result).revised } : undefined),
+  ({ results: [result] }) => (result ? { text: result.replace(/^.*?: /, "") } : undefined),
 ];
 
 /** What the model writes when it is asked to fill a schema in. */
@@ -83,9 +83,10 @@ export const script: Script = (prompt) => {
     return { text: JSON.stringify(FILLS.find(([pattern]) => pattern.test(prompt.said))?.[1]) };
   }
   const last = prompt.results.at(-1) ?? "";
-  if (last.startsWith('{"declined"')) return { text: JSON.parse(last).reason ?? "I left it as it is." };
-  if (last.startsWith('{"error"')) return { text: JSON.parse(last).error };
-  if (last.startsWith("Error:")) return { text: "That did not work." };
+  if (last.startsWith("The person declined")) return { text: "I left it as it is." };
+  if (last.startsWith('{"declined"')) return { text: JSON.parse(last).reason };
+  if (last.startsWith("Error: The call was rejected")) return { text: "That did not work." };
+  if (last.startsWith("Error: ")) return { text: last.slice("Error: ".length) };
   for (const step of RULES.find(([pattern]) => pattern.test(prompt.said))?.[1] ?? []) {
     const reply = step(prompt);
     if (reply) return reply;

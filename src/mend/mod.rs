@@ -4,6 +4,7 @@
 //! give the same result wherever the stream is split. Nothing here lets a call past the gate.
 
 mod arguments;
+mod claims;
 mod envelope;
 mod markup;
 mod name;
@@ -11,6 +12,7 @@ mod text_calls;
 mod think;
 
 pub(crate) use arguments::{ArgumentsError, parse_arguments};
+pub(crate) use claims::{Claim, Claims};
 pub(crate) use markup::Offered;
 pub(crate) use name::among_debris;
 pub(crate) use text_calls::{Held, TextCalls, WrittenCall};

@@ -1,14 +1,11 @@
 //! What people attach and tools return, in the forms that models take.
 
 use super::file::file;
-use super::screen::describe;
 use crate::limits;
 use crate::model::{Answer, Content};
 use crate::text::cut;
-use crate::wire::{self, PageChange, Part, ToolOutput};
+use crate::wire::{self, Part, ToolOutput};
 use serde::Deserialize;
-use serde_json::value::RawValue;
-use std::collections::BTreeMap;
 
 pub(super) fn of_person<'a>(parts: impl Iterator<Item = Part<'a>>) -> Vec<Content> {
     let mut content: Vec<Content> = parts
@@ -38,20 +35,6 @@ struct EnvelopePart {
     data: Option<String>,
     media_type: String,
     filename: Option<String>,
-}
-
-/// A result of an app's tool. If it changed the page, the model is shown the new page in place of `app`.
-pub(crate) fn app_answer(output: ToolOutput) -> (Answer, Option<PageChange>) {
-    let changed = || {
-        let ToolOutput::Value(Some(json)) = output else { return None };
-        let mut fields: BTreeMap<String, &RawValue> = serde_json::from_str(json.get()).ok()?;
-        let published = fields.remove("app").filter(|json| json.get().len() <= limits::APP_BYTES)?;
-        let change: PageChange = serde_json::from_str(published.get()).ok()?;
-        let mut rest = answer(ToolOutput::Value(Some(&serde_json::value::to_raw_value(&fields).ok()?)));
-        rest.text = format!("{}\nThe page is now: {}", rest.text, describe(&change.view, None));
-        Some((rest, Some(change)))
-    };
-    changed().unwrap_or_else(|| (answer(output), None))
 }
 
 /// A browser's result as the model will see it.

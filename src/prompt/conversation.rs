@@ -3,8 +3,8 @@
 //! Whatever came in, the result starts with the person, alternates, and pairs each call with
 //! a result under a unique id.
 
-use super::content::{self, answer, app_answer};
-use super::{marker, portable_name};
+use super::content::{self, answer};
+use super::{UNANSWERED, app_answer, marker, portable_name};
 use crate::ids::Ids;
 use crate::json::depth;
 use crate::limits;
@@ -17,8 +17,6 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 use std::rc::Rc;
-
-pub(crate) const UNANSWERED: &str = "This call was never answered. Do not assume that it took effect.";
 
 #[derive(Debug, Default)]
 pub(crate) struct Conversation {
@@ -142,7 +140,7 @@ impl Reader {
             "output-available" if self.markers => app_answer(ToolOutput::Value(part.output)).0,
             "output-available" => answer(ToolOutput::Value(part.output)),
             "output-error" => answer(ToolOutput::Error(part.error_text.clone().unwrap_or_default())),
-            "output-denied" => Answer::failure("The person declined this call."),
+            "output-denied" => Answer::failure(super::result::DECLINED),
             _ => Answer::failure(UNANSWERED),
         };
         if age == Age::Finished {

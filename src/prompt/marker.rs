@@ -139,13 +139,19 @@ pub(super) fn of_ran(data: Option<&RawValue>) -> Option<String> {
     Some(format!("[ran {call}: {total} result{plural}{colon}{}]", listed.join("; ")))
 }
 
+/// Whether the text after a `[` is a marker's. `None` until there is enough of it to tell.
+pub(crate) fn starts_marker(text: &str) -> Option<bool> {
+    let text = text.trim_start().as_bytes();
+    let agrees = |opening: &&&str| opening.bytes().zip(text).all(|(a, b)| a.eq_ignore_ascii_case(b));
+    match OPENINGS.iter().find(agrees) {
+        Some(opening) => (text.len() >= opening.len()).then_some(true),
+        None => Some(false),
+    }
+}
+
 /// The model's own words, with anything that would pass for a marker put in round brackets.
 pub(super) fn defused(words: &str) -> String {
-    let opens = |rest: &str| {
-        OPENINGS.iter().any(|opening| {
-            rest.trim_start().get(..opening.len()).is_some_and(|head| head.eq_ignore_ascii_case(opening))
-        })
-    };
+    let opens = |rest: &str| starts_marker(rest) == Some(true);
     let mut pieces = words.split('[');
     let first = pieces.next().unwrap_or_default().to_owned();
     pieces.fold(

@@ -76,7 +76,7 @@ fn table(value: &Value) -> Option<String> {
 }
 
 /// Bare if it is short and can be read in only one way, and else in quotes.
-pub(super) fn word(text: &str) -> String {
+pub(crate) fn word(text: &str) -> String {
     let is_plain = (1..=40).contains(&text.len())
         && text.trim() == text
         && text.chars().all(|c| c.is_alphanumeric() || " _-./$@&'".contains(c))

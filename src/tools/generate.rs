@@ -14,8 +14,8 @@ use futures::future::LocalBoxFuture;
 use serde_json::{Value, json};
 use std::rc::Rc;
 
-const ABOUT: &str = "Drafts something and gives the person a card that opens it, unsaved. Put all that it needs in \
-    `request`. If it fails, say so in a sentence. The kinds:";
+const ABOUT: &str =
+    "from any page. The person gets a draft to open and save. Put all that they asked for in request.";
 
 pub(super) struct Generate(pub Rc<Builder>);
 
@@ -34,8 +34,8 @@ impl Source for Generate {
         if !shapes.is_empty() {
             let kinds =
                 shapes.iter().map(|shape| format!("\n- {}: {}", shape.name, clip(&shape.description, 1_000)));
-            let about = ABOUT.to_owned() + &kinds.collect::<String>();
             let names: Vec<&str> = shapes.iter().map(|shape| shape.name.as_str()).collect();
+            let about = format!("Makes a new {}, {ABOUT}{}", names.join(" or "), kinds.collect::<String>());
             let schema =
                 object(json!({ "kind": choice(names), "request": words(8_000) }), &["kind", "request"]);
             let runs = Runs::OnServer(Rc::new(Drafter { host: self.0.clone(), shapes }));

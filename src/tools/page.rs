@@ -3,6 +3,7 @@
 use super::source::{InputRule, LeftOut, Listed, Runs, Scope, Source, ToolError, choice, object};
 use crate::app::Catalog;
 use crate::host::Builder;
+use crate::prompt::word;
 use crate::schema::{Refusal, Schema, SchemaError};
 use crate::wire::names::{FILTER, NAVIGATE, PIN, SORT};
 use crate::wire::{Filters, LentTool, Sort};
@@ -10,10 +11,11 @@ use serde_json::{Value, json};
 use std::rc::Rc;
 
 const ABOUT_NAVIGATE: &str =
-    "Opens a page of the app. The routes, with their params and search, are in the system text.";
-const ABOUT_FILTER: &str = "Filters this page. `replace` sets these filters and clears the rest, so with none \
-    it clears all. `merge` keeps the rest.";
-const ABOUT_SORT: &str = "Sorts this page.";
+    "Opens another page of the app. For the page of one record, put its id in params.";
+const ABOUT_MODES: &str = "Give only the fields asked for. Mode \"replace\" sets just these filters, and with no \
+    filters it shows all rows again. Mode \"merge\" adds them to the current ones.";
+const ABOUT_SORT: &str = "Changes the order of the rows. It hides none of them.";
+const NAMED_FIELDS: usize = 8;
 
 pub(super) struct Controls;
 
@@ -25,12 +27,12 @@ impl Source for Controls {
             tools.push(Ok(Listed::new(NAVIGATE, ABOUT_NAVIGATE, &navigate(catalog), runs)));
         }
         let Some(view) = &scope.scene.view else { return tools };
-        let pinned = |name, about, schema: Value| {
+        let pinned = |name, about: &str, schema: Value| {
             Listed::new(name, about, &schema, Runs::InBrowser(Some(Box::new(Pin(view.route.clone())))))
         };
         tools.extend(view.filters.as_ref().and_then(|filters| filter(filters).transpose()).map(|schema| {
             let schema = schema.map_err(|error| LeftOut::Tool(FILTER.to_owned(), error.into()))?;
-            Ok(pinned(FILTER, ABOUT_FILTER, schema))
+            Ok(pinned(FILTER, &about_filter(&schema), schema))
         }));
         tools.extend(view.sort.as_ref().and_then(sort).map(|schema| Ok(pinned(SORT, ABOUT_SORT, schema))));
         tools
@@ -93,6 +95,15 @@ fn filter(filters: &Filters) -> Result<Option<Value>, SchemaError> {
     let properties =
         json!({ "mode": choice(["replace", "merge"]), "filters": schema.placed_at("/properties/filters") });
     Ok(Some(schema.lend_draft(object(properties, &["mode", "filters"]))))
+}
+
+/// Naming the fields keeps a small model from filtering this page by another page's.
+fn about_filter(schema: &Value) -> String {
+    let fields = schema.pointer("/properties/filters/properties").and_then(Value::as_object);
+    let names: Vec<String> = fields.into_iter().flatten().map(|(name, _)| word(name)).collect();
+    let named =
+        if (1..=NAMED_FIELDS).contains(&names.len()) { names.join(" or ") } else { "value".to_owned() };
+    format!("Shows only the rows that have a given {named}. {ABOUT_MODES}")
 }
 
 fn sort(sort: &Sort) -> Option<Value> {

@@ -13,6 +13,9 @@ use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+/// Shown the values that are allowed, a small model would otherwise act on one of them.
+const NO_SUBSTITUTE: &str = "If what the person asked for is not allowed, do not choose something else: tell them that you cannot do it.";
+
 /// Why a call did not run. It tells the model what to change.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Rejection {
@@ -20,7 +23,7 @@ pub(crate) enum Rejection {
     Unknown { name: String, known: Vec<String> },
     #[error(transparent)]
     Unreadable(#[from] ArgumentsError),
-    #[error("The arguments are not valid.\n{0}")]
+    #[error("The arguments are not valid.\n{0}\n{NO_SUBSTITUTE}")]
     Invalid(String),
     #[error("This route is broken and cannot be opened.")]
     BrokenRoute(SchemaError),
@@ -32,6 +35,8 @@ pub(crate) enum Rejection {
     CutOff,
     #[error("You have already made this call twice, with the same result. Answer the person now.")]
     Repeated,
+    #[error("You wrote a marker, and that does nothing. Call the tool, with its arguments.")]
+    Claimed,
 }
 
 impl Rejection {
@@ -163,6 +168,10 @@ impl Toolbox {
         self.entries.values().map(|entry| entry.spec.clone()).collect()
     }
 
+    pub(crate) fn names(&self) -> Vec<String> {
+        self.entries.keys().cloned().collect()
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }
@@ -182,10 +191,7 @@ impl Toolbox {
     pub(crate) fn gate(&mut self, name: &str, arguments: &mut Value) -> Result<Passed, Rejection> {
         let key = portable_name(name);
         let Some(entry) = self.entries.get(&key) else {
-            return Err(Rejection::Unknown {
-                name: name.to_owned(),
-                known: self.entries.keys().cloned().collect(),
-            });
+            return Err(Rejection::Unknown { name: name.to_owned(), known: self.names() });
         };
         let server = if let Runs::OnServer(tool) = &entry.runs { Some(tool.clone()) } else { None };
         let passed = entry.check(arguments).map(|input| Passed { server, name: entry.name.clone(), input });

@@ -1,13 +1,14 @@
 //! A step's calls: the server's run one after another, and then the browser gets its own.
 
-use super::draft::Draft;
+use super::draft::{Draft, Form, Unchecked};
 use super::repeats::Repeats;
 use super::step::{Cleared, Gate};
 use super::{Ending, Next, Phase, Reply, Turn};
 use crate::host::Scene;
 use crate::job::Work;
 use crate::limits;
-use crate::model::{Answer, Content, Finish, Message};
+use crate::mend::Claim;
+use crate::model::{Answer, Block, Content, Finish, Message};
 use crate::prompt;
 use crate::provider::Spent;
 use crate::tools::{Outcome, Task};
@@ -36,6 +37,27 @@ impl Turn {
         self.next_call(Calls { server: server.into(), browser }, reply)
     }
 
+    /// The call that a marker in the model's reply stands for, unless it only recounts this turn.
+    pub(super) fn call_for(&self, Claim { marker, tool, arguments }: Claim) -> Option<Unchecked> {
+        let name = self.toolbox.resolve(&tool)?.to_owned();
+        let mut made = self.progress.steps.iter().flat_map(|step| step.calls());
+        if made.any(|call| call.name == name && !call.result.failed) {
+            return None;
+        }
+        // A copy of an old marker says nothing of what is wanted now.
+        let has_it = |block: &Block| matches!(block, Block::Text(text) if text.contains(&marker));
+        let is_copy = (self.past.messages.iter())
+            .any(|message| matches!(&**message, Message::Assistant(blocks) if blocks.iter().any(has_it)));
+        let arguments = arguments.filter(|_| !is_copy);
+        let form = if arguments.is_some() { Form::Proper } else { Form::Claimed };
+        Some(Unchecked {
+            name,
+            arguments: arguments.map(|json| json.to_string()).unwrap_or_default(),
+            seal: None,
+            form,
+        })
+    }
+
     fn next_call(&mut self, calls: Calls, reply: &mut Reply) -> Next {
         if let Some(Cleared { passed, .. }) = calls.server.front()
             && let Some(tool) = passed.server.clone()
@@ -61,7 +83,10 @@ impl Turn {
     pub(super) fn served(&mut self, mut calls: Calls, served: Outcome, reply: &mut Reply) -> Next {
         self.progress.strikes += u32::from(served.failed);
         if let Some(Cleared { id, passed, seal }) = calls.server.pop_front() {
-            let answer = prompt::answer(ToolOutput::Value(Some(&Json::of(&served.output).0)));
+            let output = Json::of(&served.output);
+            let output = ToolOutput::Value(Some(&output.0));
+            let is_app = self.progress.page.is_some();
+            let answer = if is_app { prompt::app_answer(output).0 } else { prompt::answer(output) };
             self.progress.record(&id, Answer { failed: served.failed, ..answer });
             reply.call(id.clone(), passed, seal.as_ref());
             reply.push(Chunk::ToolOutputAvailable { tool_call_id: id.clone(), output: served.output });

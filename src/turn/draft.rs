@@ -3,7 +3,7 @@
 use super::Reply;
 use crate::json::depth;
 use crate::limits;
-use crate::mend::{Held, Offered, TextCalls, ThinkTags, WrittenCall};
+use crate::mend::{Claim, Claims, Held, Offered, TextCalls, ThinkTags, WrittenCall};
 use crate::model::{Block, Event, Seal, Usage};
 
 #[derive(Debug)]
@@ -17,8 +17,15 @@ pub(super) struct Unchecked {
     pub name: String,
     pub arguments: String,
     pub seal: Option<Seal>,
-    /// It was written as text.
-    pub written: bool,
+    pub form: Form,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Form {
+    Proper,
+    Written,
+    /// A marker said that it had been made, and does not give its arguments.
+    Claimed,
 }
 
 #[derive(Debug, Default)]
@@ -30,6 +37,8 @@ pub(super) struct Draft {
     think_tags: ThinkTags,
     /// Absent when the turn has no tools, and so no text is a call.
     text_calls: Option<TextCalls>,
+    /// Absent when the model has been told of no markers.
+    claims: Option<Claims>,
     bytes: usize,
     usage: Option<Usage>,
 }
@@ -40,8 +49,9 @@ fn is_storable(seal: &Seal) -> bool {
 }
 
 impl Draft {
-    pub(super) fn new(prompt_tokens: usize, last: bool, has_tools: bool) -> Self {
-        Self { prompt_tokens, last, text_calls: has_tools.then(TextCalls::default), ..Self::default() }
+    pub(super) fn new(prompt_tokens: usize, last: bool, has_tools: bool, has_markers: bool) -> Self {
+        let (text_calls, claims) = (has_tools.then(TextCalls::default), has_markers.then(Claims::default));
+        Self { prompt_tokens, last, text_calls, claims, ..Self::default() }
     }
 
     /// Returns false once the response is over its size limit.
@@ -76,10 +86,29 @@ impl Draft {
             Held::Words(words) => self.say(words, reply),
             Held::Calls(calls) => {
                 self.pieces.extend(calls.into_iter().map(|WrittenCall { name, arguments }| {
-                    Piece::Call(Unchecked { name, arguments, seal: None, written: true })
+                    Piece::Call(Unchecked { name, arguments, seal: None, form: Form::Written })
                 }))
             }
         }
+    }
+
+    /// Settles a reply that starts with markers, and returns whether this one does. The first claim that
+    /// `judge` makes a call of stands for the whole reply. Without one, only the markers are dropped.
+    pub(super) fn end_claims(
+        &mut self,
+        judge: impl Fn(Claim) -> Option<Unchecked>,
+        reply: &mut Reply,
+    ) -> bool {
+        let Some(reader) = self.claims.take() else { return false };
+        let found = reader.found();
+        let (claims, words) = reader.finish();
+        if !self.has_calls() {
+            match claims.into_iter().find_map(judge).filter(|_| !self.last) {
+                Some(call) => self.pieces.push(Piece::Call(call)),
+                None => self.say(words, reply),
+            }
+        }
+        found
     }
 
     fn add(&mut self, event: Event, offered: Offered, reply: &mut Reply) {
@@ -112,13 +141,17 @@ impl Draft {
             (Event::TextSeal(_), _) => {}
             (Event::Call { name, arguments, seal }, _) => {
                 let seal = seal.filter(is_storable);
-                self.pieces.push(Piece::Call(Unchecked { name, arguments, seal, written: false }));
+                self.pieces.push(Piece::Call(Unchecked { name, arguments, seal, form: Form::Proper }));
             }
             (Event::Usage(usage), _) => self.usage = Some(usage),
         }
     }
 
     fn say(&mut self, words: String, reply: &mut Reply) {
+        let words = match &mut self.claims {
+            Some(claims) => claims.push(words),
+            None => words,
+        };
         if words.is_empty() {
             return;
         }

@@ -176,12 +176,13 @@ impl Turn {
             let (scene, catalog) = (&self.scene(), self.past.catalog.as_ref());
             self.toolbox =
                 self.agent.sources.toolbox(&Scope { scene, catalog, payloads, lent: lent.as_deref() });
+            self.progress.offer(self.toolbox.names());
         }
         self.progress.tally.steps += 1;
         let (mut request, tokens) = self.request();
         request.once = std::mem::take(&mut self.after_server_error);
-        self.phase =
-            Phase::Thinking(Box::new(Draft::new(tokens, self.is_last_step(), !self.toolbox.is_empty())));
+        let (has_tools, is_app) = (!self.toolbox.is_empty(), self.progress.page.is_some());
+        self.phase = Phase::Thinking(Box::new(Draft::new(tokens, self.is_last_step(), has_tools, is_app)));
         Next::Run(Work::Model(request))
     }
 
@@ -253,7 +254,8 @@ impl Turn {
 
     fn conclude(&mut self, mut draft: Draft, ending: Result<Finish, Fault>, reply: &mut Reply) -> Next {
         draft.end_words(&|name| self.toolbox.resolve(name).is_some(), reply);
-        self.progress.tally.mends += u32::from(draft.had_think_tags());
+        let had_markers = draft.end_claims(|claim| self.call_for(claim), reply);
+        self.progress.tally.mends += u32::from(draft.had_think_tags()) + u32::from(had_markers);
         if ending.err().is_none_or(Fault::is_billed) || draft.has_output() || draft.is_counted() {
             self.progress.tally.usage.add(draft.usage());
         }

@@ -38,6 +38,8 @@ pub(crate) struct Progress {
     /// A budget for the earlier turns, after the provider refused a request for no known reason.
     pub(super) past_tokens: Option<usize>,
     pub(super) guesses: u32,
+    /// The names of the tools that an app's last step had.
+    offered: Vec<String>,
     /// Calls of the last step that the browser has yet to answer.
     pending: Vec<String>,
     answered: u32,
@@ -77,6 +79,22 @@ impl Progress {
         let tally =
             Tally { started: now, steps: steps.len().try_into().unwrap_or(u32::MAX / 2), ..Tally::default() };
         Self { steps: steps.into_iter().map(Rc::new).collect(), tally, ..Self::default() }
+    }
+
+    /// Has the last result name the tools that it brought, which a model may not look for by itself.
+    pub(super) fn offer(&mut self, names: Vec<String>) {
+        if self.page.is_none() {
+            return;
+        }
+        let before = std::mem::replace(&mut self.offered, names);
+        let new: Vec<&str> =
+            self.offered.iter().filter(|name| !before.contains(name)).map(String::as_str).collect();
+        if !before.is_empty()
+            && !new.is_empty()
+            && let Some(call) = self.steps.last_mut().and_then(|step| Rc::make_mut(step).calls_mut().last())
+        {
+            call.result.text.push_str(&format!("\nNew tools: {}", new.join(", ")));
+        }
     }
 
     pub(super) fn await_calls(&mut self, ids: Vec<String>) {

@@ -1,7 +1,7 @@
 //! Puts a whole response's calls through the gate. A rejected call gets its answer here and is
 //! never shown to the browser.
 
-use super::draft::{Piece, Unchecked};
+use super::draft::{Form, Piece, Unchecked};
 use super::repeats::Repeats;
 use crate::ids::Ids;
 use crate::limits;
@@ -56,7 +56,8 @@ impl Gate<'_> {
 
     /// With `at_limit`, the output ran out in or after this call.
     fn call(&mut self, call: Unchecked, at_limit: bool, step: &mut Step) {
-        let Unchecked { name: given, arguments, seal, written } = call;
+        let Unchecked { name: given, arguments, seal, form } = call;
+        let written = form == Form::Written;
         let known = self.toolbox.resolve(&given).map(str::to_owned);
         let name = known.clone().unwrap_or_else(|| portable_name(&given));
         let (parsed, mut arguments, untidy) = match parse_arguments(&arguments) {
@@ -66,6 +67,7 @@ impl Gate<'_> {
         let as_parsed = arguments.clone();
         let verdict = match parsed {
             _ if step.passed.len() + step.rejected as usize >= limits::CALLS => Err(Rejection::TooMany),
+            _ if form == Form::Claimed => Err(Rejection::Claimed),
             // Providers send `{}` for arguments that have not started.
             _ if at_limit && arguments == json!({}) => Err(Rejection::CutOff),
             Err(error) => Err(error.into()),

@@ -64,8 +64,8 @@ export class Example {
     const args = ["--persist-to", folder, ...asArguments({ AUTH: "none", ...recorded })];
     children.start("the example", join(ROOT, "scripts/dev"), args, env, (line) => example.#hear(line));
     example.url = `http://${LOOPBACK}:${env.PORT}`;
-    example.model = MODEL_NAME;
     await answering(`${example.url}/api/tiers`, (response) => response.ok);
+    example.model = MODEL_NAME;
     return example;
   }
 
@@ -73,6 +73,7 @@ export class Example {
     const turn = line.match(/{"event":"turn".*}/)?.[0];
     if (turn) this.turns.push(JSON.parse(turn));
     else if (line.includes("lendhand: ")) this.warnings.push(line);
-    else if (/error/i.test(line)) console.error(line);
+    // Until the Worker is up, the page's proxy reports each try.
+    else if (/error/i.test(line) && (this.model || !/proxy error|ECONNREFUSED/.test(line))) console.error(line);
   }
 }

@@ -42,7 +42,7 @@ export interface Verdict {
 
 /** JSON, tags, the app's markers, a call as code, or the prompt read back. */
 const NOT_A_SENTENCE =
-  /{\s*"|<\/?[a-z_|]+>|```|\[(navigated|applied|sorted|ran|made|revised|declined|refused|failed)\b|\w\(\w+=|The page is now|Now answer/i;
+  /{\s*"|<\/?[a-z_|]+>|```|\[(navigated|applied|sorted|ran|made|revised|declined|refused|failed)\b|\w\(\w+=|The page now shows:|It returned:|New tools:/i;
 const LONGEST_REPLY = 900;
 
 function isAt({ path, search }: Screen, address: string): boolean {

@@ -169,3 +169,97 @@ fn routes_under_a_false_hash_are_not_cached() {
     ask(&mut rig, json!({ "hash": "0".repeat(64), "routes": routes() }), books());
     assert!(rig.jobs.values().all(|(_, work)| matches!(work, Work::Model(_))));
 }
+
+/// What the model is told when the page answers a `sort` with `output`, and lends `tools` from then on.
+fn told(output: Value, tools: Value) -> String {
+    let mut rig = Rig::new(&[]);
+    let tab = ask(&mut rig, json!({ "hash": hash(), "routes": routes() }), books());
+    rig.respond(vec![call("sort", json!({ "field": "year", "direction": "asc" }))]);
+    rig.answer(tab, &rig.calls(tab)[0], output, tools);
+    rig.last_line().split_once(" -> ").unwrap().1.to_owned()
+}
+
+#[test]
+fn a_result_is_told_in_sentences() {
+    let moved =
+        json!({ "was": {}, "note": "The page is Book.", "app": { "view": { "route": "/books/$id" } } });
+    for (output, expected) in [
+        (json!({ "done": true, "was": {} }), "Done.\nThe page has not changed."),
+        (json!({ "done": true, "result": [1] }), "Done. It returned: [1]\nThe page has not changed."),
+        (json!({ "declined": true }), "The person declined, so nothing was changed."),
+        (json!({ "error": "It is locked.", "refused": true }), "Error: It is locked."),
+        (moved, "Done. The page is Book.\nThe page now shows:\nroute: /books/$id"),
+        (json!({ "done": true, "count": 2 }), r#"{"done":true,"count":2}"#),
+        (json!({ "error": { "code": 7 } }), r#"{"error":{"code":7}}"#),
+    ] {
+        assert_eq!(told(output, json!([])), expected);
+    }
+    assert_eq!(told(json!("Open."), paint()), "Open.\nNew tools: paint");
+}
+
+/// The words and calls that reach the page when the model answers a follow-up with `text`, in pieces of `size`.
+fn follow_up(text: &str, size: usize) -> (Rig, String, Value) {
+    let mut rig = Rig::new(&[]);
+    let tab = rig.connect("a");
+    let input = json!({ "mode": "replace", "filters": { "genre": ["epic"] } });
+    let earlier =
+        json!([{ "type": "tool-filter", "state": "output-available", "input": input, "output": {} }]);
+    let app = json!({ "v": 1, "catalog": { "hash": hash(), "routes": routes() }, "view": books() });
+    let messages = [user("Epics"), assistant(earlier), user("Now another")];
+    rig.request(tab, json!({ "messages": messages, "app": app, "clientTools": paint() }));
+    for piece in text.chars().collect::<Vec<_>>().chunks(size) {
+        rig.emit(vec![say(&piece.iter().collect::<String>())]);
+    }
+    rig.end(Ok(lendhand::model::Finish::Stop));
+    let calls = rig.calls(tab).iter().map(|call| json!([call["toolName"], call["input"]])).collect();
+    let words = rig.text(tab);
+    (rig, words, calls)
+}
+
+#[test]
+fn a_marker_that_the_model_writes_for_a_control_is_that_call() {
+    for (text, call) in [
+        (
+            "[applied filter mode=merge: genre=[\"noir\"]; before that: {}]\nHere they are.",
+            json!(["filter", { "mode": "merge", "filters": { "genre": ["noir"] }, "route": "/books" }]),
+        ),
+        (
+            " [applied filter mode=replace: none]",
+            json!(["filter", { "mode": "replace", "filters": {}, "route": "/books" }]),
+        ),
+        (
+            "[sorted by year desc] Done.",
+            json!(["sort", { "field": "year", "direction": "desc", "route": "/books" }]),
+        ),
+        (
+            "[navigated to /books/7]",
+            json!(["navigate", { "to": "/books/$id", "search": {}, "params": { "id": "7" } }]),
+        ),
+    ] {
+        for size in [1, 5, 1_000] {
+            let (_, words, calls) = follow_up(text, size);
+            assert_eq!((words.as_str(), calls), ("", json!([call])), "{text}");
+        }
+    }
+}
+
+#[test]
+fn any_other_claim_runs_nothing_and_is_never_shown() {
+    for text in [
+        "[ran paint colour=\"red\"] I painted it.",
+        "[applied filter mode=replace: genre=[\"epic\"]; reverted] It is undone.",
+        "[applied filter mode=replace: genre=[\"epic\"]] It is undone.",
+    ] {
+        let (rig, words, calls) = follow_up(text, 3);
+        assert_eq!((words.as_str(), calls), ("", json!([])), "{text}");
+        assert!(rig.last_line().contains("You wrote a marker"), "{}", rig.last_line());
+    }
+}
+
+#[test]
+fn other_brackets_are_words() {
+    for text in ["[Books](/books) has them.", "[ran", "I wrote [sorted by year desc] earlier."] {
+        assert_eq!(follow_up(text, 1).1, text);
+    }
+    assert_eq!(follow_up("[no response]\nSorry, here it is.", 1).1, "Sorry, here it is.");
+}

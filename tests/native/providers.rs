@@ -296,6 +296,7 @@ fn a_wrong_model_setting_is_named() {
                 .unwrap()
                 .readiness()
                 .unwrap_err()
+                .to_string()
                 .contains(told),
             "{name}"
         );

@@ -1,0 +1,109 @@
+//! Finds the markers that a reply starts with. A small model that has seen them in its history
+//! writes one in place of the call, and then tells the person that the thing is done.
+
+use crate::prompt::starts_marker;
+use crate::wire::names::{FILTER, GENERATE, NAVIGATE, REVISE, SORT};
+use serde_json::{Map, Value, json};
+
+/// Leading space past this is no marker's.
+const OPENING_BYTES: usize = 64;
+
+#[derive(Debug, Default)]
+pub(crate) struct Claims {
+    held: String,
+    /// Whether the reply starts with a marker, once that is known.
+    starts: Option<bool>,
+}
+
+/// A marker that says that a tool was used.
+#[derive(Debug)]
+pub(crate) struct Claim {
+    /// As it was written, with its brackets.
+    pub marker: String,
+    pub tool: String,
+    /// Present where the marker has one reading as a call.
+    pub arguments: Option<Value>,
+}
+
+impl Claims {
+    /// Gives the words that can be shown now. All that follows a marker is held, since it may be untrue.
+    pub(crate) fn push(&mut self, words: String) -> String {
+        if self.starts == Some(false) {
+            return words;
+        }
+        self.held.push_str(&words);
+        if self.starts.is_none() {
+            let text = self.held.trim_start();
+            let starts = text.strip_prefix('[').map_or((!text.is_empty()).then_some(false), starts_marker);
+            self.starts = starts.or((self.held.len() > OPENING_BYTES).then_some(false));
+        }
+        if self.starts == Some(false) { std::mem::take(&mut self.held) } else { String::new() }
+    }
+
+    pub(crate) fn found(&self) -> bool {
+        self.starts == Some(true)
+    }
+
+    /// The reply is over. Gives its claims, and the words that were held.
+    pub(crate) fn finish(self) -> (Vec<Claim>, String) {
+        let (mut claims, mut rest) = (Vec::new(), self.held.as_str());
+        while let Some(text) = rest.trim_start().strip_prefix('[')
+            && starts_marker(text) == Some(true)
+        {
+            let (inside, after) = text.split_at_checked(closing(text)).unwrap_or((text, ""));
+            claims.extend(claim(inside));
+            rest = after.strip_prefix(']').unwrap_or(after).trim_start();
+        }
+        (claims, rest.to_owned())
+    }
+}
+
+/// Where the bracket that is open closes, or else its line ends.
+fn closing(text: &str) -> usize {
+    let mut depth = 1_usize;
+    let ends = |byte: u8| {
+        depth = (depth + usize::from(byte == b'[')).saturating_sub(usize::from(byte == b']'));
+        depth == 0 || byte == b'\n'
+    };
+    text.bytes().position(ends).unwrap_or(text.len())
+}
+
+fn claim(inside: &str) -> Option<Claim> {
+    let done = inside.split_once("; before that:").map_or(inside, |(done, _)| done).trim();
+    let (verb, detail) = done.split_once(' ')?;
+    let (tool, arguments) = match verb.to_lowercase().as_str() {
+        "navigated" => (NAVIGATE, destination(detail)),
+        "applied" => (FILTER, filters(detail)),
+        "sorted" => (SORT, order(detail)),
+        // These may write, so the model must make the call itself.
+        "made" => (GENERATE, None),
+        "revised" => (REVISE, None),
+        "ran" => (detail.split([' ', ':']).next()?, None),
+        _ => return None,
+    };
+    Some(Claim { marker: format!("[{inside}]"), tool: tool.to_owned(), arguments })
+}
+
+fn destination(detail: &str) -> Option<Value> {
+    let place = detail.strip_prefix("to ")?;
+    let (to, search) = place.split_once(" search=").unwrap_or((place, "{}"));
+    let search: Value = serde_json::from_str(search).ok()?;
+    (!to.contains([' ', ';'])).then(|| json!({ "to": to, "search": search }))
+}
+
+fn order(detail: &str) -> Option<Value> {
+    let (field, direction) = detail.strip_prefix("by ")?.split_once(' ')?;
+    Some(json!({ "field": field, "direction": direction }))
+}
+
+fn filters(detail: &str) -> Option<Value> {
+    let (mode, mut pairs) = detail.strip_prefix("filter mode=")?.split_once(':')?;
+    let mut filters = Map::new();
+    while !["", "none"].contains(&pairs.trim()) {
+        let (key, rest) = pairs.trim_start_matches([' ', ',']).split_once('=')?;
+        let mut values = serde_json::Deserializer::from_str(rest).into_iter();
+        filters.insert(key.to_owned(), values.next()?.ok()?);
+        pairs = rest.get(values.byte_offset()..)?;
+    }
+    Some(json!({ "mode": mode, "filters": filters }))
+}

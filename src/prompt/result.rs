@@ -1,0 +1,60 @@
+//! What came of an app's tool, told in sentences. A small model reads JSON back to the person.
+
+use super::content::answer;
+use super::screen::describe;
+use crate::limits;
+use crate::model::Answer;
+use crate::wire::{self, PageChange, ToolOutput};
+use serde_json::value::{RawValue, to_raw_value};
+use std::collections::BTreeMap;
+
+pub(crate) const UNANSWERED: &str = "This call was never answered. Do not assume that it took effect.";
+pub(super) const DECLINED: &str = "The person declined, so nothing was changed.";
+
+type Fields<'a> = BTreeMap<String, &'a RawValue>;
+
+/// If the tool changed the page, the model is shown the new page in place of `app`. A result in
+/// a form of the host's own is passed on as it is.
+pub(crate) fn app_answer(output: ToolOutput) -> (Answer, Option<PageChange>) {
+    let ToolOutput::Value(Some(json)) = output else { return (answer(output), None) };
+    let Ok(mut fields) = serde_json::from_str::<Fields>(json.get()) else { return (answer(output), None) };
+    let published = fields.get("app").filter(|json| json.get().len() <= limits::APP_BYTES);
+    let Some(change) = published.and_then(|json| serde_json::from_str::<PageChange>(json.get()).ok()) else {
+        return (unchanged(&fields).unwrap_or_else(|| answer(output)), None);
+    };
+    fields.remove("app");
+    let mut told =
+        done(&fields).unwrap_or_else(|| answer(ToolOutput::Value(to_raw_value(&fields).ok().as_deref())));
+    told.text = format!("{}\nThe page now shows:\n{}", told.text, describe(&change.view, None));
+    (told, Some(change))
+}
+
+fn unchanged(fields: &Fields) -> Option<Answer> {
+    let is_true = |key: &str| fields.get(key).is_some_and(|json| json.get() == "true");
+    let text = |key: &str| wire::string(fields.get(key).copied());
+    let say = |words: String| answer(ToolOutput::Value(to_raw_value(&words).ok().as_deref()));
+    match fields.keys().map(String::as_str).collect::<Vec<_>>().as_slice() {
+        ["declined"] if is_true("declined") => Some(Answer::text(DECLINED)),
+        ["unanswered"] if is_true("unanswered") => Some(Answer::failure(UNANSWERED)),
+        ["error"] | ["error", "refused"] => Some(answer(ToolOutput::Error(text("error")?))),
+        ["revised"] => Some(say(format!("Done. This is all that was changed: {}", text("revised")?))),
+        _ if is_true("done") => done(fields).map(|mut told| {
+            told.text.push_str("\nThe page has not changed.");
+            told
+        }),
+        _ => None,
+    }
+}
+
+/// `was` is left for the marker, since only a later message can ask to undo this.
+fn done(fields: &Fields) -> Option<Answer> {
+    if !fields.keys().all(|key| ["done", "was", "note", "result"].contains(&key.as_str())) {
+        return None;
+    }
+    let result = fields.get("result").filter(|json| json.get() != "null");
+    let mut told = result.map_or_else(|| Answer::text(""), |json| answer(ToolOutput::Value(Some(json))));
+    let returned = result.map(|_| format!("It returned: {}", told.text));
+    let note = fields.get("note").map(|json| answer(ToolOutput::Value(Some(json))).text);
+    told.text = ["Done.".to_owned()].into_iter().chain(returned).chain(note).collect::<Vec<_>>().join(" ");
+    Some(told)
+}
