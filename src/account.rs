@@ -18,6 +18,8 @@ pub enum Purpose {
     Continuation,
     /// A thread's title.
     Title,
+    /// Messages that a browser has set, with no turn.
+    Sync,
 }
 
 /// A request to an account.
@@ -25,12 +27,23 @@ pub enum Purpose {
 pub enum Query {
     /// Count one more, unless a limit has been reached.
     Admit(Purpose),
+    /// Like `Admit`, and then note a thread's new size, unless that would take the user past their storage.
+    Reserve(Purpose, ThreadSize),
+    /// Note a thread's size.
+    Stored(ThreadSize),
     /// Count these tokens.
     Spend(u64),
     /// The routes with this hash, if they are cached.
     Catalog(String),
     /// Cache these routes.
     KeepCatalog(String),
+}
+
+/// How much a thread's transcript holds.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ThreadSize {
+    pub(crate) thread: String,
+    pub(crate) bytes: u64,
 }
 
 /// An account's answer.
@@ -58,6 +71,8 @@ pub(crate) enum LimitError {
     Tokens,
     #[error("You have reached the limit of messages a minute, so try again in {seconds} seconds.")]
     Messages { seconds: u64 },
+    #[error("Your conversations have reached the limit of {megabytes} MB, so delete a thread to go on.")]
+    Storage { megabytes: u32 },
 }
 
 /// Counts toward the limits. A stored format.
@@ -67,7 +82,10 @@ pub(crate) struct Meter {
     turns: Window,
     continuations: Window,
     titles: Window,
+    syncs: Window,
     tokens: Window,
+    /// Over all of the user's transcripts.
+    stored_bytes: u64,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -83,6 +101,11 @@ impl Window {
         }
         self
     }
+
+    fn check(&self, now: u64, most: u64) -> Result<(), LimitError> {
+        let seconds = self.ends.saturating_sub(now).div_ceil(1000).max(2);
+        if self.count < most { Ok(()) } else { Err(LimitError::Messages { seconds }) }
+    }
 }
 
 impl Meter {
@@ -95,6 +118,21 @@ impl Meter {
         today.count = today.count.saturating_add(tokens);
     }
 
+    /// Whether a transcript may go from `before` to `after` bytes. It may always shrink.
+    pub(crate) fn has_room(&self, before: u64, after: u64, settings: &Settings) -> Result<(), LimitError> {
+        let total = self.stored_bytes.saturating_sub(before).saturating_add(after);
+        match settings.storage_mb {
+            Some(megabytes) if after > before && total > u64::from(megabytes) << 20 => {
+                Err(LimitError::Storage { megabytes })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn resize(&mut self, before: u64, after: u64) {
+        self.stored_bytes = self.stored_bytes.saturating_sub(before).saturating_add(after);
+    }
+
     pub(crate) fn admit(
         &mut self,
         now: u64,
@@ -105,16 +143,20 @@ impl Meter {
             return Err(LimitError::Tokens);
         }
         let Some(turns) = settings.turns_per_minute.map(u64::from) else { return Ok(()) };
+        let steps = turns * u64::from(settings.max_steps);
         let (window, most) = match purpose {
             Purpose::Turn => (&mut self.turns, turns),
-            Purpose::Continuation => (&mut self.continuations, turns * u64::from(settings.max_steps)),
+            Purpose::Continuation => (&mut self.continuations, steps),
             Purpose::Title => (&mut self.titles, turns),
+            Purpose::Sync => {
+                // What could not be sent as a message is not taken this way either.
+                if now < self.turns.ends {
+                    self.turns.check(now, turns)?;
+                }
+                (&mut self.syncs, steps)
+            }
         };
-        let window = window.renewed(now, now + MINUTE_MS);
-        if window.count >= most {
-            let seconds = (window.ends - now).div_ceil(1000).max(2);
-            return Err(LimitError::Messages { seconds });
-        }
+        window.renewed(now, now + MINUTE_MS).check(now, most)?;
         window.count += 1;
         Ok(())
     }

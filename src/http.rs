@@ -3,71 +3,88 @@
 use crate::auth::{Refusal, User};
 use crate::ids::Ids;
 use crate::job::{Runner, Work};
-use crate::text::{mend_json, to_json};
-use crate::turn::{Ending, Next, Reply, Turn};
-use crate::wire::{Body, Chunk};
+use crate::reply::Reply;
+use crate::text::{into_mended, to_json};
+use crate::turn::{Driver, Ending, Event};
+use crate::wire::{Body, Chunk, RequestError};
 use futures::channel::mpsc;
 use futures::future::{Either, pending, select};
 use futures::{FutureExt, StreamExt};
+use std::collections::VecDeque;
 use std::pin::pin;
 
 /// A request that has been let in.
 pub struct HttpTurn {
     runner: Runner,
-    turn: Turn,
+    driver: Driver,
     reply: Reply,
+    /// Those that have yet to be acted on.
+    events: VecDeque<Event>,
 }
 
 impl HttpTurn {
     /// Does all that can still end in an HTTP error. `seed` must be random.
-    pub async fn admit(runner: Runner, user: User, seed: u64, body: &str) -> Result<(Self, Work), Refusal> {
+    pub async fn admit(runner: Runner, user: User, seed: u64, body: String) -> Result<Self, Refusal> {
         runner.agent.readiness().map_err(|error| Refusal::new(503, error))?;
-        let (turn, reply, mut next) = Body::parse(&mend_json(body))
-            .and_then(|body| {
-                Turn::open(runner.agent.clone(), user, Ids::new(seed), runner.platform.now(), body, None)
-            })
-            .map_err(|error| Refusal::new(400, error))?;
-        let mut post = Self { runner, turn, reply };
-        loop {
-            for errand in post.turn.take_errands() {
-                post.runner.run(errand, &drop).await;
-            }
-            next = match next {
-                _ if post.turn.missing_catalog().is_some() => {
-                    return Err(Refusal::new(
-                        409,
-                        "The catalog's hash is not known. Send the request again with its routes.",
-                    ));
+        let mut turn =
+            Self::open(runner, user, Ids::new(seed), body).map_err(|error| Refusal::new(400, error))?;
+        while let Some(event) = turn.events.pop_front() {
+            match event {
+                Event::CatalogWanted(_) => {
+                    let sentence = "The catalog's hash is not known. Send the request again with its routes.";
+                    return Err(Refusal::new(409, sentence));
                 }
-                Next::Run(work @ Work::Account(..)) => post.run(work, &drop).await,
-                Next::Run(work) => return Ok((post, work)),
-                Next::End(ending) => {
-                    let status = if post.turn.cause() == Some("limit") { 429 } else { 503 };
-                    post.close(ending.outcome()).await;
+                Event::Errand(work) => turn.runner.run(work, &drop).await,
+                Event::Run(work @ Work::Account(..)) => turn.run(work, &drop).await,
+                Event::End(ending) => {
+                    let status = if turn.driver.is_over_limit() { 429 } else { 503 };
+                    turn.close(ending.outcome()).await;
                     return Err(Refusal::new(status, ending.sentence().unwrap_or_default()));
                 }
-            };
+                first => {
+                    turn.events.push_front(first);
+                    break;
+                }
+            }
         }
+        Ok(turn)
     }
 
-    /// Runs the turn from `work` until its stream ends, or until `gone` says that no one is reading.
-    pub async fn stream(mut self, work: Work, send: impl Fn(String), gone: impl Future) {
+    fn open(runner: Runner, user: User, mut ids: Ids, body: String) -> Result<Self, RequestError> {
+        let text = into_mended(body);
+        let body = Body::parse(&text)?;
+        let mut reply = Reply::new(body.reply_id().unwrap_or_else(|| ids.next()));
+        let mut driver = Driver::open(runner.agent.clone(), user, ids, runner.platform.now(), body)?;
+        let events = encode(driver.start(None, false), &mut reply, &runner);
+        Ok(Self { runner, driver, reply, events })
+    }
+
+    /// Runs the turn until its stream ends, or until `gone` says that no one is reading.
+    pub async fn stream(mut self, send: impl Fn(String), gone: impl Future) {
         let write = |chunks: Vec<Chunk>| {
             if !chunks.is_empty() {
                 send(chunks.iter().map(|chunk| format!("data: {}\n\n", to_json(chunk))).collect());
             }
         };
-        let (mut next, mut gone) = (Next::Run(work), pin!(gone));
-        let ending = loop {
-            next = match next {
-                Next::End(ending) => break Some(ending),
-                Next::Run(work) if self.turn.may_be_writing() => self.run(work, &write).await,
-                Next::Run(work) => match select(gone.as_mut(), pin!(self.run(work, &write))).await {
-                    Either::Left(_) => break None,
-                    Either::Right((next, _)) => next,
-                },
-            };
-        };
+        let (mut gone, mut ending) = (pin!(gone), None);
+        while let Some(event) = self.events.pop_front() {
+            match event {
+                Event::End(reached) => ending = Some(reached),
+                Event::Errand(work) => self.runner.run(work, &drop).await,
+                Event::Write(..) if gone.as_mut().now_or_never().is_some() => break,
+                Event::Write(started, work) => {
+                    self.reply.announce(started.call);
+                    write(self.reply.take());
+                    self.run(work, &write).await;
+                }
+                Event::Run(work) => {
+                    if let Either::Left(_) = select(gone.as_mut(), pin!(self.run(work, &write))).await {
+                        break;
+                    }
+                }
+                Event::Output(_) | Event::Warning(_) | Event::CatalogWanted(_) => {}
+            }
+        }
         if let Some(sentence) = ending.as_ref().and_then(Ending::sentence) {
             write(vec![Chunk::Error { error_text: sentence.to_owned() }]);
         }
@@ -76,29 +93,40 @@ impl HttpTurn {
         send("data: [DONE]\n\n".to_owned());
     }
 
-    async fn run(&mut self, work: Work, write: &dyn Fn(Vec<Chunk>)) -> Next {
-        let Self { runner, turn, reply } = self;
+    /// Runs a job until the turn has something else to do.
+    async fn run(&mut self, work: Work, write: &dyn Fn(Vec<Chunk>)) {
+        let Self { runner, driver, reply, events } = self;
         let (sender, mut reports) = mpsc::unbounded();
         let relay = |report| drop(sender.unbounded_send(report));
-        let job = runner.run(work, &relay).then(|()| pending());
+        let job = runner.run(work, &relay).then(|()| pending::<()>());
         let steer = async {
-            loop {
-                let next = turn.report(runner.platform.now(), reports.select_next_some().await, reply);
+            while events.is_empty() {
+                let report = reports.select_next_some().await;
+                *events = encode(driver.report(runner.platform.now(), report), reply, runner);
                 write(reply.take());
-                turn.take_warnings().iter().for_each(|warning| runner.platform.warn(warning));
-                if let Some(next) = next {
-                    return next;
-                }
             }
         };
-        select(pin!(job), pin!(steer)).await.factor_first().0
+        select(pin!(job), pin!(steer)).await;
     }
 
     async fn close(self, outcome: &str) {
-        let (progress, bill) = self.turn.close();
+        let (progress, bill) = self.driver.close();
         self.runner.platform.log(&progress.tally.log_line(outcome, self.runner.platform.now()));
         if let Some(work) = bill {
             self.runner.run(work, &drop).await;
         }
     }
+}
+
+/// Writes output and warnings out, and gives the other events.
+fn encode(events: Vec<Event>, reply: &mut Reply, runner: &Runner) -> VecDeque<Event> {
+    let mut rest = VecDeque::new();
+    for event in events {
+        match event {
+            Event::Output(output) => reply.write(output),
+            Event::Warning(text) => runner.platform.warn(&text),
+            other => rest.push_back(other),
+        }
+    }
+    rest
 }

@@ -20,6 +20,7 @@ pub mod model;
 mod platform;
 mod prompt;
 mod provider;
+mod reply;
 mod schema;
 mod settings;
 mod socket;
@@ -37,9 +38,9 @@ pub use host::{Builder, Context, Producer, QueryField, Revised, Revision, Scene,
 /// For `lendhand-durable` and the tests. Not for hosts: it may change in any release.
 #[doc(hidden)]
 pub mod driver {
-    pub use crate::account::{Purpose, Query, Verdict};
+    pub use crate::account::{Purpose, Query, ThreadSize, Verdict};
     pub use crate::agent::Agent;
-    pub use crate::auth::{Access, KeyCache, Refusal};
+    pub use crate::auth::{Access, KeyCache, Refusal, Trust};
     pub use crate::http::HttpTurn;
     pub use crate::job::{JobId, Report, Runner, Work};
     pub use crate::limits::{FRAME_BYTES, NAME_BYTES};
@@ -50,5 +51,5 @@ pub mod driver {
     pub use crate::socket::{Chat, Effect, Input, Socket, SocketId, Store};
     pub use crate::threads::{Hub, Replies, StoreError, ThreadStore};
     pub use crate::tools::{Outcome, Task};
-    pub use crate::wire::{RequestError, Thread};
+    pub use crate::wire::{PING, PONG, RequestError, Thread};
 }

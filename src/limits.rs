@@ -43,6 +43,16 @@ pub const TURN_FILE_BYTES: usize = 12 * MIB;
 pub const RESPONSE_BYTES: usize = 2 * MIB;
 /// How long an open turn waits for the browser.
 pub const TURN_EXPIRY_MS: u64 = 60 * 60 * 1000;
+/// How long the outcome of a write waits to be told.
+pub const WRITE_EXPIRY_MS: u64 = 30 * 24 * 60 * 60 * 1000;
+/// Writes of one thread that wait to be told.
+pub const UNTOLD_WRITES: usize = 64;
+/// Bytes in those writes.
+pub const UNTOLD_BYTES: usize = 4 * MIB;
+/// Tabs of one thread whose last reply is held for a reconnect.
+pub const LAST_REPLIES: usize = 8;
+/// Bytes in a transcript beyond which its large results are cut, oldest first.
+pub const TRANSCRIPT_RESULT_BYTES: usize = 10 * MIB;
 /// Bytes in a sign-in token.
 pub const TOKEN_BYTES: usize = 8 * KIB;
 /// Bytes in one frame to a hub.

@@ -42,6 +42,8 @@ pub(crate) struct Settings {
     pub turns_per_minute: Option<u32>,
     pub tokens_per_day: Option<u32>,
     pub keeps_history: bool,
+    /// Absent too where no history is kept.
+    pub storage_mb: Option<u32>,
 }
 
 impl Settings {
@@ -64,10 +66,24 @@ impl Settings {
             reader.choice("HISTORY", &[("browser", false), ("server", true)])?.unwrap_or(false);
         let turns_per_minute = reader.limit("TURNS_PER_MINUTE", has_users.then_some(60))?;
         let tokens_per_day = reader.limit("TOKENS_PER_DAY", None)?;
+        let storage_mb = reader.limit("STORAGE_MB", has_users.then_some(500))?.filter(|_| keeps_history);
         Ok((
-            Self { idle_ms, context_tokens, max_steps, turns_per_minute, tokens_per_day, keeps_history },
+            Self {
+                idle_ms,
+                context_tokens,
+                max_steps,
+                turns_per_minute,
+                tokens_per_day,
+                keeps_history,
+                storage_mb,
+            },
             fault,
         ))
+    }
+
+    /// Whether a transcript needs the account's leave to grow.
+    pub(crate) fn counts_transcripts(&self) -> bool {
+        self.keeps_history && (self.has_limits() || self.storage_mb.is_some())
     }
 
     pub(crate) fn has_limits(&self) -> bool {

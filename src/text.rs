@@ -50,6 +50,14 @@ pub(crate) fn mend_json(json: &str) -> Cow<'_, str> {
     (mended + rest).into()
 }
 
+/// [`mend_json`], without keeping the original beside it.
+pub(crate) fn into_mended(json: String) -> String {
+    match mend_json(&json) {
+        Cow::Owned(mended) => mended,
+        Cow::Borrowed(_) => json,
+    }
+}
+
 /// JSON text of a value whose serialisation cannot fail: ours have only string keys.
 pub(crate) fn to_json(value: &(impl serde::Serialize + ?Sized)) -> String {
     serde_json::to_string(value).unwrap_or_default()

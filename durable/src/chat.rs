@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use worker::{Env, Method, Request, Response, Result, State, WebSocket};
 
-const MIGRATIONS: [&str; 1] = [texts::TABLE];
+const MIGRATIONS: [&[&str]; 1] = [&[texts::TABLE]];
 
 /// One thread.
 pub struct ChatObject {
@@ -38,13 +38,18 @@ impl ChatObject {
     }
 
     fn awake(&self) -> Result<Rc<Awake>> {
+        self.awake_with(None)
+    }
+
+    /// The runtime no longer lists a socket that is `closing`.
+    fn awake_with(&self, closing: Option<&WebSocket>) -> Result<Rc<Awake>> {
         if let Some(awake) = self.awake.borrow().clone() {
             return Ok(awake);
         }
         let agent = config::agent(&self.env, self.configure).map_err(|error| error.to_string())?;
         let database = Database::open(self.state.storage().sql(), &MIGRATIONS)?;
-        let sockets = Sockets::surviving(&self.state);
-        let chat = RefCell::new(Chat::restore(agent.clone(), seed(), sockets.all(), &database));
+        let (sockets, notes) = Sockets::surviving(&self.state, closing);
+        let chat = RefCell::new(Chat::restore(agent.clone(), seed(), sockets.all(), notes));
         let runner = Runner { agent, platform: Rc::new(Workerd(self.env.clone())) };
         let awake =
             Awake { state: self.state.clone(), database, sockets, runner, chat, jobs: RefCell::default() };
@@ -83,10 +88,8 @@ impl ChatObject {
     }
 
     pub fn closed(&self, socket: &WebSocket, clean: bool) -> Result<()> {
-        let awake = self.awake.borrow().clone();
-        if let Some(awake) = awake
-            && let Some(socket) = awake.sockets.id(socket)
-        {
+        let awake = self.awake_with(Some(socket))?;
+        if let Some(socket) = awake.sockets.id(socket) {
             awake.sockets.close(socket, 1000, "");
             awake.handle(Input::Closed { socket, clean });
         }
@@ -114,6 +117,10 @@ impl Awake {
                 Effect::Save(key, text) => drop(logged(self.database.save(key, &text))),
                 Effect::Remove(key) => drop(logged(self.database.remove(key))),
                 Effect::Send(socket, text) => self.sockets.send(socket, &text),
+                Effect::Broadcast(all, text) => {
+                    all.into_iter().for_each(|socket| self.sockets.send(socket, &text))
+                }
+                Effect::Note(socket, note) => self.sockets.note(socket, note),
                 Effect::Expire(socket) => self.sockets.expire(socket),
                 Effect::Start(job, work) => self.start(job, work),
                 Effect::Abort(job) => self.jobs.borrow_mut().remove(&job).iter().for_each(AbortHandle::abort),

@@ -3,10 +3,42 @@
 use crate::platform::seed;
 use crate::refused::Refused;
 use futures::channel::{mpsc, oneshot};
+use futures::future::select;
 use futures::{StreamExt, TryStreamExt};
 use lendhand::User;
 use lendhand::driver::{FRAME_BYTES, HttpTurn, Refusal, RequestError, Runner};
+use wasm_bindgen::JsCast;
+use wasm_bindgen::closure::Closure;
+use worker::web_sys::AbortSignal;
 use worker::{Context, Headers, Request, Response};
+
+/// Hears the browser hang up.
+struct Aborted {
+    signal: AbortSignal,
+    heard: oneshot::Receiver<()>,
+    _listener: Closure<dyn FnMut()>,
+}
+
+impl Aborted {
+    fn listen(signal: AbortSignal) -> Self {
+        let (tell, heard) = oneshot::channel();
+        let listener: Closure<dyn FnMut()> = Closure::once(move || tell.send(()).unwrap_or_default());
+        signal.set_onabort(Some(listener.as_ref().unchecked_ref()));
+        Self { signal, heard, _listener: listener }
+    }
+
+    async fn wait(mut self) {
+        if !self.signal.aborted() {
+            (&mut self.heard).await.unwrap_or_default();
+        }
+    }
+}
+
+impl Drop for Aborted {
+    fn drop(&mut self) {
+        self.signal.set_onabort(None);
+    }
+}
 
 pub(crate) async fn answer(
     mut request: Request,
@@ -14,12 +46,16 @@ pub(crate) async fn answer(
     user: User,
     context: &Context,
 ) -> Result<Response, Refused> {
-    let (turn, work) =
-        HttpTurn::admit(runner, user, seed(), &String::from_utf8_lossy(&body(&mut request).await?)).await?;
+    let aborted = Aborted::listen(request.inner().signal());
+    let body = String::from_utf8(body(&mut request).await?)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+    let turn = HttpTurn::admit(runner, user, seed(), body).await?;
     let (sender, events) = mpsc::unbounded();
-    let (reading, gone) = oneshot::channel::<()>();
-    context.wait_until(turn.stream(work, move |event| drop(sender.unbounded_send(event)), gone));
-    // The response owns `reading`, so the turn hears when the browser hangs up.
+    let (reading, dropped) = oneshot::channel::<()>();
+    let gone = select(dropped, Box::pin(aborted.wait()));
+    context.wait_until(turn.stream(move |event| drop(sender.unbounded_send(event)), gone));
+    // The response owns `reading`, so without `enable_request_signal` the turn still hears of a
+    // hang-up, once it has tried to send something.
     let events = events.map(move |event: String| {
         let _held = &reading;
         Ok::<_, worker::Error>(event)

@@ -9,6 +9,8 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 use worker::{Env, Method, Request, Response, Result, State, WebSocket};
 
+const MIGRATIONS: [&[&str]; 1] = [&[texts::TABLE, thread_store::TABLE]];
+
 /// One user's threads and account.
 pub struct HubObject {
     state: State,
@@ -21,7 +23,7 @@ pub struct HubObject {
 #[allow(missing_docs)]
 impl HubObject {
     pub fn new(state: State, env: Env, configure: config::Configure) -> Self {
-        Self { sockets: Sockets::surviving(&state), state, env, configure, awake: OnceCell::new() }
+        Self { sockets: Sockets::surviving(&state, None).0, state, env, configure, awake: OnceCell::new() }
     }
 
     fn hub(&self) -> Result<Hub<'_>> {
@@ -32,8 +34,7 @@ impl HubObject {
                     agent: config::agent(&self.env, self.configure).map_err(|error| error.to_string())?,
                     platform: Rc::new(Workerd(self.env.clone())),
                 };
-                let first = format!("{}; {}", texts::TABLE, thread_store::TABLE);
-                let database = Database::open(self.state.storage().sql(), &[&first])?;
+                let database = Database::open(self.state.storage().sql(), &MIGRATIONS)?;
                 self.awake.get_or_init(|| (runner, database))
             }
         };

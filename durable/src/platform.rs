@@ -93,6 +93,12 @@ pub(crate) fn object(env: &Env, class: Class, name: &str) -> worker::Result<Stub
     env.durable_object(if class == Class::Chat { "Chat" } else { "ThreadHub" })?.get_by_name(name)
 }
 
+pub(crate) async fn post(object: worker::Result<Stub>, json: String) -> worker::Result<worker::Response> {
+    let mut init = RequestInit::new();
+    init.with_method(Method::Post).with_body(Some(json.into()));
+    object?.fetch_with_request(Request::new_with_init("https://object/", &init)?).await
+}
+
 pub(crate) struct Workerd(pub Env);
 
 impl Platform for Workerd {
@@ -137,11 +143,7 @@ impl Platform for Workerd {
         json: String,
     ) -> LocalBoxFuture<'static, Result<String, Unreachable>> {
         let stub = object(&self.0, class, name);
-        let exchange = async move {
-            let mut init = RequestInit::new();
-            init.with_method(Method::Post).with_body(Some(json.into()));
-            stub?.fetch_with_request(Request::new_with_init("https://object/", &init)?).await?.text().await
-        };
+        let exchange = async move { post(stub, json).await?.text().await };
         Box::pin(async move {
             exchange
                 .await

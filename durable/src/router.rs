@@ -1,9 +1,9 @@
 //! The Worker's front door. No object is reached before the origin and the user are known.
 
-use crate::platform::{Workerd, object};
+use crate::platform::{Workerd, object, post};
 use crate::refused::Refused;
 use crate::{config, http, sockets};
-use lendhand::driver::{Class, Command, KeyCache, NAME_BYTES, Refusal, Runner};
+use lendhand::driver::{Class, Command, KeyCache, NAME_BYTES, Refusal, Runner, Trust};
 use lendhand::{Credentials, User};
 use serde_json::json;
 use std::rc::Rc;
@@ -56,19 +56,21 @@ pub async fn serve(
     let as_text = matches!(route, Ok(Route::Post));
     let agent = config::agent(&env, configure);
     let origin = request.headers().get("origin")?;
-    let allowed = origin
-        .as_ref()
-        .filter(|origin| agent.as_ref().ok().is_none_or(|agent| agent.access.allows(origin, &url)));
+    let trust = origin.as_ref().map(|origin| match &agent {
+        Ok(agent) => agent.access.trust(origin, &url),
+        // Any page may read which setting is wrong.
+        Err(_) => Trust::Anyone,
+    });
     let outcome = match (agent, route) {
         (Err(error), _) => Err(Refusal::new(503, error).into()),
-        _ if origin.is_some() && allowed.is_none() => {
+        _ if trust == Some(Trust::None) => {
             Err(Refusal::new(403, "This page's origin is not in ALLOWED_ORIGINS.").into())
         }
         (_, Err(refusal)) => Err(refusal.into()),
         _ if request.method() == Method::Options => Ok(preflight(&request)?),
         (Ok(agent), Ok(route)) => {
             let runner = Runner { agent, platform: Rc::new(Workerd(env.clone())) };
-            answer(route, request, &url, runner, &env, &context).await
+            answer(route, request, &url, trust, runner, &env, &context).await
         }
     };
     let mut response = match outcome {
@@ -78,11 +80,15 @@ pub async fn serve(
             Response::from_json(&json!({ "ok": false, "error": message }))?.with_status(status)
         }
     };
-    if let Some(origin) = allowed.filter(|_| response.status_code() != 101) {
+    if let Some(origin) = origin.filter(|_| trust != Some(Trust::None) && response.status_code() != 101) {
         let headers = response.headers_mut();
-        headers.set("access-control-allow-origin", origin)?;
-        headers.set("access-control-allow-credentials", "true")?;
         headers.set("vary", "origin")?;
+        if trust == Some(Trust::Named) {
+            headers.set("access-control-allow-origin", &origin)?;
+            headers.set("access-control-allow-credentials", "true")?;
+        } else {
+            headers.set("access-control-allow-origin", "*")?;
+        }
     }
     Ok(response)
 }
@@ -101,6 +107,7 @@ async fn answer(
     route: Route,
     request: Request,
     url: &Url,
+    trust: Option<Trust>,
     runner: Runner,
     env: &Env,
     context: &Context,
@@ -111,7 +118,7 @@ async fn answer(
             runner
                 .agent
                 .access
-                .identify(|| credentials(&request, url), &KEYS.with(Rc::clone), &*runner.platform)
+                .identify(|| credentials(&request, url, trust), &KEYS.with(Rc::clone), &*runner.platform)
                 .await?
         }
     };
@@ -125,19 +132,21 @@ async fn answer(
         }
         Route::Post => http::answer(request, runner, user, context).await,
         Route::Messages(thread) => {
-            let mut messages = "[]".to_owned();
-            if runner.agent.keeps_history() {
-                let asked = runner.platform.call(
-                    Class::Chat,
-                    &user.chat_object(&thread),
-                    json!(Command::Messages).to_string(),
-                );
-                messages =
-                    asked.await.map_err(|_| Refusal::new(503, "The conversation could not be read."))?;
-            }
             let headers =
                 Headers::from_iter([("content-type", "application/json"), ("cache-control", "no-store")]);
-            Ok(Response::ok(messages)?.with_headers(headers))
+            if !runner.agent.keeps_history() {
+                return Ok(Response::ok("[]")?.with_headers(headers));
+            }
+            // The body is passed on unread, since it may be 16 MB.
+            let asked = post(
+                object(env, Class::Chat, &user.chat_object(&thread)),
+                json!(Command::Messages).to_string(),
+            );
+            let messages = asked.await.ok().filter(|response| response.status_code() == 200);
+            let (_, body) = messages
+                .ok_or_else(|| Refusal::new(503, "The conversation could not be read."))?
+                .into_parts();
+            Ok(Response::from_body(body)?.with_headers(headers))
         }
         Route::Socket(class, name) => {
             if !request.headers().get("upgrade")?.is_some_and(|value| value.eq_ignore_ascii_case("websocket"))
@@ -151,9 +160,13 @@ async fn answer(
     }
 }
 
-fn credentials(request: &Request, url: &Url) -> Credentials {
+fn credentials(request: &Request, url: &Url, trust: Option<Trust>) -> Credentials {
     let mut credentials = Credentials::default();
     credentials.headers = request.headers().entries().collect();
+    if trust == Some(Trust::Anyone) {
+        // CORS does not govern a socket, which any site can open with the person's cookies.
+        credentials.headers.remove("cookie");
+    }
     let header = credentials.headers.get("authorization").and_then(|header| header.split_once(' '));
     let bearer =
         header.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.to_owned());

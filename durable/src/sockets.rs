@@ -1,9 +1,13 @@
 //! Hibernating sockets, each with the facts about it that must outlive our memory.
 
-use crate::platform::seed;
-use lendhand::driver::{Socket, SocketId};
+use crate::platform::{now, seed};
+use lendhand::driver::{PING, PONG, Socket, SocketId};
+use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
-use worker::{Headers, Request, RequestInit, Response, Result, State, WebSocket, WebSocketPair, js_sys};
+use worker::{
+    Headers, Request, RequestInit, Response, Result, State, WebSocket, WebSocketPair,
+    WebSocketRequestResponsePair, js_sys,
+};
 
 const OPEN: u16 = 1;
 /// Registered as "unauthorized". The hooks would not reconnect after 1008 or 4000 to 4999.
@@ -20,16 +24,32 @@ pub(crate) fn upgrade(thread: String, tab: Option<String>, user: lendhand::User)
     Request::new_with_init("https://object/", RequestInit::new().with_headers(headers))
 }
 
-pub(crate) struct Sockets(RefCell<Vec<(WebSocket, Socket)>>);
+/// The first line of a socket's attachment. The engine's note, if any, is the second.
+#[derive(Serialize, Deserialize)]
+struct Facts {
+    #[serde(flatten)]
+    socket: Socket,
+    #[serde(default)]
+    opened: u64,
+}
+
+/// Oldest first.
+pub(crate) struct Sockets(RefCell<Vec<(WebSocket, Facts)>>);
 
 impl Sockets {
-    pub(crate) fn surviving(state: &State) -> Self {
-        let open = state.get_websockets().into_iter().filter(|socket| socket.as_ref().ready_state() == OPEN);
-        let attached = open.filter_map(|socket| {
-            let json: String = socket.deserialize_attachment().ok()??;
-            Some((socket, serde_json::from_str(&json).ok()?))
-        });
-        Self(RefCell::new(attached.collect()))
+    /// Also gives the notes that were left with them.
+    pub(crate) fn surviving(state: &State, closing: Option<&WebSocket>) -> (Self, Vec<(SocketId, String)>) {
+        let is_open = |socket: &WebSocket| socket.as_ref().ready_state() == OPEN && Some(socket) != closing;
+        let (mut all, mut notes) = (Vec::new(), Vec::new());
+        for connection in state.get_websockets().into_iter().filter(is_open).chain(closing.cloned()) {
+            let Ok(Some(attachment)) = connection.deserialize_attachment::<String>() else { continue };
+            let mut lines = attachment.lines();
+            let Some(Ok(Facts { socket, opened })) = lines.next().map(serde_json::from_str) else { continue };
+            notes.extend(lines.next().map(|note| (socket.id, note.to_owned())));
+            all.push((connection, Facts { socket, opened }));
+        }
+        all.sort_by_key(|(_, facts)| facts.opened);
+        (Self(RefCell::new(all)), notes)
     }
 
     /// Takes a request made by [`upgrade`].
@@ -39,24 +59,37 @@ impl Sockets {
         let socket: Socket = serde_json::from_str(&json)?;
         let WebSocketPair { client, server } = WebSocketPair::new()?;
         state.accept_web_socket(&server);
-        server.serialize_attachment(json)?;
-        self.0.borrow_mut().push((server, socket.clone()));
+        state.set_websocket_auto_response(&WebSocketRequestResponsePair::new(PING, PONG)?);
+        let facts = Facts { socket: socket.clone(), opened: now() };
+        server.serialize_attachment(serde_json::to_string(&facts)?)?;
+        self.0.borrow_mut().push((server, facts));
         Ok((socket, Response::from_websocket(client)?))
     }
 
     pub(crate) fn all(&self) -> Vec<Socket> {
-        self.0.borrow().iter().map(|(_, socket)| socket.clone()).collect()
+        self.0.borrow().iter().map(|(_, facts)| facts.socket.clone()).collect()
     }
 
     pub(crate) fn id(&self, connection: &WebSocket) -> Option<SocketId> {
-        self.0.borrow().iter().find(|(known, _)| known == connection).map(|(_, socket)| socket.id)
+        self.0.borrow().iter().find(|(known, _)| known == connection).map(|(_, facts)| facts.socket.id)
     }
 
-    /// A send that fails is followed by the socket's close event, so its error says nothing new.
-    pub(crate) fn send(&self, id: SocketId, text: &str) {
-        if let Some((connection, _)) = self.0.borrow().iter().find(|(_, socket)| socket.id == id) {
-            drop(connection.send_with_str(text));
+    /// Whatever fails here is followed by the socket's close event, so its error says nothing new.
+    fn with(&self, id: SocketId, action: impl FnOnce(&WebSocket, &Facts) -> Result<()>) {
+        if let Some((connection, facts)) = self.0.borrow().iter().find(|(_, facts)| facts.socket.id == id) {
+            drop(action(connection, facts));
         }
+    }
+
+    pub(crate) fn send(&self, id: SocketId, text: &str) {
+        self.with(id, |connection, _| connection.send_with_str(text));
+    }
+
+    pub(crate) fn note(&self, id: SocketId, note: Option<String>) {
+        self.with(id, |connection, facts| {
+            let lines: Vec<String> = [serde_json::to_string(facts)?].into_iter().chain(note).collect();
+            connection.serialize_attachment(lines.join("\n"))
+        });
     }
 
     pub(crate) fn expire(&self, id: SocketId) {
@@ -64,7 +97,7 @@ impl Sockets {
     }
 
     pub(crate) fn close(&self, id: SocketId, code: u16, reason: &str) {
-        for (connection, _) in self.0.borrow_mut().extract_if(.., |(_, socket)| socket.id == id) {
+        for (connection, _) in self.0.borrow_mut().extract_if(.., |(_, facts)| facts.socket.id == id) {
             drop(connection.close(Some(code), Some(reason)));
         }
     }

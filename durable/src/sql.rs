@@ -1,7 +1,10 @@
 //! An object's SQLite database, brought up to this release's format before use.
+//!
+//! Its tables are made by the first write, since an object that has any is stored for good.
 
 use lendhand::driver::StoreError;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use std::cell::Cell;
 use worker::{Error, Result, SqlStorage, SqlStorageValue, console_error};
 
 #[derive(serde::Deserialize)]
@@ -9,30 +12,54 @@ struct Format {
     version: usize,
 }
 
-pub(crate) struct Database(SqlStorage);
+/// Entry `n` takes the format from version `n` to `n + 1`. Never edit a released one.
+type Migrations = &'static [&'static [&'static str]];
+
+pub(crate) struct Database {
+    sql: SqlStorage,
+    migrations: Migrations,
+    has_tables: Cell<bool>,
+}
 
 impl Database {
-    /// `migrations[n]` takes the format from version `n` to `n + 1`. Never edit a released one.
-    pub(crate) fn open(sql: SqlStorage, migrations: &[&str]) -> Result<Self> {
-        let database = Self(sql);
-        let query =
-            "CREATE TABLE IF NOT EXISTS format (version INTEGER NOT NULL); SELECT version FROM format";
-        let version = database.rows::<Format, 0>(query, [])?.first().map_or(0, |format| format.version);
-        let Some(due) = migrations.get(version..) else {
+    pub(crate) fn open(sql: SqlStorage, migrations: Migrations) -> Result<Self> {
+        let found: Vec<IgnoredAny> =
+            sql.exec("SELECT name FROM sqlite_master WHERE name = 'format'", None)?.to_array()?;
+        let database = Self { sql, migrations, has_tables: Cell::new(!found.is_empty()) };
+        if let Some(Format { version }) = database.rows("SELECT version FROM format", [])?.pop() {
+            database.migrate(version)?;
+        }
+        Ok(database)
+    }
+
+    fn migrate(&self, version: usize) -> Result<()> {
+        let Some(due) = self.migrations.get(version..) else {
             return Err(Error::from(format!(
                 "this object is in format {version}, from a later release of lendhand"
             )));
         };
         if !due.is_empty() {
-            let stamp = format!("DELETE FROM format; INSERT INTO format VALUES ({})", migrations.len());
+            let stamp = format!(
+                "CREATE TABLE IF NOT EXISTS format (version INTEGER NOT NULL); DELETE FROM format; INSERT INTO format VALUES ({})",
+                self.migrations.len()
+            );
             // Writes with no await between them commit together.
-            database.run(&format!("{}; {stamp}", due.join(";")), [])?;
+            self.sql.exec(&format!("{}; {stamp}", due.concat().join(";")), None)?;
         }
-        Ok(database)
+        self.has_tables.set(true);
+        Ok(())
     }
 
-    pub(crate) fn run<const N: usize>(&self, query: &str, values: [SqlStorageValue; N]) -> Result<()> {
-        self.0.exec(query, values.into_iter().collect::<Vec<_>>()).map(drop)
+    pub(crate) fn insert<const N: usize>(&self, query: &str, values: [SqlStorageValue; N]) -> Result<()> {
+        if !self.has_tables.get() {
+            self.migrate(0)?;
+        }
+        self.change(query, values)
+    }
+
+    /// Updates or deletes.
+    pub(crate) fn change<const N: usize>(&self, query: &str, values: [SqlStorageValue; N]) -> Result<()> {
+        self.rows::<IgnoredAny, N>(query, values).map(drop)
     }
 
     pub(crate) fn rows<T: DeserializeOwned, const N: usize>(
@@ -40,7 +67,10 @@ impl Database {
         query: &str,
         values: [SqlStorageValue; N],
     ) -> Result<Vec<T>> {
-        self.0.exec(query, values.into_iter().collect::<Vec<_>>())?.to_array()
+        if !self.has_tables.get() {
+            return Ok(Vec::new());
+        }
+        self.sql.exec(query, Vec::from(values))?.to_array()
     }
 }
 

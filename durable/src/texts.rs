@@ -20,18 +20,22 @@ impl Database {
         while let Some((data, after)) = rest.split_at_checked(rest.floor_char_boundary(ROW_BYTES))
             && !data.is_empty()
         {
-            self.run("INSERT OR REPLACE INTO kept VALUES (?, ?, ?)", [key.into(), part.into(), data.into()])?;
+            self.insert(
+                "INSERT OR REPLACE INTO kept VALUES (?, ?, ?)",
+                [key.into(), part.into(), data.into()],
+            )?;
             (part, rest) = (part + 1, after);
         }
-        self.run("DELETE FROM kept WHERE key = ? AND part >= ?", [key.into(), part.into()])
+        self.change("DELETE FROM kept WHERE key = ? AND part >= ?", [key.into(), part.into()])
     }
 
     pub(crate) fn remove(&self, key: &str) -> Result<()> {
-        self.run("DELETE FROM kept WHERE key = ?", [key.into()])
+        self.change("DELETE FROM kept WHERE key = ?", [key.into()])
     }
 
     pub(crate) fn text(&self, key: &str) -> Result<Option<String>> {
         let rows: Vec<Row> = self.rows("SELECT data FROM kept WHERE key = ? ORDER BY part", [key.into()])?;
-        Ok(rows.into_iter().map(|row| row.data).reduce(|all, more| all + &more))
+        let parts: Vec<String> = rows.into_iter().map(|row| row.data).collect();
+        Ok((!parts.is_empty()).then(|| parts.concat()))
     }
 }

@@ -27,7 +27,7 @@ impl Database {
 
     fn store(&self, query: &str, thread: &Thread) -> Result<(), StoreError> {
         let data = serde_json::to_string(thread).map_err(|_| StoreError)?;
-        logged(self.run(query, [data.into(), thread.id.as_str().into()]))
+        logged(self.insert(query, [data.into(), thread.id.as_str().into()]))
     }
 }
 
@@ -53,7 +53,7 @@ impl ThreadStore for Database {
     }
 
     fn delete(&self, id: &str) -> Result<(), StoreError> {
-        logged(self.run("DELETE FROM threads WHERE id = ?", [id.into()]))
+        logged(self.change("DELETE FROM threads WHERE id = ?", [id.into()]))
     }
 
     fn read(&self, key: &str) -> Result<Option<String>, StoreError> {

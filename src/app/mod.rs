@@ -22,7 +22,7 @@ pub(crate) struct Page {
 }
 
 /// Names one revision of one proposal.
-pub(crate) fn version(proposal: &serde_json::Value) -> String {
+fn version(proposal: &serde_json::Value) -> String {
     sha256(&to_json(&["kind", "id", BASE_REVISION].map(|key| proposal.get(key))))
 }
 
@@ -33,6 +33,10 @@ fn proposal_in(view: &mut Option<View>) -> Option<&mut Json> {
 impl Page {
     pub(crate) fn new(view: Option<View>, payloads: Vec<Shape>) -> Self {
         Self { view, payloads, superseded: Vec::new() }
+    }
+
+    pub(crate) fn proposal_version(&self) -> Option<String> {
+        Some(version(&self.view.as_ref()?.meta.as_ref()?.get(PROPOSAL)?.value()))
     }
 
     /// Makes the next revision in this turn build on this one.

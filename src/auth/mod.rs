@@ -5,6 +5,7 @@ mod jwt;
 mod origin;
 
 pub use jwks::KeyCache;
+pub use origin::Trust;
 
 use crate::failure::{Cause, Failure};
 use crate::limits;
@@ -113,9 +114,9 @@ impl Access {
         !matches!(self.method, Method::Open)
     }
 
-    /// Whether a page at `origin` may use the Worker at `own`.
-    pub fn allows(&self, origin: &str, own: &url::Url) -> bool {
-        self.origins.allow(origin, own)
+    /// What a page at `origin` may do with the Worker at `own`.
+    pub fn trust(&self, origin: &str, own: &url::Url) -> Trust {
+        self.origins.trust(origin, own)
     }
 
     /// `credentials` is called only if they are needed.

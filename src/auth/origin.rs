@@ -3,6 +3,17 @@
 use crate::settings::{Reader, SettingError};
 use url::{Host, Origin, Url};
 
+/// What a page may do with the Worker.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Trust {
+    /// Nothing.
+    None,
+    /// What any page may: use it with a token, but not with the browser's cookies.
+    Anyone,
+    /// Use it, with cookies too.
+    Named,
+}
+
 pub(super) enum Origins {
     /// The Worker's own, and any on this machine while the Worker is on it too.
     Local,
@@ -30,13 +41,13 @@ impl Origins {
         Ok(if listed.is_empty() { Self::Local } else { Self::Listed(listed) })
     }
 
-    pub(super) fn allow(&self, origin: &str, own: &Url) -> bool {
+    pub(super) fn trust(&self, origin: &str, own: &Url) -> Trust {
         match (self, Url::parse(origin)) {
-            (Self::Any, _) => true,
-            (_, Err(_)) => false,
-            (_, Ok(page)) if page.origin() == own.origin() => true,
-            (Self::Listed(listed), Ok(page)) => listed.contains(&page.origin()),
-            (Self::Local, Ok(page)) => is_loopback(&page) && is_loopback(own),
+            (_, Ok(page)) if page.origin() == own.origin() => Trust::Named,
+            (Self::Listed(listed), Ok(page)) if listed.contains(&page.origin()) => Trust::Named,
+            (Self::Local, Ok(page)) if is_loopback(&page) && is_loopback(own) => Trust::Named,
+            (Self::Any, _) => Trust::Anyone,
+            _ => Trust::None,
         }
     }
 }

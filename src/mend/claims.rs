@@ -1,7 +1,6 @@
 //! Finds the markers that a reply starts with. A small model that has seen them in its history
 //! writes one in place of the call, and then tells the person that the thing is done.
 
-use crate::prompt::starts_marker;
 use crate::wire::names::{FILTER, GENERATE, NAVIGATE, REVISE, SORT};
 use serde_json::{Map, Value, json};
 
@@ -106,4 +105,30 @@ fn filters(detail: &str) -> Option<Value> {
         pairs = rest.get(values.byte_offset()..)?;
     }
     Some(json!({ "mode": mode, "filters": filters }))
+}
+
+/// How each of the markers that `prompt` writes begins.
+const OPENINGS: [&str; 12] = [
+    "navigated ",
+    "applied ",
+    "sorted ",
+    "ran ",
+    "made ",
+    "revised ",
+    "declined ",
+    "refused ",
+    "failed ",
+    "unanswered ",
+    "no response",
+    "the user stopped",
+];
+
+/// Whether the text after a `[` is a marker's. `None` until there is enough of it to tell.
+pub(crate) fn starts_marker(text: &str) -> Option<bool> {
+    let text = text.trim_start().as_bytes();
+    let agrees = |opening: &&&str| opening.bytes().zip(text).all(|(a, b)| a.eq_ignore_ascii_case(b));
+    match OPENINGS.iter().find(agrees) {
+        Some(opening) => (text.len() >= opening.len()).then_some(true),
+        None => Some(false),
+    }
 }

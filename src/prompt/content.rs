@@ -11,7 +11,7 @@ pub(super) fn of_person<'a>(parts: impl Iterator<Item = Part<'a>>) -> Vec<Conten
     let mut content: Vec<Content> = parts
         .filter_map(|part| match part.r#type.as_ref() {
             "text" if !part.text.trim().is_empty() => Some(Content::Text(part.text)),
-            "file" => Some(file(&part.media_type, part.url, part.filename)),
+            "file" => Some(file(&part.media_type, &part.url, part.filename)),
             _ => None,
         })
         .collect();
@@ -64,7 +64,7 @@ fn open(envelope: Envelope) -> Answer {
         let Some(data) = part.data else { continue };
         // Base64 has no colon, so anything with one is already a URL.
         let url = if data.contains(':') { data } else { format!("data:{};base64,{data}", part.media_type) };
-        match file(&part.media_type, url, part.filename) {
+        match file(&part.media_type, &url, part.filename) {
             Content::Text(text) => texts.push(text),
             Content::File(file) => files.push(file),
         }

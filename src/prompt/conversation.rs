@@ -6,7 +6,7 @@
 use super::content::{self, answer};
 use super::{UNANSWERED, app_answer, marker, portable_name};
 use crate::ids::Ids;
-use crate::json::depth;
+use crate::json::{depth, small_value};
 use crate::limits;
 use crate::model::{Answer, Block, Call, Content, Message};
 use crate::schema::WRAPPER;
@@ -26,8 +26,6 @@ pub(crate) struct Conversation {
     pub past: Vec<Rc<Message>>,
     /// What the assistant has done since, when the request continues a turn.
     pub steps: Vec<Message>,
-    /// The id of the message that is being continued.
-    pub continues: Option<String>,
 }
 
 /// `None` when the person has said nothing. With `markers`, as for an app, finished turns keep no calls.
@@ -49,7 +47,6 @@ pub(crate) fn read(messages: &[&RawValue], markers: bool) -> Option<Conversation
     }
     reader.read.system.retain(|text| !text.is_empty());
     reader.read.steps = reader.steps(&replies, Age::Open).finish();
-    reader.read.continues = replies.last().and_then(|message| wire::string(message.id));
     if reader.read.steps.last().is_some_and(|step| step.calls().next().is_none()) {
         // Providers refuse to continue from the assistant's own words.
         reader.finished_turn(&replies, Vec::new());
@@ -61,6 +58,17 @@ pub(crate) fn read(messages: &[&RawValue], markers: bool) -> Option<Conversation
 
 fn person(text: &str) -> Rc<Message> {
     Rc::new(Message::User(vec![Content::Text(text.to_owned())]))
+}
+
+/// A write that was announced, with nothing after it, reads as a call that was never answered.
+fn parts_of<'a>(reply: &UiMessage<'a>) -> Vec<Part<'a>> {
+    let mut parts: Vec<Part> = reply.parts().collect();
+    if let Some(last) = parts.last_mut().filter(|last| last.r#type == "data-started")
+        && let Some(Ok(call)) = last.data.map(|data| serde_json::from_str(data.get()))
+    {
+        *last = Part { r#type: "dynamic-tool".into(), ..call };
+    }
+    parts
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -98,7 +106,7 @@ impl Reader {
         let mut stopped = false;
         for reply in replies {
             steps.end_after_calls();
-            for part in reply.parts() {
+            for part in parts_of(reply) {
                 stopped = part.state.ends_with("streaming");
                 match (part.r#type.as_ref(), part.tool()) {
                     ("step-start", _) => steps.end_after_calls(),
@@ -159,7 +167,7 @@ impl Reader {
 }
 
 fn arguments(input: Option<&RawValue>) -> Value {
-    let parsed = input.and_then(|input| serde_json::from_str(input.get()).ok());
+    let parsed = input.and_then(small_value);
     match parsed.filter(|value| depth(value) <= limits::ARGUMENT_DEPTH) {
         Some(object @ Value::Object(_)) => object,
         Some(other) => json!({ WRAPPER: other }),

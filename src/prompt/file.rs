@@ -21,7 +21,7 @@ fn essence(media_type: &str) -> String {
 }
 
 /// A file that no model reads becomes a note, since it would fail every later message too.
-pub(super) fn file(media_type: &str, url: String, name: Option<String>) -> Content {
+pub(super) fn file(media_type: &str, url: &str, name: Option<String>) -> Content {
     let inline = url.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,"));
     let stated = inline.map(|(stated, _)| essence(stated)).filter(|stated| !VAGUE.contains(&stated.as_str()));
     let kind = stated.unwrap_or_else(|| essence(media_type));

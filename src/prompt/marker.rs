@@ -4,11 +4,13 @@
 //! so it cannot end a marker or start another.
 
 use crate::app::path_param;
+use crate::json::{Small, small_value};
+use crate::limits;
+use crate::mend::starts_marker;
 use crate::text::{clip, to_json};
 use crate::wire::names::{FILTER, GENERATE, NAVIGATE, REVISE, SORT};
 use crate::wire::{Part, Ran, RanItem};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
@@ -21,44 +23,26 @@ const ITEMS: usize = 10;
 const LABEL_CHARS: usize = 80;
 /// Filters and params are the view's state, which "undo that" needs whole.
 const STATE_CHARS: usize = 400;
-const OPENINGS: [&str; 12] = [
-    "navigated ",
-    "applied ",
-    "sorted ",
-    "ran ",
-    "made ",
-    "revised ",
-    "declined ",
-    "refused ",
-    "failed ",
-    "unanswered ",
-    "no response",
-    "the user stopped",
-];
 
 /// The keys by which a result says how it went.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Outcome {
-    error: Value,
-    refused: Value,
-    declined: Value,
-    unanswered: Value,
+    error: Small,
+    refused: Small,
+    declined: Small,
+    unanswered: Small,
     /// What a control was set to before.
-    was: Value,
-    made: Value,
-    label: Value,
-    revised: Value,
-}
-
-fn read<T: DeserializeOwned + Default>(json: Option<&RawValue>) -> T {
-    json.filter(|json| json.get().starts_with('{'))
-        .and_then(|json| serde_json::from_str(json.get()).ok())
-        .unwrap_or_default()
+    was: Small,
+    made: Small,
+    label: Small,
+    revised: Small,
 }
 
 pub(super) fn of_call(tool: &str, part: &Part) -> String {
-    let (input, outcome): (Value, Outcome) = (read(part.input), read(part.output));
+    let input = part.input.and_then(small_value).filter(Value::is_object).unwrap_or_default();
+    let output = part.output.map(RawValue::get).filter(|json| json.starts_with('{'));
+    let outcome: Outcome = output.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
     let text = |key: &str| input.get(key).and_then(Value::as_str).map(label);
     let (verb, noun, detail) = match (tool, text("to"), text("mode"), text("field")) {
         (NAVIGATE, Some(_), ..) => ("navigated", "navigation", destination(&input)),
@@ -79,28 +63,28 @@ pub(super) fn of_call(tool: &str, part: &Part) -> String {
     let attempt = attempt.trim_start();
     let reason = match part.state.as_ref() {
         "output-error" => json!(part.error_text.as_deref().unwrap_or_default()),
-        "output-available" if outcome.unanswered != true => outcome.error,
+        "output-available" if outcome.unanswered.0 != true => outcome.error.0,
         "output-denied" => Value::Null,
         _ => return format!("[unanswered {attempt}: it is not known to have happened]"),
     };
-    if outcome.declined == true || part.state == "output-denied" {
+    if outcome.declined.0 == true || part.state == "output-denied" {
         format!("[declined {attempt}: nothing changed]")
     } else if !reason.is_null() && reason != false {
-        let how = if outcome.refused == true || !noun.is_empty() { "refused" } else { "failed" };
+        let how = if outcome.refused.0 == true || !noun.is_empty() { "refused" } else { "failed" };
         format!("[{how} {attempt}: {}]", shown(&reason, STATE_CHARS))
-    } else if let (GENERATE, Some(kind)) = (tool, outcome.made.as_str()) {
-        let named = if outcome.label.is_string() {
-            format!(" {}", shown(&outcome.label, LABEL_CHARS))
+    } else if let (GENERATE, Some(kind)) = (tool, outcome.made.0.as_str()) {
+        let named = if outcome.label.0.is_string() {
+            format!(" {}", shown(&outcome.label.0, LABEL_CHARS))
         } else {
             String::new()
         };
         format!("[made {}{named}]", label(kind))
-    } else if tool == REVISE && outcome.revised.is_string() {
-        format!("[revised the proposal: {}]", shown(&outcome.revised, STATE_CHARS))
-    } else if outcome.was.is_null() || noun.is_empty() {
+    } else if tool == REVISE && outcome.revised.0.is_string() {
+        format!("[revised the proposal: {}]", shown(&outcome.revised.0, STATE_CHARS))
+    } else if outcome.was.0.is_null() || noun.is_empty() {
         format!("[{verb} {detail}]")
     } else {
-        format!("[{verb} {detail}; before that: {}]", shown(&outcome.was, STATE_CHARS))
+        format!("[{verb} {detail}; before that: {}]", shown(&outcome.was.0, STATE_CHARS))
     }
 }
 
@@ -119,7 +103,8 @@ fn destination(input: &Value) -> String {
 
 /// The one case in which results enter history, so that "all of them" has a meaning.
 pub(super) fn of_ran(data: Option<&RawValue>) -> Option<String> {
-    let ran: Ran = serde_json::from_str(data?.get()).ok()?;
+    let ran: Ran =
+        serde_json::from_str(data.map(RawValue::get).filter(|json| json.len() <= limits::APP_BYTES)?).ok()?;
     let call =
         format!("{}{}", label(&ran.name), pairs(ran.input.map(|json| json.value()).as_ref(), LABEL_CHARS));
     let Some(items) = ran.items else { return Some(format!("[ran {call}]")) };
@@ -137,16 +122,6 @@ pub(super) fn of_ran(data: Option<&RawValue>) -> Option<String> {
     listed.extend((total > listed.len()).then(|| "…".to_owned()));
     let (plural, colon) = (if total == 1 { "" } else { "s" }, if total == 0 { "" } else { ": " });
     Some(format!("[ran {call}: {total} result{plural}{colon}{}]", listed.join("; ")))
-}
-
-/// Whether the text after a `[` is a marker's. `None` until there is enough of it to tell.
-pub(crate) fn starts_marker(text: &str) -> Option<bool> {
-    let text = text.trim_start().as_bytes();
-    let agrees = |opening: &&&str| opening.bytes().zip(text).all(|(a, b)| a.eq_ignore_ascii_case(b));
-    match OPENINGS.iter().find(agrees) {
-        Some(opening) => (text.len() >= opening.len()).then_some(true),
-        None => Some(false),
-    }
 }
 
 /// The model's own words, with anything that would pass for a marker put in round brackets.

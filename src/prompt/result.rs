@@ -35,7 +35,9 @@ fn unchanged(fields: &Fields) -> Option<Answer> {
     let say = |words: String| answer(ToolOutput::Value(to_raw_value(&words).ok().as_deref()));
     match fields.keys().map(String::as_str).collect::<Vec<_>>().as_slice() {
         ["declined"] if is_true("declined") => Some(Answer::text(DECLINED)),
-        ["unanswered"] if is_true("unanswered") => Some(Answer::failure(UNANSWERED)),
+        ["unanswered"] | ["error", "unanswered"] if is_true("unanswered") => {
+            Some(Answer::failure(UNANSWERED))
+        }
         ["error"] | ["error", "refused"] => Some(answer(ToolOutput::Error(text("error")?))),
         ["revised"] => Some(say(format!("Done. This is all that was changed: {}", text("revised")?))),
         _ if is_true("done") => done(fields).map(|mut told| {
@@ -57,4 +59,13 @@ fn done(fields: &Fields) -> Option<Answer> {
     let note = fields.get("note").map(|json| answer(ToolOutput::Value(Some(json))).text);
     told.text = ["Done.".to_owned()].into_iter().chain(returned).chain(note).collect::<Vec<_>>().join(" ");
     Some(told)
+}
+
+/// False for a call that failed, was declined or was never answered, in an app's words or a plain host's.
+pub(crate) fn took_effect(answer: &Answer) -> bool {
+    let fields = serde_json::from_str::<Fields>(&answer.text).unwrap_or_default();
+    let says = |key: &str| fields.get(key).is_some_and(|json| !matches!(json.get(), "null" | "false"));
+    !answer.failed
+        && !answer.text.starts_with(DECLINED)
+        && !["error", "declined", "unanswered"].into_iter().any(says)
 }

@@ -1,8 +1,9 @@
 //! Where a model is, as the `MODEL_*` variables say.
 
+use crate::json::to_long_json;
 use crate::platform::{HttpRequest, Via};
 use crate::settings::{Reader, SettingError};
-use crate::text::{sha256, to_json};
+use crate::text::sha256;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -130,7 +131,7 @@ impl Endpoint {
             url,
             via,
             headers: key.chain(extra).chain(self.headers.clone()).collect(),
-            body: Some(to_json(body)),
+            body: Some(to_long_json(body)),
         }
     }
 }

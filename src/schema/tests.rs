@@ -256,3 +256,24 @@ fn a_format_is_left_to_the_hosts_own_library() {
         assert_eq!(check(schema, json!(value)), Ok(()));
     }
 }
+
+#[test]
+fn a_schema_may_be_as_deep_as_the_manual_says() {
+    let inline =
+        |levels: usize| r#"{"properties":{"a":"#.repeat(levels - 1) + "{}" + &"}}".repeat(levels - 1);
+    assert_eq!(
+        (Schema::parse(&inline(64)).err(), Schema::parse(&inline(65)).err()),
+        (None, Some(SchemaError::TooDeep))
+    );
+    let chain = |levels: usize| {
+        let link = |n: usize| {
+            (
+                n.to_string(),
+                if n == levels { json!({}) } else { json!({ "$ref": format!("#/$defs/{}", n + 1) }) },
+            )
+        };
+        Schema::new(json!({ "$ref": "#/$defs/2", "$defs": (2..=levels).map(link).collect::<Map<_, _>>() }))
+            .is_ok()
+    };
+    assert_eq!((chain(160), chain(162)), (true, false));
+}

@@ -1,32 +1,38 @@
 //! The open turn in the store. These types are a stored format.
 //!
-//! A running turn leaves only a note that it ran. Its conversation is written when the browser
+//! A running turn leaves only a record that it ran. Its conversation is written when the browser
 //! first has calls to answer, because a result brings none of it back.
 
-use super::effect::{Effect, Outbox, SocketId, Store};
+use super::effect::{Effect, SocketId};
+use super::io::Io;
+use super::open_turn::{OpenTurn, State};
 use super::stream::{Link, Stream};
-use super::{Chat, INTERRUPTED, Open, State};
-use crate::text::to_json;
+use crate::json::to_long_json;
 use crate::turn::{Ending, Past, Progress};
 use serde::{Deserialize, Serialize};
 
 const TURN: &str = "turn";
 const PAST: &str = "past";
 
+pub(super) const INTERRUPTED: &str =
+    "The assistant was interrupted, so check what has changed before you ask again.";
+
 #[derive(Debug, Default)]
-pub(super) struct Stored {
+pub(super) struct Checkpoint {
     /// The turn in memory differs from the one in the store.
-    pub changed: bool,
-    turn: bool,
-    past: bool,
+    pub is_stale: bool,
+    has_turn: bool,
+    has_past: bool,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Checkpoint<S, P> {
+struct Saved<S, P> {
     owner: String,
     bystanders: Vec<String>,
     since: u64,
     has_past: bool,
+    #[serde(default)]
+    owner_is_behind: bool,
     stage: Stage<S, P>,
 }
 
@@ -38,73 +44,78 @@ enum Stage<S, P> {
     Over { stream: S },
 }
 
-pub(super) fn past(store: &dyn Store) -> Option<Past> {
-    serde_json::from_str(&store.load(PAST)?).ok()
-}
+impl Checkpoint {
+    pub(super) fn past(io: &Io) -> Option<Past> {
+        serde_json::from_str(&io.load(PAST)?).ok()
+    }
 
-impl Stored {
-    pub(super) fn keep_past(&mut self, past: &Past, out: &mut Outbox) {
-        if !std::mem::replace(&mut self.past, true) {
-            out.push(Effect::Save(PAST, to_json(past)));
+    pub(super) fn save_past(&mut self, past: &Past, io: &mut Io) {
+        if !std::mem::replace(&mut self.has_past, true) {
+            io.save(PAST, Some(to_long_json(past)));
         }
     }
 
-    pub(super) fn forget_past(&mut self, out: &mut Outbox) {
-        if std::mem::take(&mut self.past) {
-            out.push(Effect::Remove(PAST));
+    pub(super) fn remove_past(&mut self, io: &mut Io) {
+        if std::mem::take(&mut self.has_past) {
+            io.save(PAST, None);
         }
     }
-}
 
-impl Chat {
-    pub(super) fn save(&mut self) {
-        if !std::mem::take(&mut self.stored.changed) {
+    pub(super) fn save(&mut self, open: Option<&OpenTurn>, io: &mut Io) {
+        if !std::mem::take(&mut self.is_stale) {
             return;
         }
-        if self.open.as_ref().is_none_or(|open| matches!(open.state, State::Over)) {
-            self.stored.forget_past(&mut self.out);
+        if open.is_none_or(|open| matches!(open.state, State::Over)) {
+            self.remove_past(io);
         }
-        let was_stored = std::mem::replace(&mut self.stored.turn, self.open.is_some());
-        let Some(open) = &self.open else {
-            if was_stored {
-                self.out.push(Effect::Remove(TURN));
+        let had_turn = std::mem::replace(&mut self.has_turn, open.is_some());
+        let Some(open @ OpenTurn { stream, since, owner_is_behind, .. }) = open else {
+            if had_turn {
+                io.save(TURN, None);
             }
             return;
         };
-        let stream = &open.stream;
         let stage = match &open.state {
-            State::Running { .. } => Stage::Running { stream: stream.id.clone(), socket: stream.socket() },
+            State::Queued { .. } | State::Running { .. } => {
+                Stage::Running { stream: stream.id.clone(), socket: stream.socket() }
+            }
             State::Waiting(progress) => Stage::Waiting { stream, progress },
             State::Over => Stage::Over { stream },
         };
         let (owner, bystanders) = (open.owner.clone(), open.bystanders.clone());
-        let checkpoint =
-            Checkpoint { owner, bystanders, since: open.since, has_past: self.stored.past, stage };
-        self.out.push(Effect::Save(TURN, to_json(&checkpoint)));
+        let saved = Saved {
+            owner,
+            bystanders,
+            since: *since,
+            has_past: self.has_past,
+            owner_is_behind: *owner_is_behind,
+            stage,
+        };
+        io.save(TURN, Some(to_long_json(&saved)));
     }
 
-    pub(super) fn load(&mut self, store: &dyn Store) {
-        let Some(text) = store.load(TURN) else { return };
-        let Ok(saved) = serde_json::from_str::<Checkpoint<Stream, Box<Progress>>>(&text) else {
-            self.stored = Stored { changed: true, turn: true, past: true };
-            return self
-                .out
-                .push(Effect::Warn("An open turn could not be read, and was dropped.".to_owned()));
+    pub(super) fn load(io: &mut Io) -> (Self, Option<OpenTurn>) {
+        let Some(saved) =
+            io.load(TURN).map(|text| serde_json::from_str::<Saved<Stream, Box<Progress>>>(&text))
+        else {
+            return (Self::default(), None);
         };
-        self.stored = Stored { changed: false, turn: true, past: saved.has_past };
-        let survivor = self.sockets.iter().rfind(|socket| socket.tab == saved.owner).map(|socket| socket.id);
-        let (state, mut stream) = match saved.stage {
+        let Ok(Saved { owner, bystanders, since, has_past, owner_is_behind, stage }) = saved else {
+            io.push(Effect::Warn("An open turn could not be read, and was dropped.".to_owned()));
+            return (Self { is_stale: true, has_turn: true, has_past: true }, None);
+        };
+        let checkpoint = Self { is_stale: matches!(stage, Stage::Running { .. }), has_turn: true, has_past };
+        let survivor = io.socket_of(&owner);
+        let (state, mut stream) = match stage {
             Stage::Waiting { stream, progress } => (State::Waiting(progress), stream),
             Stage::Over { stream } => (State::Over, stream),
             // Its job died with our memory, and may have had effects, so it is not run again.
             Stage::Running { stream, socket } => {
-                let alive =
-                    socket.filter(|id| self.sockets.iter().any(|socket| socket.id == *id)).or(survivor);
+                let alive = socket.filter(|id| io.socket(*id).is_some()).or(survivor);
                 let link = alive.map_or(Link::Detached, |socket| Link::Attached { socket, asked: true });
-                let mut stream = Stream::new(stream, link);
+                let mut stream = Stream::new(stream, io.ids.next(), link);
                 stream.end(Ending::Failed(INTERRUPTED.to_owned()));
-                self.stored.changed = true;
-                self.out.push(Effect::Log(r#"{"event":"turn","outcome":"interrupted"}"#.to_owned()));
+                io.push(Effect::Log(r#"{"event":"turn","outcome":"interrupted"}"#.to_owned()));
                 (State::Over, stream)
             }
         };
@@ -112,9 +123,10 @@ impl Chat {
             (survivor.filter(|id| !stream.has_ended_on(*id)), stream.link, stream.delivered)
         {
             // An offer may have been on its way; its ack must still find the stream.
-            stream.offer(socket, None, false, &mut self.out);
+            stream.offer(socket, None, false, io);
         }
-        let Checkpoint { owner, bystanders, since, .. } = saved;
-        self.open = Some(Open { owner, bystanders, since, state, stream, probe: None });
+        let mut open = OpenTurn::new(owner, bystanders, since, state, stream);
+        open.owner_is_behind = owner_is_behind;
+        (checkpoint, Some(open))
     }
 }

@@ -2,8 +2,6 @@
 
 use crate::auth::User;
 use crate::job::{JobId, Report, Work};
-use crate::text::to_json;
-use crate::wire::ServerFrame;
 use serde::{Deserialize, Serialize};
 
 /// Names one connection. A tab that reconnects gets a new one.
@@ -70,6 +68,11 @@ pub enum Effect {
     Remove(&'static str),
     /// Send a text frame.
     Send(SocketId, String),
+    /// Send one text frame to several sockets.
+    Broadcast(Vec<SocketId>, String),
+    /// Leave text with a socket, or take it away. It outlives hibernation, is not billed as a
+    /// write, and comes back through [`Chat::restore`](super::Chat::restore).
+    Note(SocketId, Option<String>),
     /// Close a socket whose sign-in has expired, in a way that invites a reconnect.
     Expire(SocketId),
     /// Run a job and feed its reports back.
@@ -82,56 +85,4 @@ pub enum Effect {
     Log(String),
     /// A note for the developer.
     Warn(String),
-}
-
-/// Collects effects, and hands them over with every write ahead of every send.
-#[derive(Default)]
-pub(super) struct Outbox {
-    effects: Vec<Effect>,
-    jobs: u64,
-}
-
-impl Outbox {
-    pub(super) fn push(&mut self, effect: Effect) {
-        self.effects.push(effect);
-    }
-
-    pub(super) fn send(&mut self, socket: SocketId, frame: &impl Serialize) {
-        self.push(Effect::Send(socket, to_json(frame)));
-    }
-
-    pub(super) fn nothing_to_resume(&mut self, socket: SocketId, probe_id: Option<&str>) {
-        self.send(socket, &ServerFrame::NothingToResume { reason: "idle", probe_id });
-    }
-
-    pub(super) fn start(&mut self, work: Work) -> JobId {
-        self.jobs += 1;
-        self.push(Effect::Start(JobId(self.jobs), work));
-        JobId(self.jobs)
-    }
-
-    /// The store as it will be once these effects are carried out.
-    pub(super) fn over<'a>(&'a self, store: &'a dyn Store) -> impl Store + 'a {
-        Pending(self, store)
-    }
-
-    pub(super) fn take(&mut self) -> Vec<Effect> {
-        let (mut first, rest): (Vec<_>, Vec<_>) =
-            self.effects.drain(..).partition(|effect| matches!(effect, Effect::Save(..) | Effect::Remove(_)));
-        first.extend(rest);
-        first
-    }
-}
-
-struct Pending<'a>(&'a Outbox, &'a dyn Store);
-
-impl Store for Pending<'_> {
-    fn load(&self, key: &str) -> Option<String> {
-        let newest = self.0.effects.iter().rev().find_map(|effect| match effect {
-            Effect::Save(saved, text) if *saved == key => Some(Some(text.clone())),
-            Effect::Remove(removed) if *removed == key => Some(None),
-            _ => None,
-        });
-        newest.unwrap_or_else(|| self.1.load(key))
-    }
 }

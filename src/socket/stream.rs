@@ -1,10 +1,12 @@
 //! One response stream: sent to at most one socket, and kept so that it can be replayed.
 
-use super::effect::{Effect, Outbox, SocketId};
-use crate::ids::Ids;
-use crate::job::JobId;
+use super::effect::{Effect, SocketId};
+use super::io::Io;
+use super::push;
+use crate::job::{JobId, Work};
+use crate::reply::Reply;
 use crate::text::to_json;
-use crate::turn::{Ending, Reply};
+use crate::turn::{Ending, Output};
 use crate::wire::{Chunk, FinishReason, Outcome, Response, ServerFrame};
 use serde::{Deserialize, Serialize};
 
@@ -28,12 +30,15 @@ pub(super) enum Link {
     },
 }
 
+/// A stored format.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Stream {
     pub id: String,
     #[serde(skip)]
     pub link: Link,
-    /// Every chunk so far, with neighbouring deltas joined.
+    #[serde(skip)]
+    reply: Reply,
+    /// Every chunk so far, with neighbouring deltas joined. Emptied once the browser is known to have its calls.
     pub log: Vec<Chunk>,
     ending: Option<Ending>,
     pub delivered: bool,
@@ -41,9 +46,28 @@ pub(super) struct Stream {
     told: Vec<SocketId>,
 }
 
+/// The server's own words, as a text part.
+fn notice(sentence: &str) -> [Chunk; 3] {
+    let id = || "notice".to_owned();
+    [
+        Chunk::TextStart { id: id() },
+        Chunk::TextDelta { id: id(), delta: sentence.to_owned() },
+        Chunk::TextEnd { id: id(), provider_metadata: None },
+    ]
+}
+
 impl Stream {
-    pub(super) fn new(id: String, link: Link) -> Self {
-        Self { id, link, log: Vec::new(), ending: None, delivered: false, told: Vec::new() }
+    pub(super) fn new(id: String, message_id: String, link: Link) -> Self {
+        let reply = Reply::new(message_id);
+        Self { id, link, reply, log: Vec::new(), ending: None, delivered: false, told: Vec::new() }
+    }
+
+    pub(super) fn message_id(&self) -> &str {
+        match (self.log.first(), self.reply.message_id()) {
+            (Some(Chunk::Start { message_id }), _) => message_id,
+            (_, "") => &self.id,
+            (_, unsent) => unsent,
+        }
     }
 
     pub(super) fn socket(&self) -> Option<SocketId> {
@@ -55,14 +79,24 @@ impl Stream {
         }
     }
 
+    /// Whether a frame with this id means this stream, or a push of it.
+    pub(super) fn is_named(&self, id: &str) -> bool {
+        id.strip_suffix(push::SUFFIX).unwrap_or(id) == self.id
+    }
+
     pub(super) fn has_ended_on(&self, socket: SocketId) -> bool {
         self.told.contains(&socket)
     }
 
-    pub(super) fn write(&mut self, chunks: Vec<Chunk>, out: &mut Outbox) {
-        for chunk in chunks {
+    pub(super) fn write(&mut self, output: Output, io: &mut Io) {
+        self.reply.write(output);
+        self.flush(io);
+    }
+
+    fn flush(&mut self, io: &mut Io) {
+        for chunk in self.reply.take() {
             if let Link::Attached { socket, .. } = self.link {
-                self.send(socket, &chunk, false, out);
+                self.send(socket, &chunk, false, io);
             }
             match (self.log.last_mut(), chunk) {
                 (Some(Chunk::TextDelta { delta, .. }), Chunk::TextDelta { delta: more, .. })
@@ -74,29 +108,34 @@ impl Stream {
         }
     }
 
-    fn send(&self, socket: SocketId, chunk: &Chunk, replay: bool, out: &mut Outbox) {
-        let frame = Response { id: &self.id, body: &to_json(chunk), replay, ..Response::default() };
-        out.send(socket, &ServerFrame::Response(frame));
+    fn send(&self, socket: SocketId, chunk: &Chunk, replay: bool, io: &mut Io) {
+        io.respond(socket, Response { id: &self.id, body: &to_json(chunk), replay, ..Response::default() });
     }
 
     pub(super) fn end(&mut self, ending: Ending) {
         self.ending = Some(ending);
     }
 
-    pub(super) fn offer(&mut self, socket: SocketId, probe_id: Option<&str>, asked: bool, out: &mut Outbox) {
-        self.detach(out);
-        self.link = Link::Offered { socket, asked };
-        out.send(socket, &ServerFrame::Offer { id: &self.id, probe_id });
+    /// Has the stream offered to a socket unless it probes within `ms`.
+    pub(super) fn expect(&mut self, socket: SocketId, ms: u64, io: &mut Io) {
+        self.detach(io);
+        self.link = Link::Expected { socket, job: io.start(Work::Wait(ms)) };
     }
 
-    pub(super) fn detach(&mut self, out: &mut Outbox) {
+    pub(super) fn offer(&mut self, socket: SocketId, probe_id: Option<&str>, asked: bool, io: &mut Io) {
+        self.detach(io);
+        self.link = Link::Offered { socket, asked };
+        io.send(socket, &ServerFrame::Offer { id: &self.id, probe_id });
+    }
+
+    pub(super) fn detach(&mut self, io: &mut Io) {
         if let Link::Expected { job, .. } = std::mem::take(&mut self.link) {
-            out.push(Effect::Abort(job));
+            io.push(Effect::Abort(job));
         }
     }
 
     /// The hook sends no cursor, so a replay starts from the first chunk.
-    pub(super) fn attach(&mut self, from: SocketId, out: &mut Outbox) {
+    pub(super) fn attach(&mut self, from: SocketId, io: &mut Io) {
         let Link::Offered { socket, asked } = self.link else { return };
         if socket != from {
             return;
@@ -106,13 +145,15 @@ impl Stream {
             // A hook that only looks on would file an empty replay as an empty message.
             return;
         }
-        self.log.iter().for_each(|chunk| self.send(socket, chunk, true, out));
-        let complete = Response { id: &self.id, replay: true, replay_complete: true, ..Response::default() };
-        out.send(socket, &ServerFrame::Response(complete));
+        self.log.iter().for_each(|chunk| self.send(socket, chunk, true, io));
+        io.respond(
+            socket,
+            Response { id: &self.id, replay: true, replay_complete: true, ..Response::default() },
+        );
     }
 
     /// Returns whether the end was sent just now.
-    pub(super) fn deliver_end(&mut self, ids: &mut Ids, out: &mut Outbox) -> bool {
+    pub(super) fn deliver_end(&mut self, io: &mut Io) -> bool {
         let (Some(ending), Link::Attached { socket, asked }, false) =
             (&self.ending, self.link, self.delivered)
         else {
@@ -122,30 +163,60 @@ impl Stream {
             Ending::Paused | Ending::Answered => Response::done(&self.id, Outcome::Completed),
             Ending::Failed(sentence) if asked => Response::failed(&self.id, sentence),
             Ending::Failed(sentence) => {
-                let mut notice = Reply::new(ids.next());
-                notice.text(sentence);
-                notice.finish(FinishReason::Error);
-                let started = usize::from(!self.log.is_empty());
-                notice.take().iter().skip(started).for_each(|chunk| self.send(socket, chunk, false, out));
+                let finish = Chunk::Finish { finish_reason: FinishReason::Error };
+                self.closing(sentence).chain([finish]).for_each(|chunk| self.send(socket, &chunk, false, io));
                 Response::done(&self.id, Outcome::Error)
             }
         };
-        out.send(socket, &ServerFrame::Response(last));
-        if *ending == Ending::Paused {
-            // Calls are sent once: a replay would make the hook run them again.
-            self.log = Vec::new();
-        }
+        io.respond(socket, last);
         self.delivered = true;
         self.told.push(socket);
         true
     }
 
-    pub(super) fn abandon(mut self, out: &mut Outbox) {
+    /// The chunks that add a sentence to the log.
+    fn closing(&self, sentence: &str) -> impl Iterator<Item = Chunk> {
+        let start = self.log.is_empty().then(|| Chunk::Start { message_id: self.message_id().to_owned() });
+        start.into_iter().chain(notice(sentence))
+    }
+
+    /// Sends the whole message outside the stream, ending in `sentence` or else in why it failed.
+    pub(super) fn push(&mut self, socket: SocketId, sentence: Option<&str>, io: &mut Io) {
+        let sentence = sentence.or(self.ending.as_ref().and_then(Ending::sentence));
+        let closing = sentence.into_iter().flat_map(|sentence| self.closing(sentence));
+        let chunks: Vec<Chunk> = self.log.iter().cloned().chain(closing).collect();
+        push::push(socket, &self.id, &chunks, io);
+        self.delivered = true;
+        if !self.has_ended_on(socket) {
+            self.told.push(socket);
+        }
+    }
+
+    /// Ends the stream on a socket that is about to be closed, so that the hook waits for the rest and shows no
+    /// error. `sentence` stands in the message until a replay replaces it. The hook expects that under a new id.
+    pub(super) fn suspend(&mut self, sentence: &str, io: &mut Io) {
+        let (Link::Attached { socket, .. }, false) = (self.link, self.delivered) else { return };
+        self.reply.start();
+        self.flush(io);
+        notice(sentence).iter().for_each(|chunk| self.send(socket, chunk, false, io));
+        io.respond(socket, Response::done(&self.id, Outcome::Recovering));
+        self.id = io.ids.next();
+        self.detach(io);
+    }
+
+    /// Ends the stream where it stands. Its open calls will never be answered, so no push may bring them.
+    pub(super) fn abandon(&mut self, io: &mut Io) {
         if let (Link::Offered { socket, .. } | Link::Attached { socket, .. }, false) =
             (self.link, self.delivered)
         {
-            out.send(socket, &ServerFrame::Response(Response::done(&self.id, Outcome::Aborted)));
+            io.respond(socket, Response::done(&self.id, Outcome::Aborted));
         }
-        self.detach(out);
+        self.detach(io);
+        if self.ending == Some(Ending::Paused) {
+            let is_open = |chunk: &Chunk| {
+                matches!(chunk, Chunk::ToolInputAvailable { .. } | Chunk::FinishStep | Chunk::Finish { .. })
+            };
+            while self.log.pop_if(|chunk| is_open(chunk)).is_some() {}
+        }
     }
 }

@@ -1,85 +1,138 @@
 //! With `HISTORY=server`, the thread's messages as the AI SDK's own JSON. A stored format.
+//!
+//! It may be 16 MB, and a parsed value takes many times the memory of its text. So messages stay
+//! text, borrowed from wherever they came, and only the one that changes is copied.
 
-use super::effect::{Effect, Outbox, Store};
-use crate::text::to_json;
+use super::assembly;
+use crate::json::to_long_json;
+use crate::limits;
+use crate::text::{cut, to_json};
 use crate::wire::{self, Chunk, ToolOutput, ToolResult};
 use serde::Deserialize;
 use serde_json::value::{RawValue, to_raw_value};
-use serde_json::{Value, json};
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-const KEY: &str = "transcript";
-const EMPTY: &str = "[]";
+pub(super) const EMPTY: &str = "[]";
+/// A result under this size is never cut.
+const LARGE_RESULT_BYTES: usize = 16 * 1024;
 
-pub(super) struct Transcript(Vec<(Option<String>, Box<RawValue>)>);
+struct Entry<'a> {
+    id: Option<String>,
+    json: Cow<'a, str>,
+}
 
-#[derive(Deserialize)]
-struct Named<'a> {
-    #[serde(borrow)]
+pub(super) struct Transcript<'a>(Vec<Entry<'a>>);
+
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+struct Outline<'a> {
     id: Option<&'a RawValue>,
+    parts: Option<&'a RawValue>,
 }
 
-fn id_of(message: &RawValue) -> Option<String> {
-    wire::string(serde_json::from_str::<Named>(message.get()).ok()?.id)
-}
-
-/// A call is kept as unanswered until its result comes, since a hook runs any open call that it loads.
-fn close_call(part: &mut Value) {
-    if let Value::Object(part) = part
-        && part.get("state").is_some_and(|state| state == "input-available")
-    {
-        part.insert("state".to_owned(), "output-available".into());
-        part.insert("output".to_owned(), json!({ "unanswered": true }));
+impl<'a> Outline<'a> {
+    fn of(message: &'a str) -> Self {
+        serde_json::from_str(message).unwrap_or_default()
     }
 }
 
-fn edit_parts(message: &mut Box<RawValue>, change: impl FnOnce(&mut Vec<Value>)) {
-    let Ok(mut value) = serde_json::from_str::<Value>(message.get()) else { return };
-    value.get_mut("parts").and_then(Value::as_array_mut).map(change);
-    *message = to_raw_value(&value).unwrap_or_default();
+type Fields<'a> = BTreeMap<String, &'a RawValue>;
+
+pub(super) fn messages(transcript: &str) -> Vec<&RawValue> {
+    serde_json::from_str(transcript).unwrap_or_default()
 }
 
-impl Transcript {
-    pub(super) fn json(store: &dyn Store) -> String {
-        store.load(KEY).unwrap_or_else(|| EMPTY.to_owned())
+/// `whole`, with some slices of it replaced. They must be in order.
+fn spliced(whole: &str, edits: &[(&str, String)]) -> String {
+    let (mut pieces, mut from) = (Vec::new(), 0);
+    for (slice, replacement) in edits {
+        let at = slice.as_ptr().addr().saturating_sub(whole.as_ptr().addr());
+        pieces.extend([whole.get(from..at).unwrap_or_default(), replacement]);
+        from = at + slice.len();
+    }
+    pieces.extend(whole.get(from..));
+    pieces.concat()
+}
+
+/// A call's part, as JSON text, with a new state and the one field that goes with it.
+fn settled<'a>(mut fields: Fields<'a>, state: &str, key: &str, value: &'a RawValue) -> String {
+    fields.retain(|known, _| !matches!(known.as_str(), "output" | "errorText"));
+    let state = to_raw_value(state).unwrap_or_default();
+    let mut fields: Fields = fields;
+    fields.extend([("state".to_owned(), &*state), (key.to_owned(), value)]);
+    to_long_json(&fields)
+}
+
+fn is(fields: &Fields, key: &str, text: &str) -> bool {
+    wire::string(fields.get(key).copied()).is_some_and(|found| found == text)
+}
+
+impl<'a> Entry<'a> {
+    fn new(json: impl Into<Cow<'a, str>>) -> Self {
+        let json = json.into();
+        Self { id: wire::string(Outline::of(&json).id), json }
     }
 
-    pub(super) fn erase(out: &mut Outbox) {
-        out.push(Effect::Remove(KEY));
+    /// `edit` gives a part's new text, or nothing to leave it.
+    fn edit_parts(&mut self, mut edit: impl FnMut(Fields) -> Option<String>) {
+        let parts = Outline::of(&self.json).parts.map(|parts| messages(parts.get())).unwrap_or_default();
+        let edited = parts
+            .into_iter()
+            .filter_map(|part| Some((part.get(), edit(serde_json::from_str(part.get()).ok()?)?)));
+        let edits: Vec<(&str, String)> = edited.collect();
+        if !edits.is_empty() {
+            self.json = spliced(&self.json, &edits).into();
+        }
     }
 
-    pub(super) fn load(store: &dyn Store) -> Self {
-        let messages: Vec<Box<RawValue>> = serde_json::from_str(&Self::json(store)).unwrap_or_default();
-        Self(messages.into_iter().map(|message| (id_of(&message), message)).collect())
+    /// A call is kept as unanswered until its result comes, since a hook runs any open call that it loads.
+    fn close_calls(&mut self) {
+        if self.json.contains("input-available") {
+            let unanswered = to_raw_value(&serde_json::json!({ "unanswered": true })).unwrap_or_default();
+            self.edit_parts(|part| {
+                is(&part, "state", "input-available")
+                    .then(|| settled(part, "output-available", "output", &unanswered))
+            });
+        }
+    }
+}
+
+impl<'a> Transcript<'a> {
+    pub(super) fn read(text: &'a str) -> Self {
+        Self(messages(text).into_iter().map(|message| Entry::new(message.get())).collect())
     }
 
-    pub(super) fn save(&self, out: &mut Outbox) {
-        out.push(Effect::Save(KEY, to_json(&self.messages())));
+    pub(super) fn bytes(&self) -> usize {
+        self.0.iter().map(|entry| entry.json.len() + 1).sum::<usize>() + 1
     }
 
-    pub(super) fn messages(&self) -> Vec<&RawValue> {
-        self.0.iter().map(|(_, message)| &**message).collect()
+    pub(super) fn to_json(&self) -> String {
+        let mut json = String::with_capacity(self.bytes() + 1);
+        json.push('[');
+        for (at, entry) in self.0.iter().enumerate() {
+            json.extend([if at == 0 { "" } else { "," }, &entry.json]);
+        }
+        json + "]"
     }
 
     /// Adds and replaces by id, so a tab that is behind loses nothing. A message with no id is known by its place.
-    pub(super) fn merge(&mut self, messages: &[&RawValue]) -> Option<usize> {
+    pub(super) fn merge(&mut self, messages: &[&'a RawValue]) -> Option<usize> {
         let mut places: BTreeMap<_, _> =
-            self.0.iter().enumerate().filter_map(|(at, (id, _))| Some((id.clone()?, at))).collect();
+            self.0.iter().enumerate().filter_map(|(at, entry)| Some((entry.id.clone()?, at))).collect();
         let mut last = None;
         for (index, message) in
             messages.iter().enumerate().filter(|(_, message)| wire::UiMessage::read(message).is_some())
         {
-            let (id, mut message) = (id_of(message), (*message).to_owned());
-            if message.get().contains("input-available") {
-                edit_parts(&mut message, |parts| parts.iter_mut().for_each(close_call));
-            }
-            let at = match &id {
+            let mut entry = Entry::new(message.get());
+            entry.close_calls();
+            let at = match &entry.id {
                 Some(id) => *places.entry(id.clone()).or_insert(self.0.len()),
                 None => index.min(self.0.len()),
             };
             match self.0.get_mut(at) {
-                Some(known) => *known = (id, message),
-                None => self.0.push((id, message)),
+                Some(known) => *known = entry,
+                None => self.0.push(entry),
             }
             last = Some(at);
         }
@@ -87,86 +140,68 @@ impl Transcript {
     }
 
     /// A request that ends in a known message regenerates or edits, so what followed that message goes.
-    pub(super) fn take_request(&mut self, messages: &[&RawValue], removed: &BTreeSet<String>) {
-        self.0.retain(|(id, _)| id.as_ref().is_none_or(|id| !removed.contains(id)));
+    pub(super) fn take_request(&mut self, messages: &[&'a RawValue], removed: &BTreeSet<String>) {
+        self.0.retain(|entry| entry.id.as_ref().is_none_or(|id| !removed.contains(id)));
         if let Some(last) = self.merge(messages) {
             self.0.truncate(last + 1);
         }
     }
 
     pub(super) fn take_result(&mut self, result: &ToolResult) {
-        let Some((_, message)) = self.0.iter_mut().rfind(|(_, message)| message.get().contains(&result.call))
-        else {
-            return;
-        };
-        let outcome = match &result.output {
-            ToolOutput::Value(json) => {
-                let output = json.and_then(|json| serde_json::from_str::<Value>(json.get()).ok());
-                json!({ "state": "output-available", "output": output.filter(|value| crate::json::depth(value) <= crate::limits::ARGUMENT_DEPTH) })
-            }
-            ToolOutput::Error(text) => json!({ "state": "output-error", "errorText": text }),
-        };
-        edit_parts(message, |parts| settle(parts, &result.call, outcome));
+        let Some(entry) = self.0.iter_mut().rfind(|entry| entry.json.contains(&result.call)) else { return };
+        entry.edit_parts(|part| {
+            is(&part, "toolCallId", &result.call).then(|| match &result.output {
+                ToolOutput::Value(json) => {
+                    settled(part, "output-available", "output", json.unwrap_or(RawValue::NULL))
+                }
+                ToolOutput::Error(text) => {
+                    let text = to_raw_value(&cut(text, limits::RESULT_CHARS)).unwrap_or_default();
+                    settled(part, "output-error", "errorText", &text)
+                }
+            })
+        });
     }
 
-    /// Adds the message that a stream's chunks make up.
+    /// Adds the message that a stream's chunks make up, or adds to the one that they continue.
     pub(super) fn take_reply(&mut self, chunks: &[Chunk]) {
         let Some(Chunk::Start { message_id }) = chunks.first() else { return };
-        let parts = parts_of(chunks);
-        match self.0.last_mut().filter(|(id, _)| id.as_ref() == Some(message_id)) {
-            Some((_, continued)) => edit_parts(continued, |earlier| earlier.extend(parts)),
-            None => {
-                let message = json!({ "id": message_id, "role": "assistant", "parts": parts });
-                self.0.push((Some(message_id.clone()), to_raw_value(&message).unwrap_or_default()));
+        let Some(continued) = self.0.last_mut().filter(|entry| entry.id.as_ref() == Some(message_id)) else {
+            return self.0.extend(assembly::message(chunks).map(Entry::new));
+        };
+        let Some(earlier) = Outline::of(&continued.json).parts.map(RawValue::get) else { return };
+        let added =
+            assembly::parts(chunks).iter().map(|part| to_json(part).into()).collect::<Vec<Cow<str>>>();
+        let all: Vec<Cow<str>> =
+            messages(earlier).into_iter().map(|part| part.get().into()).chain(added).collect();
+        continued.json = spliced(&continued.json, &[(earlier, format!("[{}]", all.join(",")))]).into();
+    }
+
+    /// Adds a whole message, unless it is there already.
+    pub(super) fn take_message(&mut self, chunks: &[Chunk]) {
+        let new = assembly::message(chunks).map(Entry::new);
+        self.0.extend(new.filter(|new| self.0.iter().all(|known| known.id != new.id)));
+    }
+
+    /// Cuts large results, oldest first, to what a model is shown of them in later turns. Returns whether any was cut.
+    pub(super) fn cut_results(&mut self) -> bool {
+        let before = self.bytes();
+        let mut excess = before.saturating_sub(limits::TRANSCRIPT_RESULT_BYTES);
+        for entry in self.0.iter_mut().filter(|entry| entry.json.len() > LARGE_RESULT_BYTES) {
+            if excess == 0 {
+                break;
             }
+            entry.edit_parts(|part| {
+                let output = part.get("output")?.get();
+                if excess == 0 || output.len() <= LARGE_RESULT_BYTES {
+                    return None;
+                }
+                let short = to_raw_value(&cut(output, limits::OLD_RESULT_CHARS))
+                    .ok()
+                    .filter(|short| short.get().len() < output.len())?;
+                excess = excess.saturating_sub(output.len() - short.get().len());
+                Some(settled(part, "output-available", "output", &short))
+            });
         }
+        self.bytes() < before
     }
-}
-
-fn overlay(part: Option<&mut Value>, fields: Value) {
-    if let (Some(Value::Object(part)), Value::Object(fields)) = (part, fields) {
-        part.extend(fields.into_iter().filter(|(key, value)| !value.is_null() || key == "output"));
-    }
-}
-
-fn settle(parts: &mut [Value], call: &str, outcome: Value) {
-    let mut part = parts.iter_mut().find(|part| part.get("toolCallId").is_some_and(|id| id == call));
-    part.as_mut().and_then(|part| part.as_object_mut()?.shift_remove("output"));
-    overlay(part, outcome);
-}
-
-/// The log has joined each part's deltas into one.
-fn parts_of(chunks: &[Chunk]) -> Vec<Value> {
-    let mut parts = Vec::new();
-    for chunk in chunks {
-        match chunk {
-            Chunk::StartStep => parts.push(json!({ "type": "step-start" })),
-            Chunk::TextStart { .. } => {
-                parts.push(json!({ "type": "text", "text": "", "state": "streaming" }))
-            }
-            Chunk::ReasoningStart { .. } => {
-                parts.push(json!({ "type": "reasoning", "text": "", "state": "streaming" }))
-            }
-            Chunk::TextDelta { delta, .. } | Chunk::ReasoningDelta { delta, .. } => {
-                overlay(parts.last_mut(), json!({ "text": delta }))
-            }
-            Chunk::TextEnd { provider_metadata, .. } => {
-                overlay(parts.last_mut(), json!({ "state": "done", "providerMetadata": provider_metadata }))
-            }
-            Chunk::ReasoningEnd { .. } => overlay(parts.last_mut(), json!({ "state": "done" })),
-            Chunk::ToolInputAvailable { tool_call_id, tool_name, input, .. } => {
-                let mut part = json!({ "type": format!("tool-{tool_name}"), "toolCallId": tool_call_id, "state": "input-available", "input": input });
-                close_call(&mut part);
-                parts.push(part);
-            }
-            Chunk::ToolOutputAvailable { tool_call_id, output } => {
-                settle(&mut parts, tool_call_id, json!({ "output": output }))
-            }
-            Chunk::DataPayload { id, data } => {
-                parts.push(json!({ "type": "data-payload", "id": id, "data": data }))
-            }
-            _ => {}
-        }
-    }
-    parts
 }

@@ -2,6 +2,7 @@
 
 use super::store::{self, StoreError};
 use super::{Hub, title};
+use crate::account::{self, Query, ThreadSize, Verdict};
 use crate::auth::User;
 use crate::ids::Ids;
 use crate::limits;
@@ -128,6 +129,12 @@ impl Hub<'_> {
         let erased =
             self.runner.platform.call(Class::Chat, &user.chat_object(id), to_json(&Command::Erase)).await;
         erased.map_err(|_| MethodError::NotDeleted)?;
+        if self.runner.agent.settings.counts_transcripts() {
+            let emptied = Query::Stored(ThreadSize { thread: id.to_owned(), bytes: 0 });
+            if account::ask(&*self.runner.platform, &user.account(), &emptied).await != Verdict::Granted {
+                return Err(MethodError::NotDeleted);
+            }
+        }
         self.store.delete(id)?;
         Ok(Done { result: Value::Null, change: Some(Notice::Thread { id: id.to_owned(), thread: None }) })
     }

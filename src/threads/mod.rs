@@ -6,7 +6,7 @@ mod title;
 
 pub use store::{StoreError, ThreadStore};
 
-use crate::account::{LimitError, Meter, Query, Verdict};
+use crate::account::{LimitError, Meter, Purpose, Query, ThreadSize, Verdict};
 use crate::auth::User;
 use crate::job::Runner;
 use crate::limits;
@@ -116,6 +116,8 @@ impl Hub<'_> {
             Query::Admit(purpose) => {
                 self.metered(|meter| meter.admit(now, purpose, &self.runner.agent.settings))
             }
+            Query::Reserve(purpose, size) => self.resize(size, Some(purpose)),
+            Query::Stored(size) => self.resize(size, None),
             Query::Spend(tokens) => self.metered(|meter| {
                 meter.spend(now, tokens);
                 Ok(())
@@ -128,6 +130,32 @@ impl Hub<'_> {
                 self.store.write(&slot(&sha256(&routes)), &routes).map(|()| Verdict::Granted)
             }
         }
+    }
+
+    /// With a purpose, the change has yet to be made and can be refused.
+    fn resize(
+        &self,
+        ThreadSize { thread, bytes }: ThreadSize,
+        purpose: Option<Purpose>,
+    ) -> Result<Verdict, StoreError> {
+        let (now, settings, key) =
+            (self.runner.platform.now(), &self.runner.agent.settings, format!("size-{thread}"));
+        let before = self.store.read(&key)?.and_then(|text| text.parse().ok()).unwrap_or(0);
+        if purpose.is_none() && before == bytes {
+            return Ok(Verdict::Granted);
+        }
+        let verdict = self.metered(|meter| {
+            if let Some(purpose) = purpose {
+                meter.has_room(before, bytes, settings)?;
+                meter.admit(now, purpose, settings)?;
+            }
+            meter.resize(before, bytes);
+            Ok(())
+        })?;
+        if verdict == Verdict::Granted && before != bytes {
+            self.store.write(&key, &if bytes == 0 { String::new() } else { bytes.to_string() })?;
+        }
+        Ok(verdict)
     }
 
     fn metered(

@@ -21,7 +21,7 @@ pub trait ThreadStore {
     fn delete(&self, id: &str) -> Result<(), StoreError>;
     /// The text under a key.
     fn read(&self, key: &str) -> Result<Option<String>, StoreError>;
-    /// Replaces the text under a key.
+    /// Replaces the text under a key. Empty text removes the key.
     fn write(&self, key: &str, text: &str) -> Result<(), StoreError>;
 }
 

@@ -10,7 +10,7 @@ mod task;
 mod toolbox;
 
 pub use source::Outcome;
-pub(crate) use source::Scope;
+pub(crate) use source::{Scope, ServerTool};
 pub use task::Task;
 pub(crate) use toolbox::{Passed, Rejection, Toolbox};
 

@@ -3,7 +3,8 @@
 use super::draft::{Draft, Form, Unchecked};
 use super::repeats::Repeats;
 use super::step::{Cleared, Gate};
-use super::{Ending, Next, Phase, Reply, Turn};
+use super::{Ending, Next, Output, Phase, Turn, Write};
+use crate::app::Page;
 use crate::host::Scene;
 use crate::job::Work;
 use crate::limits;
@@ -12,7 +13,7 @@ use crate::model::{Answer, Block, Content, Finish, Message};
 use crate::prompt;
 use crate::provider::Spent;
 use crate::tools::{Outcome, Task};
-use crate::wire::{Chunk, FinishReason, Json, RevisedProposal, ToolOutput};
+use crate::wire::{FinishReason, Json, ToolOutput};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -23,7 +24,7 @@ pub(super) struct Calls {
 }
 
 impl Turn {
-    pub(super) fn dispatch(&mut self, draft: Draft, finish: Finish, reply: &mut Reply) -> Next {
+    pub(super) fn dispatch(&mut self, draft: Draft, finish: Finish) -> Next {
         let repeats = Repeats::among(&self.progress.steps);
         let step =
             Gate { toolbox: &mut self.toolbox, ids: &mut self.ids, repeats }.pass(draft.pieces, finish);
@@ -32,9 +33,8 @@ impl Turn {
         self.progress.empty_replies = 0;
         self.progress.strikes += if step.looping { limits::STRIKES } else { u32::from(step.rejected > 0) };
         self.progress.steps.push(Rc::new(Message::Assistant(step.blocks)));
-        let (server, browser): (Vec<_>, _) =
-            step.passed.into_iter().partition(|call| call.passed.server.is_some());
-        self.next_call(Calls { server: server.into(), browser }, reply)
+        let (server, browser): (Vec<_>, _) = step.passed.into_iter().partition(|call| call.server.is_some());
+        self.next_call(Calls { server: server.into(), browser })
     }
 
     /// The call that a marker in the model's reply stands for, unless it only recounts this turn.
@@ -58,53 +58,49 @@ impl Turn {
         })
     }
 
-    fn next_call(&mut self, calls: Calls, reply: &mut Reply) -> Next {
-        if let Some(Cleared { passed, .. }) = calls.server.front()
-            && let Some(tool) = passed.server.clone()
-        {
-            let (name, input) = (passed.name.clone(), passed.input.clone());
-            let spent = Spent::default();
-            self.phase = Phase::Serving { may_write: tool.writes(), calls, spent: spent.clone() };
+    fn next_call(&mut self, calls: Calls) -> Next {
+        if let Some(Cleared { call, server: Some(tool) }) = calls.server.front() {
+            let (call, tool, spent) = (call.clone(), tool.clone(), Spent::default());
+            let (name, input, writes) = (call.name.clone(), call.input.clone(), tool.writes());
+            self.phase = Phase::Serving { writes, calls, spent: spent.clone() };
             let task = Task { tool, name, input, scene: self.scene(), message: self.last_message(), spent };
-            return Next::Run(Work::Serve(Box::new(task)));
+            let work = Work::Serve(Box::new(task));
+            if !writes {
+                return Next::Run(work);
+            }
+            let base = self.progress.page.as_ref().and_then(Page::proposal_version);
+            return Next::Write(Write { call, base }, work);
         }
         if calls.browser.is_empty() {
-            reply.end_step();
+            self.outputs.push(Output::StepEnd);
             return self.think();
         }
         // They go out last and whole, so a stream that breaks off has delivered none.
-        self.progress.await_calls(calls.browser.iter().map(|call| call.id.clone()).collect());
-        calls.browser.into_iter().for_each(|call| reply.call(call.id, call.passed, call.seal.as_ref()));
-        reply.finish(FinishReason::ToolCalls);
+        self.progress.await_calls(calls.browser.iter().map(|cleared| cleared.call.id.clone()).collect());
+        self.outputs.extend(calls.browser.into_iter().map(|cleared| Output::Call(cleared.call)));
+        self.outputs.push(Output::Finish(FinishReason::ToolCalls));
         Next::End(Ending::Paused)
     }
 
     /// A call is shown only with its output, since the hook would try to run one without.
-    pub(super) fn served(&mut self, mut calls: Calls, served: Outcome, reply: &mut Reply) -> Next {
-        self.progress.strikes += u32::from(served.failed);
-        if let Some(Cleared { id, passed, seal }) = calls.server.pop_front() {
-            let output = Json::of(&served.output);
+    pub(super) fn served(&mut self, mut calls: Calls, outcome: Outcome) -> Next {
+        self.progress.strikes += u32::from(outcome.failed);
+        if let Some(Cleared { call, .. }) = calls.server.pop_front() {
+            let output = Json::of(&outcome.output);
             let output = ToolOutput::Value(Some(&output.0));
             let is_app = self.progress.page.is_some();
             let answer = if is_app { prompt::app_answer(output).0 } else { prompt::answer(output) };
-            self.progress.record(&id, Answer { failed: served.failed, ..answer });
-            reply.call(id.clone(), passed, seal.as_ref());
-            reply.push(Chunk::ToolOutputAvailable { tool_call_id: id.clone(), output: served.output });
-            if let Some(payload) = served.payload {
-                reply.push(Chunk::DataPayload { id: id.clone(), data: payload });
+            self.progress.record(&call.id, Answer { failed: outcome.failed, ..answer });
+            if let (Some(proposal), Some(page)) = (&outcome.proposal, &mut self.progress.page) {
+                page.revised(proposal);
             }
-            if let (Some(proposal), Some(page)) = (served.proposal, &mut self.progress.page) {
-                page.revised(&proposal);
-                let data = serde_json::json!(RevisedProposal { proposal: Json::of(&proposal) });
-                reply.push(Chunk::DataProposal { id, data, transient: true });
-            }
+            self.outputs.push(Output::Served(call, outcome));
         }
-        self.next_call(calls, reply)
+        self.next_call(calls)
     }
 
-    /// Whether the running job must be left to finish if the turn is stopped.
-    pub(crate) fn may_be_writing(&self) -> bool {
-        matches!(self.phase, Phase::Serving { may_write: true, .. })
+    pub(super) fn is_writing(&self) -> bool {
+        matches!(self.phase, Phase::Serving { writes: true, .. })
     }
 
     pub(super) fn scene(&self) -> Scene {

@@ -1,6 +1,6 @@
 //! One model response, collected and shown as it streams.
 
-use super::Reply;
+use super::Output;
 use crate::json::depth;
 use crate::limits;
 use crate::mend::{Claim, Claims, Held, Offered, TextCalls, ThinkTags, WrittenCall};
@@ -34,6 +34,8 @@ pub(super) struct Draft {
     /// The step was made without tools.
     pub last: bool,
     pub pieces: Vec<Piece>,
+    /// What has yet to be shown.
+    pub outputs: Vec<Output>,
     think_tags: ThinkTags,
     /// Absent when the turn has no tools, and so no text is a call.
     text_calls: Option<TextCalls>,
@@ -55,7 +57,7 @@ impl Draft {
     }
 
     /// Returns false once the response is over its size limit.
-    pub(super) fn absorb(&mut self, events: Vec<Event>, offered: Offered, reply: &mut Reply) -> bool {
+    pub(super) fn absorb(&mut self, events: Vec<Event>, offered: Offered) -> bool {
         for event in events {
             if let Event::Text(text) | Event::Reasoning(text) | Event::Call { arguments: text, .. } = &event {
                 self.bytes += text.len();
@@ -65,25 +67,25 @@ impl Draft {
             }
             match event {
                 Event::Text(text) => {
-                    self.think_tags.push(text).into_iter().for_each(|event| self.add(event, offered, reply))
+                    self.think_tags.push(text).into_iter().for_each(|event| self.add(event, offered))
                 }
                 Event::Call { .. } | Event::TextSeal(_) => {
-                    self.end_words(offered, reply);
-                    self.add(event, offered, reply);
+                    self.end_words(offered);
+                    self.add(event, offered);
                 }
-                event => self.add(event, offered, reply),
+                event => self.add(event, offered),
             }
         }
         true
     }
 
     /// Settles the text that was held back: it is words after all, or calls.
-    pub(super) fn end_words(&mut self, offered: Offered, reply: &mut Reply) {
+    pub(super) fn end_words(&mut self, offered: Offered) {
         if let Some(event) = self.think_tags.finish() {
-            self.add(event, offered, reply);
+            self.add(event, offered);
         }
         match self.text_calls.as_mut().map_or(Held::Calls(Vec::new()), |reader| reader.finish(offered)) {
-            Held::Words(words) => self.say(words, reply),
+            Held::Words(words) => self.say(words),
             Held::Calls(calls) => {
                 self.pieces.extend(calls.into_iter().map(|WrittenCall { name, arguments }| {
                     Piece::Call(Unchecked { name, arguments, seal: None, form: Form::Written })
@@ -94,38 +96,34 @@ impl Draft {
 
     /// Settles a reply that starts with markers, and returns whether this one does. The first claim that
     /// `judge` makes a call of stands for the whole reply. Without one, only the markers are dropped.
-    pub(super) fn end_claims(
-        &mut self,
-        judge: impl Fn(Claim) -> Option<Unchecked>,
-        reply: &mut Reply,
-    ) -> bool {
+    pub(super) fn end_claims(&mut self, judge: impl Fn(Claim) -> Option<Unchecked>) -> bool {
         let Some(reader) = self.claims.take() else { return false };
         let found = reader.found();
         let (claims, words) = reader.finish();
         if !self.has_calls() {
             match claims.into_iter().find_map(judge).filter(|_| !self.last) {
                 Some(call) => self.pieces.push(Piece::Call(call)),
-                None => self.say(words, reply),
+                None => self.say(words),
             }
         }
         found
     }
 
-    fn add(&mut self, event: Event, offered: Offered, reply: &mut Reply) {
+    fn add(&mut self, event: Event, offered: Offered) {
         match (event, self.pieces.last_mut()) {
             (Event::Text(text), _) => {
                 let words = self.text_calls.as_mut().map(|reader| reader.push(&text, offered));
-                self.say(words.unwrap_or(text), reply);
+                self.say(words.unwrap_or(text));
             }
             (Event::Reasoning(more), last) => {
-                reply.reasoning(&more);
+                self.outputs.push(Output::Reasoning(more.clone()));
                 match last {
                     Some(Piece::Block(Block::Reasoning(text, None))) => text.push_str(&more),
                     _ => self.pieces.push(Piece::Block(Block::Reasoning(more, None))),
                 }
             }
             (Event::Seal(seal), last) => {
-                reply.seal(&seal);
+                self.outputs.push(Output::ReasoningSeal(seal.clone()));
                 match last {
                     _ if !is_storable(&seal) => {}
                     Some(Piece::Block(Block::Reasoning(_, open @ None))) => *open = Some(seal),
@@ -135,7 +133,7 @@ impl Draft {
             (Event::TextSeal(seal), Some(Piece::Block(Block::Text(text))))
                 if is_storable(&seal) && !text.trim().is_empty() =>
             {
-                reply.seal_text(&seal);
+                self.outputs.push(Output::TextSeal(seal.clone()));
                 self.pieces.push(Piece::Block(Block::TextSeal(seal)));
             }
             (Event::TextSeal(_), _) => {}
@@ -147,7 +145,7 @@ impl Draft {
         }
     }
 
-    fn say(&mut self, words: String, reply: &mut Reply) {
+    fn say(&mut self, words: String) {
         let words = match &mut self.claims {
             Some(claims) => claims.push(words),
             None => words,
@@ -155,7 +153,7 @@ impl Draft {
         if words.is_empty() {
             return;
         }
-        reply.text(&words);
+        self.outputs.push(Output::Text(words.clone()));
         match self.pieces.last_mut() {
             Some(Piece::Block(Block::Text(text))) => text.push_str(&words),
             _ => self.pieces.push(Piece::Block(Block::Text(words))),

@@ -5,15 +5,18 @@
 
 mod calls;
 mod draft;
+mod driver;
+mod event;
+mod failure;
 mod opening;
 mod progress;
 mod recovery;
 mod repeats;
-mod reply;
 mod step;
 
-pub(crate) use progress::{Answered, Past, Progress};
-pub(crate) use reply::Reply;
+pub(crate) use driver::Driver;
+pub(crate) use event::{Ending, Event, Output, ShownCall, Write};
+pub(crate) use progress::{Answered, Past, Progress, Tally};
 
 use crate::account::Query;
 use crate::agent::Agent;
@@ -28,7 +31,6 @@ use crate::tools::{Scope, Toolbox};
 use crate::wire::FinishReason;
 use draft::Draft;
 use opening::Opening;
-use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::rc::Rc;
 
@@ -38,38 +40,13 @@ const ANSWER_NOW: &str = "No tools are available for this reply. Answer the pers
 const TRY_AGAIN: &str = "Your last reply was empty, or held a call that could not be read. Call a tool, with valid \
     JSON as its arguments, or answer in words.";
 
-/// How a stream ended.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Ending {
-    /// The browser has calls to answer, and the turn goes on.
-    Paused,
-    Answered,
-    /// One plain sentence for the person.
-    Failed(String),
-}
-
-impl Ending {
-    /// Its name in the log.
-    pub(crate) fn outcome(&self) -> &'static str {
-        match self {
-            Self::Paused => "paused",
-            Self::Answered => "answered",
-            Self::Failed(_) => "failed",
-        }
-    }
-
-    pub(crate) fn sentence(&self) -> Option<&str> {
-        match self {
-            Self::Failed(sentence) => Some(sentence),
-            Self::Paused | Self::Answered => None,
-        }
-    }
-}
+/// The cause in the log of a turn that a user's limit refused.
+pub(crate) const OVER_LIMIT: &str = "limit";
 
 /// What the turn needs next.
-pub(crate) enum Next {
+enum Next {
     Run(Work),
+    Write(Write, Work),
     End(Ending),
 }
 
@@ -80,12 +57,12 @@ enum Phase {
     Thinking(Box<Draft>),
     Serving {
         calls: calls::Calls,
-        may_write: bool,
+        writes: bool,
         spent: Spent,
     },
 }
 
-pub(crate) struct Turn {
+struct Turn {
     agent: Rc<Agent>,
     user: User,
     /// Tokens that had been spent, and counted, before this stream.
@@ -96,15 +73,18 @@ pub(crate) struct Turn {
     /// The browser's tools, until the first step puts them in the toolbox.
     lent: Option<Option<Box<RawValue>>>,
     toolbox: Toolbox,
+    outputs: Vec<Output>,
     warnings: Vec<String>,
     errands: Vec<Work>,
     phase: Phase,
+    /// The request has been counted against the user's limits already.
+    is_admitted: bool,
     /// The next request follows one that failed with a server error, however often it was tried.
     after_server_error: bool,
 }
 
 impl Turn {
-    pub(crate) fn resume(
+    fn new(
         agent: Rc<Agent>,
         user: User,
         ids: Ids,
@@ -121,23 +101,16 @@ impl Turn {
             progress,
             lent: Some(tools.map(RawValue::to_owned)),
             toolbox: Toolbox::default(),
+            outputs: Vec::new(),
             warnings: Vec::new(),
             errands: Vec::new(),
             phase: Phase::Between,
+            is_admitted: false,
             after_server_error: false,
         }
     }
 
-    pub(crate) fn past(&self) -> &Past {
-        &self.past
-    }
-
-    pub(crate) fn cause(&self) -> Option<&str> {
-        self.progress.tally.cause.as_deref()
-    }
-
-    /// Also gives the job that counts this stream's tokens, where they are counted.
-    pub(crate) fn close(mut self) -> (Progress, Option<Work>) {
+    fn close(mut self) -> (Progress, Option<Work>) {
         match &self.phase {
             Phase::Thinking(draft) => self.progress.tally.usage.add(draft.usage()),
             Phase::Serving { spent, .. } => self.progress.tally.usage.add(spent.get()),
@@ -147,16 +120,6 @@ impl Turn {
         let counted = spent > 0 && self.agent.settings.tokens_per_day.is_some();
         let bill = counted.then(|| self.query(Query::Spend(spent)));
         (self.progress, bill)
-    }
-
-    /// Notes for the developer.
-    pub(crate) fn take_warnings(&mut self) -> Vec<String> {
-        self.warnings.drain(..).chain(self.toolbox.warnings.drain(..)).collect()
-    }
-
-    /// Jobs whose reports the turn does not need.
-    pub(crate) fn take_errands(&mut self) -> Vec<Work> {
-        std::mem::take(&mut self.errands)
     }
 
     /// The most stable sections first.
@@ -170,7 +133,7 @@ impl Turn {
     }
 
     /// Starts the next model step.
-    pub(crate) fn think(&mut self) -> Next {
+    fn think(&mut self) -> Next {
         if let Some(lent) = self.lent.take() {
             let payloads = self.progress.page.as_ref().map_or(&[][..], |page| &page.payloads);
             let (scene, catalog) = (&self.scene(), self.past.catalog.as_ref());
@@ -224,50 +187,49 @@ impl Turn {
     }
 
     /// Takes a report from the running job. `None` means that the job goes on.
-    pub(crate) fn report(&mut self, now: u64, report: Report, reply: &mut Reply) -> Option<Next> {
+    fn report(&mut self, now: u64, report: Report) -> Option<Next> {
         let next = match (report, std::mem::replace(&mut self.phase, Phase::Between)) {
             (Report::Events(events), Phase::Thinking(mut draft)) => {
-                let within_limit = draft.absorb(events, &|name| self.toolbox.resolve(name).is_some(), reply);
-                if reply.has_started() {
+                let within_limit = draft.absorb(events, &|name| self.toolbox.resolve(name).is_some());
+                self.outputs.append(&mut draft.outputs);
+                if !self.outputs.is_empty() {
                     self.progress.tally.first_output.get_or_insert(now);
                 }
                 if within_limit {
                     self.phase = Phase::Thinking(draft);
                     return None;
                 }
-                self.conclude(*draft, Err(Fault::CutOff), reply)
+                self.conclude(*draft, Err(Fault::CutOff))
             }
-            (Report::Responded(ending), Phase::Thinking(draft)) => self.conclude(*draft, ending, reply),
+            (Report::Responded(ending), Phase::Thinking(draft)) => self.conclude(*draft, ending),
             (Report::Served(served), Phase::Serving { calls, spent, .. }) => {
                 self.progress.tally.usage.add(spent.get());
-                self.served(calls, *served, reply)
+                self.served(calls, *served)
             }
             (Report::Verdict(verdict), Phase::Opening(from)) => self.go_on(from, Some(verdict)),
             (_, Phase::Opening(from)) => self.go_on(from, None),
             _ => self.think(),
         };
         if let Next::End(Ending::Failed(_)) = next {
-            reply.end_step();
+            self.outputs.push(Output::StepEnd);
         }
         Some(next)
     }
 
-    fn conclude(&mut self, mut draft: Draft, ending: Result<Finish, Fault>, reply: &mut Reply) -> Next {
-        draft.end_words(&|name| self.toolbox.resolve(name).is_some(), reply);
-        let had_markers = draft.end_claims(|claim| self.call_for(claim), reply);
+    fn conclude(&mut self, mut draft: Draft, ending: Result<Finish, Fault>) -> Next {
+        draft.end_words(&|name| self.toolbox.resolve(name).is_some());
+        let had_markers = draft.end_claims(|claim| self.call_for(claim));
+        self.outputs.append(&mut draft.outputs);
         self.progress.tally.mends += u32::from(draft.had_think_tags()) + u32::from(had_markers);
         if ending.err().is_none_or(Fault::is_billed) || draft.has_output() || draft.is_counted() {
             self.progress.tally.usage.add(draft.usage());
         }
         match ending {
             Ok(Finish::Refused) => self.fail("refused", "The assistant declined to answer that."),
-            Ok(finish) if draft.has_calls() && !draft.last => self.dispatch(draft, finish, reply),
+            Ok(finish) if draft.has_calls() && !draft.last => self.dispatch(draft, finish),
             Ok(finish) if draft.has_words() => {
-                reply.finish(if finish == Finish::Length {
-                    FinishReason::Length
-                } else {
-                    FinishReason::Stop
-                });
+                let reason = if finish == Finish::Length { FinishReason::Length } else { FinishReason::Stop };
+                self.outputs.push(Output::Finish(reason));
                 Next::End(Ending::Answered)
             }
             Ok(_) | Err(Fault::MalformedCall) if draft.last => {
@@ -276,16 +238,11 @@ impl Turn {
             Ok(_) | Err(Fault::MalformedCall) => {
                 self.progress.empty_replies += 1;
                 self.progress.tally.mends += 1;
-                reply.end_step();
+                self.outputs.push(Output::StepEnd);
                 self.think()
             }
             Err(fault) if !draft.has_output() && self.recover(fault, draft.prompt_tokens) => self.think(),
             Err(fault) => self.fail(&format!("{fault:?}"), fault.sentence()),
         }
-    }
-
-    fn fail(&mut self, cause: &str, sentence: &str) -> Next {
-        self.progress.tally.cause = Some(cause.to_owned());
-        Next::End(Ending::Failed(sentence.to_owned()))
     }
 }

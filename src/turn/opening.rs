@@ -1,6 +1,6 @@
 //! From a request's body to the first model step: the history, the catalog, then the limits.
 
-use super::{Next, Past, Phase, Progress, Reply, Turn};
+use super::{Next, OVER_LIMIT, Past, Phase, Progress, Turn};
 use crate::account::{Purpose, Query, Verdict};
 use crate::agent::Agent;
 use crate::app::{self, Catalog, Page};
@@ -17,6 +17,8 @@ const CATALOG_WAIT_MS: u64 = 3_000;
 
 #[derive(Debug)]
 pub(super) enum Opening {
+    /// The request has been read, and names this catalog.
+    Read(Option<CatalogRef>),
     /// The catalog with this hash may be in the user's hub.
     LookingUp(String),
     /// It was not, and the browser is being asked.
@@ -25,41 +27,41 @@ pub(super) enum Opening {
 }
 
 impl Turn {
-    /// Reads a request body. `known` is a catalog at hand.
-    pub(crate) fn open(
+    pub(super) fn open(
         agent: Rc<Agent>,
         user: User,
-        mut ids: Ids,
+        ids: Ids,
         now: u64,
         body: Body,
-        known: Option<Rc<Catalog>>,
-    ) -> Result<(Self, Reply, Next), RequestError> {
+    ) -> Result<Self, RequestError> {
         agent.readiness()?;
         let (app, warning) = body.app.map(app::read).transpose().map_or_else(
             |why| (None, Some(format!("The request's \"app\" was ignored: {why}."))),
             |app| (app, None),
         );
-        let Conversation { system, past, steps, continues } =
+        let Conversation { system, past, steps } =
             prompt::read(&body.messages, app.is_some()).ok_or(RequestError::NoMessage)?;
         let tools = body.tools();
         let system = body.system.into_iter().filter(|text| !text.trim().is_empty()).chain(system).collect();
         let mut fitted = Request { system, messages: past, ..Request::default() };
         prompt::fit(&mut fitted, agent.settings.context_tokens);
         let past = Past { system: fitted.system, messages: fitted.messages, catalog: None, screen: None };
-        let reply = Reply::new(continues.unwrap_or_else(|| ids.next()));
-        let mut turn = Self::resume(agent, user, ids, past, Progress::new(now, steps), tools);
+        let mut turn = Self::new(agent, user, ids, past, Progress::new(now, steps), tools);
         turn.warnings.extend(warning);
-        let mut reference = None;
         if let Some(app) = app {
             turn.progress.page = Some(Page::new(app.view, app.payloads.unwrap_or_default()));
-            reference = app.catalog;
+            turn.phase = Phase::Opening(Opening::Read(app.catalog));
         }
-        let next = turn.find_catalog(reference, known);
-        Ok((turn, reply, next))
+        Ok(turn)
     }
 
-    fn find_catalog(&mut self, reference: Option<CatalogRef>, known: Option<Rc<Catalog>>) -> Next {
-        let Some(CatalogRef { hash, routes }) = reference else { return self.admit() };
+    pub(super) fn start(&mut self, known: Option<Rc<Catalog>>, is_admitted: bool) -> Next {
+        self.is_admitted = is_admitted;
+        let Phase::Opening(Opening::Read(Some(CatalogRef { hash, routes }))) =
+            std::mem::replace(&mut self.phase, Phase::Between)
+        else {
+            return self.admit();
+        };
         let hash = crate::text::clip(&hash.to_lowercase(), crate::limits::NAME_BYTES).into_owned();
         self.past.catalog = known.filter(|known| known.hash == hash);
         match routes {
@@ -70,7 +72,7 @@ impl Turn {
     }
 
     /// The hash of the catalog that the browser should be asked for.
-    pub(crate) fn missing_catalog(&self) -> Option<&str> {
+    pub(super) fn missing_catalog(&self) -> Option<&str> {
         match &self.phase {
             Phase::Opening(Opening::Asking(hash)) => Some(hash),
             _ => None,
@@ -78,7 +80,7 @@ impl Turn {
     }
 
     /// Takes routes from the browser, and has them cached.
-    pub(crate) fn take_catalog(&mut self, hash: &str, routes: &str) -> Next {
+    pub(super) fn take_catalog(&mut self, hash: &str, routes: &str) -> Next {
         match Catalog::parse(routes) {
             Ok(catalog) => {
                 if catalog.hash == hash {
@@ -109,8 +111,9 @@ impl Turn {
                 );
                 self.admit()
             }
+            (Opening::Read(_), _) => self.admit(),
             (Opening::Admitting, Some(Verdict::Granted)) => self.think(),
-            (Opening::Admitting, Some(Verdict::Denied(sentence))) => self.fail("limit", &sentence),
+            (Opening::Admitting, Some(Verdict::Denied(sentence))) => self.fail(OVER_LIMIT, &sentence),
             (Opening::Admitting, _) => self.fail("account", Fault::Unavailable.sentence()),
         }
     }
@@ -121,7 +124,7 @@ impl Turn {
             self.past.screen = Some(format!("The page that was on screen when the person wrote:\n{screen}"));
             view.queries = None;
         }
-        if !self.agent.settings.has_limits() {
+        if self.is_admitted || !self.agent.settings.has_limits() {
             return self.think();
         }
         let purpose = if self.progress.steps.is_empty() { Purpose::Turn } else { Purpose::Continuation };

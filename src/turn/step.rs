@@ -1,6 +1,7 @@
 //! Puts a whole response's calls through the gate. A rejected call gets its answer here and is
 //! never shown to the browser.
 
+use super::ShownCall;
 use super::draft::{Form, Piece, Unchecked};
 use super::repeats::Repeats;
 use crate::ids::Ids;
@@ -8,13 +9,14 @@ use crate::limits;
 use crate::mend::parse_arguments;
 use crate::model::{Answer, Block, Call, Finish, Seal};
 use crate::prompt::{UNANSWERED, portable_name};
-use crate::tools::{Passed, Rejection, Toolbox};
+use crate::tools::{Passed, Rejection, ServerTool, Toolbox};
 use serde_json::{Value, json};
+use std::rc::Rc;
 
 pub(super) struct Cleared {
-    pub id: String,
-    pub passed: Passed,
-    pub seal: Option<Seal>,
+    pub call: ShownCall,
+    /// Absent for a call that the browser runs.
+    pub server: Option<Rc<dyn ServerTool>>,
 }
 
 #[derive(Default)]
@@ -82,9 +84,9 @@ impl Gate<'_> {
         step.looping |= looping;
         let id = self.ids.next();
         let result = match if looping { Err(Rejection::Repeated) } else { verdict } {
-            Ok(passed) => {
+            Ok(Passed { server, name, input }) => {
                 let seal = seal.clone().or(step.orphaned_seal.take());
-                step.passed.push(Cleared { id: id.clone(), passed, seal });
+                step.passed.push(Cleared { call: ShownCall { id: id.clone(), name, input, seal }, server });
                 Answer::failure(UNANSWERED)
             }
             Err(reason) => {

@@ -56,6 +56,10 @@ pub(crate) enum Chunk {
         data: Value,
         transient: bool,
     },
+    DataStarted {
+        id: String,
+        data: Value,
+    },
     Error {
         error_text: String,
     },
@@ -81,12 +85,12 @@ pub(crate) struct Metadata {
 }
 
 impl Metadata {
-    pub(crate) fn of(seal: Option<&Seal>) -> Option<Self> {
-        seal.map(|seal| Self { lendhand: seal.clone() })
+    pub(crate) fn of(seal: Option<Seal>) -> Option<Self> {
+        seal.map(|lendhand| Self { lendhand })
     }
 
     pub(crate) fn seal(metadata: Option<&RawValue>) -> Option<Seal> {
-        let json = metadata?.get();
+        let json = metadata.map(RawValue::get).filter(|json| json.len() <= crate::limits::RESPONSE_BYTES)?;
         // Checkpoints nest the seal deeper, and must still be readable.
         serde_json::from_str::<Self>(json)
             .ok()

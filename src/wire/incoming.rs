@@ -1,5 +1,6 @@
 //! Frames and request bodies from the browser.
 
+use super::{Role, UiMessage};
 use crate::limits;
 use crate::settings::SettingError;
 use serde::Deserialize;
@@ -8,7 +9,7 @@ use std::collections::BTreeMap;
 
 /// The value as a string, if it is one.
 pub(crate) fn string(value: Option<&RawValue>) -> Option<String> {
-    serde_json::from_str(value?.get()).ok()
+    crate::json::unescape(value?.get())
 }
 
 /// Why a request starts no turn. For the person.
@@ -67,6 +68,10 @@ pub(crate) enum ClientFrame<'a> {
         id: Option<String>,
     },
     Ack {
+        id: String,
+    },
+    /// The browser has read this stream to its end.
+    Received {
         id: String,
     },
     Catalog {
@@ -154,6 +159,7 @@ impl<'a> ClientFrame<'a> {
             }),
             "cf_agent_stream_resume_request" => Self::Probe { id: name(fields.probe_id, "probeId").ok() },
             "cf_agent_stream_resume_ack" => Self::Ack { id: name(fields.id, "id")? },
+            "lendhand_received" => Self::Received { id: name(fields.id, "id")? },
             "lendhand_catalog" => Self::Catalog {
                 hash: name(fields.hash, "hash")?,
                 routes: fields.routes.ok_or(FrameError::NoRoutes)?,
@@ -191,8 +197,19 @@ impl<'a> Body<'a> {
         Ok(serde_json::from_str(text)?)
     }
 
-    pub(crate) fn with_messages(self, messages: Option<Vec<&'a RawValue>>) -> Self {
-        Self { messages: messages.unwrap_or(self.messages), ..self }
+    pub(crate) fn with_messages(self, messages: Vec<&'a RawValue>) -> Self {
+        Self { messages, ..self }
+    }
+
+    /// The assistant's message that the request ends in, when it brings results and no new message.
+    pub(crate) fn continued(&self) -> Option<UiMessage<'a>> {
+        let mut messages = self.messages.iter().rev().filter_map(|message| UiMessage::read(message));
+        messages.find(|message| message.role != Role::System).filter(|last| last.role == Role::Assistant)
+    }
+
+    /// The id that the reply must have, if any.
+    pub(crate) fn reply_id(&self) -> Option<String> {
+        string(self.continued()?.id)
     }
 
     /// Ids of messages that the browser has taken out, for a server that keeps them.

@@ -38,8 +38,10 @@ pub(crate) struct Part<'a> {
     pub r#type: Cow<'a, str>,
     #[serde(borrow)]
     pub state: Cow<'a, str>,
+    #[serde(deserialize_with = "crate::json::long_string")]
     pub text: String,
-    pub url: String,
+    #[serde(borrow)]
+    pub url: Cow<'a, str>,
     pub media_type: String,
     pub filename: Option<String>,
     pub tool_call_id: Option<&'a RawValue>,

@@ -22,5 +22,6 @@ pub(crate) use incoming::{
 };
 pub(crate) use message::{Part, Role, UiMessage};
 pub(crate) use outgoing::{Notice, Outcome, Response, ServerFrame};
+pub use outgoing::{PING, PONG};
 pub use thread::Thread;
 pub(crate) use thread::{Status, ThreadPage};

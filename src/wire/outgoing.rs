@@ -4,6 +4,11 @@ use super::Thread;
 use serde::Serialize;
 use std::ops::Not;
 
+/// A heartbeat, to the letter. The runtime answers it with [`PONG`] and wakes no object.
+pub const PING: &str = r#"{"type":"lendhand_ping"}"#;
+/// The answer to [`PING`].
+pub const PONG: &str = r#"{"type":"lendhand_pong"}"#;
+
 #[derive(Debug, Serialize)]
 #[serde(tag = "type", rename_all_fields = "camelCase")]
 pub(crate) enum ServerFrame<'a> {
@@ -80,4 +85,6 @@ pub(crate) enum Outcome {
     Completed,
     Error,
     Aborted,
+    /// The message goes on in another stream.
+    Recovering,
 }

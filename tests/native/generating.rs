@@ -101,8 +101,7 @@ fn giving_up_sends_nothing_and_says_so() {
     let (rig, values) = generate(Builder::new(), memo(), &["no", "no", r#"{"size":1}"#]);
     assert_eq!(values, Vec::<Value>::new());
     assert!(
-        rig.last_line()
-            .ends_with(r#"{"error":"I could not make a valid memo from that, so nothing was made."}"#)
+        rig.last_line().ends_with("Error: I could not make a valid memo from that, so nothing was made.")
     );
 }
 

@@ -1,7 +1,7 @@
 //! Server tools and revisers.
 
 use crate::rig::*;
-use lendhand::driver::{SocketId, Work};
+use lendhand::driver::SocketId;
 use lendhand::{Builder, Context, Failure, Revised, Tool};
 use serde_json::{Value, json};
 use std::cell::Cell;
@@ -39,31 +39,16 @@ fn a_server_tool_is_gated_runs_before_the_browsers_and_cannot_be_shadowed() {
     assert_eq!(rig.tool_names(), ["paint"]);
 }
 
-#[test]
-fn a_server_tool_outlives_stop_and_is_not_rerun_after_a_crash() {
-    let mut rig = Rig::of(agent(&[], counting(&Rc::default())).unwrap());
-    let tab = rig.connect("a");
-    let serving = |rig: &Rig| rig.jobs.values().any(|(_, work)| matches!(work, Work::Serve(_)));
-    let id = rig.ask(tab, Value::Null);
-    rig.respond(vec![call("add", json!({ "amount": 1 }))]);
-    rig.frame(tab, "chat_request_cancel", json!({ "id": id }));
-    assert!(serving(&rig));
-    rig.serve();
-    assert_eq!((rig.requests.len(), rig.calls(tab).len()), (1, 0));
-
-    rig.ask(tab, Value::Null);
-    rig.respond(vec![call("add", json!({ "amount": 1 }))]);
-    rig.forget();
-    rig.advance(30_000);
-    assert!(!serving(&rig) && rig.ends(tab)[1]["body"].as_str().unwrap().contains("interrupted"));
-}
-
-fn view(revision: u64) -> Value {
+pub fn view(revision: u64) -> Value {
     json!({ "route": "/", "meta": { "proposal": { "kind": "list", "baseRevision": revision, "items": ["by hand"] } } })
 }
 
 /// A store at revision 1, whose reviser appends each request to the list.
 fn revising(shown: u64) -> (Rig, SocketId) {
+    revising_with(&[], shown)
+}
+
+pub fn revising_with(variables: &[(&str, &str)], shown: u64) -> (Rig, SocketId) {
     let current = Rc::new(Cell::new(1));
     let host = Builder::new().reviser("list", move |_, revision| {
         let current = current.clone();
@@ -80,7 +65,7 @@ fn revising(shown: u64) -> (Rig, SocketId) {
             Ok(Revised::new(json!({ "baseRevision": current.get(), "items": items }), "Added."))
         }
     });
-    let mut rig = Rig::of(agent(&[], host).unwrap());
+    let mut rig = Rig::of(agent(variables, host).unwrap());
     let tab = rig.connect("a");
     rig.request(
         tab,
@@ -89,7 +74,7 @@ fn revising(shown: u64) -> (Rig, SocketId) {
     (rig, tab)
 }
 
-fn revise(request: &str) -> lendhand::model::Event {
+pub fn revise(request: &str) -> lendhand::model::Event {
     call("revise-proposal", json!({ "request": request }))
 }
 

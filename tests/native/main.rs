@@ -2,9 +2,11 @@
 #![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic)]
 
 mod app;
+mod dead_lines;
 mod decoders;
 mod generating;
 mod hosting;
+mod http;
 mod layers;
 mod markers;
 mod mending;
@@ -17,3 +19,4 @@ mod simulation;
 mod transcript;
 mod turns;
 mod world;
+mod writes;

@@ -35,6 +35,7 @@ pub struct Rig {
     pub now: u64,
     pub store: Texts,
     pub sockets: Vec<Socket>,
+    pub notes: BTreeMap<SocketId, String>,
     /// With the time each was started.
     pub jobs: BTreeMap<JobId, (u64, Work)>,
     pub alarm: Option<u64>,
@@ -61,6 +62,7 @@ impl Rig {
             now: 1_800_000_000_000,
             store: Texts::default(),
             sockets: Vec::new(),
+            notes: BTreeMap::new(),
             jobs: BTreeMap::new(),
             alarm: None,
             sent: Vec::new(),
@@ -77,12 +79,40 @@ impl Rig {
     }
 
     pub fn input(&mut self, input: Input) {
+        if std::env::var_os("TRACE").is_some() {
+            println!(
+                ">> {}",
+                format!("{input:?}{}", if self.chat.is_none() { " (RESTORED)" } else { "" })
+                    .replace("\\", "")
+                    .chars()
+                    .rev()
+                    .take(150)
+                    .collect::<Vec<_>>()
+                    .into_iter()
+                    .rev()
+                    .collect::<String>()
+            );
+        }
         let seed = self.count();
-        let restore = || Chat::restore(self.agent.clone(), seed, self.sockets.clone(), &self.store);
+        let restore = || {
+            Chat::restore(
+                self.agent.clone(),
+                seed,
+                self.sockets.clone(),
+                self.notes.clone().into_iter().collect(),
+            )
+        };
         let mut chat = self.chat.take().unwrap_or_else(restore);
         let effects = chat.handle(self.now, input, &self.store);
         self.chat = Some(chat);
         for effect in effects.into_iter().flat_map(self.sabotage) {
+            if let (Effect::Send(s, t), true) = (&effect, std::env::var_os("TRACE").is_some()) {
+                println!(
+                    "   << {} {}",
+                    s.0,
+                    t.replace("\\", "").chars().skip(18).take(170).collect::<String>()
+                );
+            }
             match effect {
                 Effect::Save(key, text) => {
                     self.writes += 1;
@@ -90,6 +120,11 @@ impl Rig {
                 }
                 Effect::Remove(key) => drop(self.store.0.remove(key)),
                 Effect::Send(socket, text) => self.sent.push((socket, serde_json::from_str(&text).unwrap())),
+                Effect::Broadcast(all, text) => self
+                    .sent
+                    .extend(all.into_iter().map(|socket| (socket, serde_json::from_str(&text).unwrap()))),
+                Effect::Note(socket, Some(note)) => drop(self.notes.insert(socket, note)),
+                Effect::Note(socket, None) => drop(self.notes.remove(&socket)),
                 Effect::Start(job, work) => {
                     if let Work::Model(request) = &work {
                         assert_well_formed(request);
@@ -154,8 +189,13 @@ impl Rig {
     }
 
     pub fn disconnect(&mut self, socket: SocketId) {
+        self.close(socket, false);
+    }
+
+    pub fn close(&mut self, socket: SocketId, clean: bool) {
+        self.input(Input::Closed { socket, clean });
         self.sockets.retain(|open| open.id != socket);
-        self.input(Input::Closed { socket, clean: false });
+        self.notes.remove(&socket);
     }
 
     /// `kind` is a frame's type without its `cf_agent_` prefix.
@@ -193,25 +233,56 @@ impl Rig {
 
     /// Runs server tools until none is left.
     pub fn serve(&mut self) {
+        while self.run(|work| matches!(work, Work::Serve(_))) {}
+    }
+
+    pub fn serve_one(&mut self) {
         self.run(|work| matches!(work, Work::Serve(_)));
+    }
+
+    /// Has the account agree to whatever it has been asked.
+    pub fn grant(&mut self) {
+        while let Some(job) = self.job(|work| matches!(work, Work::Account(..))) {
+            self.finish(job, Report::Verdict(Verdict::Granted));
+        }
     }
 
     /// Sends model requests through the real providers to the world's script, until none is left.
     pub fn consult(&mut self) {
-        self.run(|work| matches!(work, Work::Model(_)));
+        while self.run(|work| matches!(work, Work::Model(_))) {}
     }
 
-    fn run(&mut self, wanted: fn(&Work) -> bool) {
-        while let Some((job, (_, work))) = self.jobs.extract_if(.., |_, (_, work)| wanted(work)).next() {
-            let runner = Runner { agent: self.agent.clone(), platform: self.world.clone() };
-            let reports = std::cell::RefCell::new(Vec::new());
-            self.world.run(runner.run(work, &|report| reports.borrow_mut().push(report)));
-            reports.take().into_iter().for_each(|report| self.input(Input::Job { job, report }));
-        }
+    /// Runs a job whose report never arrives.
+    pub fn run_unheard(&mut self, job: JobId) {
+        let (_, work) = self.jobs.remove(&job).unwrap();
+        self.world.run(Runner { agent: self.agent.clone(), platform: self.world.clone() }.run(work, &drop));
+    }
+
+    /// Runs a job as far as its first wait, and drops it.
+    pub fn begin(&mut self, job: JobId) {
+        let (_, work) = self.jobs.remove(&job).unwrap();
+        let runner = Runner { agent: self.agent.clone(), platform: self.world.clone() };
+        assert!(futures::FutureExt::now_or_never(runner.run(work, &drop)).is_none());
+    }
+
+    /// Runs one such job, if there is any.
+    fn run(&mut self, wanted: fn(&Work) -> bool) -> bool {
+        let Some((job, (_, work))) = self.jobs.extract_if(.., |_, (_, work)| wanted(work)).next() else {
+            return false;
+        };
+        let runner = Runner { agent: self.agent.clone(), platform: self.world.clone() };
+        let reports = std::cell::RefCell::new(Vec::new());
+        self.world.run(runner.run(work, &|report| reports.borrow_mut().push(report)));
+        reports.take().into_iter().for_each(|report| self.input(Input::Job { job, report }));
+        true
+    }
+
+    pub fn job(&self, wanted: fn(&Work) -> bool) -> Option<JobId> {
+        self.jobs.iter().find(|(_, (_, work))| wanted(work)).map(|(job, _)| *job)
     }
 
     pub fn model_job(&self) -> Option<JobId> {
-        self.jobs.iter().find(|(_, (_, work))| matches!(work, Work::Model(_))).map(|(job, _)| *job)
+        self.job(|work| matches!(work, Work::Model(_)))
     }
 
     pub fn emit(&mut self, events: Vec<Event>) {

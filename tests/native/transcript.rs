@@ -57,3 +57,38 @@ fn an_open_call_is_served_as_unanswered_until_its_result_and_a_stopped_reply_is_
         (&json!("painted"), &json!("So"), &json!("two"))
     );
 }
+
+#[test]
+fn large_results_are_cut_oldest_first_and_the_tab_that_holds_them_is_told() {
+    let mut rig = Rig::new(&[("HISTORY", "server")]);
+    let tab = rig.connect("a");
+    rig.request(tab, json!({ "messages": [said("one")], "clientTools": paint() }));
+    for n in 0..4 {
+        rig.respond(vec![red()]);
+        rig.forget();
+        rig.answer(tab, &rig.calls(tab)[n], json!(n.to_string().repeat(8_000_000)), paint());
+        assert!(rig.store.0["transcript"].len() < 10 << 20);
+    }
+    rig.respond(vec![say("Done.")]);
+    let held = rig.frames(tab, "chat_messages").pop().unwrap()["messages"].clone();
+    let sizes = (1..5).map(|n| held[n]["parts"][1]["output"].as_str().unwrap().len() / 1_000);
+    assert_eq!(sizes.collect::<Vec<_>>(), [4, 4, 4, 8_000]);
+    let messages = [held.as_array().unwrap().clone(), vec![said("two")]].concat();
+    rig.request(tab, json!({ "messages": messages }));
+    assert_eq!(rig.last_line(), "user: two");
+}
+
+#[test]
+fn a_continued_message_gains_its_new_parts() {
+    let mut rig = Rig::new(&[("HISTORY", "server")]);
+    let tab = rig.connect("a");
+    let open = json!({ "type": "tool-paint", "toolCallId": "c", "state": "input-available", "input": {} });
+    rig.request(
+        tab,
+        json!({ "messages": [said("one"), { "parts": [open, 7], "id": "m", "role": "assistant" }] }),
+    );
+    rig.respond(vec![say("Done.")]);
+    let kept = kept(&rig);
+    assert_eq!((kept.len(), &kept[1]["parts"][0]["output"]), (2, &json!({ "unanswered": true })));
+    assert_eq!((&kept[1]["parts"][1], &kept[1]["parts"][3]["text"]), (&json!(7), &json!("Done.")));
+}

@@ -23,7 +23,7 @@ fn a_bad_call_is_explained_to_the_model_and_never_sent() {
     rig.ask(tab, paint());
     rig.respond(vec![call("paint", json!({ "colour": "green" }))]);
     assert!(
-        rig.last_line().ends_with(r#"at /colour: "green" is not allowed. Allowed values: ["red","blue"]"#)
+        rig.last_line().contains(r#"at /colour: "green" is not allowed. Allowed values: ["red","blue"]"#)
     );
     rig.respond(vec![red()]);
     assert_eq!(

@@ -32,7 +32,7 @@ export function useSocket(client: Lendhand, thread: string, outgoing: Outgoing):
   // `useAgent` replaces its socket when a token changes, and the hook then loses its messages.
   const agent = useMemo(
     () =>
-      Object.assign(resending(connection.socket("chat", thread)), {
+      Object.assign(confirming(connection.socket("chat", thread)), {
         // The hook starts afresh when this changes.
         path: [{ agent: client.user, name: thread }],
         getHttpUrl: () => "",
@@ -62,18 +62,32 @@ export function useSocket(client: Lendhand, thread: string, outgoing: Outgoing):
   };
 }
 
-/** A result can go into a connection that is already dead. The server ignores one that it has had. */
-function resending(socket: AgentClient): AgentClient {
+/**
+ * Frames can go into a connection that is already dead, either way. So results are sent again until
+ * a reply shows that they arrived, and the server is told of each stream that has.
+ */
+function confirming(socket: AgentClient): AgentClient {
   const send = socket.send.bind(socket);
   const is = (data: unknown, type: string): data is string =>
     typeof data === "string" && data.startsWith(`{"type":"cf_agent_${type}"`);
   const unconfirmed: string[] = [];
+  let receipt: string | undefined;
   socket.send = (data) => {
     if (is(data, "tool_result")) unconfirmed.push(data);
     return send(data);
   };
-  socket.addEventListener("message", ({ data }) => is(data, "use_chat_response") && unconfirmed.splice(0));
-  socket.addEventListener("open", () => unconfirmed.forEach(send));
+  socket.addEventListener("message", ({ data }) => {
+    if (!is(data, "use_chat_response")) return;
+    unconfirmed.length = 0;
+    if (!data.includes('"done":true')) return;
+    const { id, outcome } = JSON.parse(data) as { id: string; outcome?: string };
+    if (outcome === "recovering") return;
+    receipt = JSON.stringify({ type: "lendhand_received", id });
+    send(receipt);
+  });
+  socket.addEventListener("open", () => {
+    for (const frame of receipt ? [receipt, ...unconfirmed] : unconfirmed) send(frame);
+  });
   return socket;
 }
 

@@ -1,0 +1,85 @@
+//! What every part of a chat works with while one input is handled, and the effects that they ask for.
+
+use super::effect::{Effect, Socket, SocketId, Store};
+use crate::agent::Agent;
+use crate::ids::Ids;
+use crate::job::{JobId, Work};
+use crate::text::to_json;
+use crate::wire::{Response, ServerFrame};
+use serde::Serialize;
+use std::borrow::Cow;
+use std::rc::Rc;
+
+pub(super) struct Io<'a> {
+    pub agent: &'a Rc<Agent>,
+    pub ids: &'a mut Ids,
+    /// Oldest first.
+    pub sockets: &'a mut Vec<Socket>,
+    pub last_job: &'a mut u64,
+    pub now: u64,
+    pub store: &'a dyn Store,
+    pub effects: Vec<Effect>,
+}
+
+impl Io<'_> {
+    pub(super) fn push(&mut self, effect: Effect) {
+        self.effects.push(effect);
+    }
+
+    pub(super) fn send(&mut self, socket: SocketId, frame: &impl Serialize) {
+        self.push(Effect::Send(socket, to_json(frame)));
+    }
+
+    pub(super) fn respond(&mut self, socket: SocketId, response: Response) {
+        self.send(socket, &ServerFrame::Response(response));
+    }
+
+    pub(super) fn nothing_to_resume(&mut self, socket: SocketId, probe_id: Option<&str>) {
+        self.send(socket, &ServerFrame::NothingToResume { reason: "idle", probe_id });
+    }
+
+    pub(super) fn start(&mut self, work: Work) -> JobId {
+        *self.last_job += 1;
+        self.push(Effect::Start(JobId(*self.last_job), work));
+        JobId(*self.last_job)
+    }
+
+    pub(super) fn socket(&self, id: SocketId) -> Option<&Socket> {
+        self.sockets.iter().find(|socket| socket.id == id)
+    }
+
+    /// A tab's newest socket. Any older one is dead, though that may not have been noticed.
+    pub(super) fn socket_of(&self, tab: &str) -> Option<SocketId> {
+        self.sockets.iter().rfind(|socket| socket.tab == tab).map(|socket| socket.id)
+    }
+
+    /// Reads the store as it will be once the effects so far are carried out.
+    pub(super) fn load(&self, key: &str) -> Option<Cow<'_, str>> {
+        match self.effects.iter().find(|effect| key_of(effect) == Some(key)) {
+            Some(Effect::Save(_, text)) => Some(text.into()),
+            Some(_) => None,
+            None => self.store.load(key).map(Cow::Owned),
+        }
+    }
+
+    /// `None` removes the key.
+    pub(super) fn save(&mut self, key: &'static str, text: Option<String>) {
+        self.effects.retain(|effect| key_of(effect) != Some(key));
+        self.push(text.map_or(Effect::Remove(key), |text| Effect::Save(key, text)));
+    }
+
+    /// Every write comes ahead of every send and every job.
+    pub(super) fn finish(self) -> Vec<Effect> {
+        let (mut first, rest): (Vec<_>, Vec<_>) =
+            self.effects.into_iter().partition(|effect| key_of(effect).is_some());
+        first.extend(rest);
+        first
+    }
+}
+
+fn key_of(effect: &Effect) -> Option<&'static str> {
+    match effect {
+        Effect::Save(key, _) | Effect::Remove(key) => Some(key),
+        _ => None,
+    }
+}

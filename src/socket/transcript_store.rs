@@ -1,0 +1,176 @@
+//! With `HISTORY=server`: when the transcript is written, how it is counted against the user's
+//! limits, and which tabs are sent it. Otherwise none of this does anything.
+
+use super::effect::{Effect, Socket, SocketId};
+use super::io::Io;
+use super::transcript::{self, EMPTY, Transcript};
+use crate::account::{Purpose, Query, ThreadSize, Verdict};
+use crate::job::{JobId, Work};
+use crate::limits;
+use crate::wire::{Body, Chunk, Notice, RequestError, ToolResult};
+
+pub(super) const KEY: &str = "transcript";
+/// A request tells the account the exact size. In between, it is told only of a change this large.
+const UNCOUNTED_BYTES: usize = 64 * 1024;
+
+/// A transcript that has yet to be saved.
+pub(super) struct Revision {
+    pub json: String,
+    pub results_cut: bool,
+}
+
+/// Messages that a browser has set, while the account is asked for leave to store them.
+struct Sync {
+    job: JobId,
+    from: SocketId,
+    messages: String,
+}
+
+#[derive(Default)]
+pub(super) struct TranscriptStore {
+    /// The size that the account was last told, as far as we remember.
+    counted: usize,
+    sync: Option<Sync>,
+}
+
+impl Revision {
+    fn of(mut transcript: Transcript) -> Self {
+        let results_cut = transcript.cut_results();
+        Self { json: transcript.to_json(), results_cut }
+    }
+
+    fn within_limit(mut transcript: Transcript) -> Result<Self, RequestError> {
+        let results_cut = transcript.cut_results();
+        if transcript.bytes() > limits::FRAME_BYTES {
+            return Err(RequestError::TooLarge);
+        }
+        Ok(Self { json: transcript.to_json(), results_cut })
+    }
+}
+
+fn size(from: &Socket, bytes: usize) -> ThreadSize {
+    ThreadSize { thread: from.thread.clone(), bytes: bytes as u64 }
+}
+
+impl TranscriptStore {
+    /// The transcript with a request's messages in it.
+    pub(super) fn with_request(body: &Body, io: &Io) -> Result<Option<Revision>, RequestError> {
+        if !io.agent.keeps_history() {
+            return Ok(None);
+        }
+        let stored = io.load(KEY).unwrap_or_default();
+        let mut transcript = Transcript::read(&stored);
+        transcript.take_request(&body.messages, &body.removed());
+        Revision::within_limit(transcript).map(Some)
+    }
+
+    fn with_messages(messages: &str, io: &Io) -> Option<Revision> {
+        let stored = io.load(KEY).unwrap_or(EMPTY.into());
+        let mut transcript = Transcript::read(&stored);
+        transcript.merge(&transcript::messages(messages));
+        Revision::within_limit(transcript).ok().filter(|revision| revision.json != stored)
+    }
+
+    /// Asks the account for leave to store a transcript of this size.
+    pub(super) fn reserve(&mut self, purpose: Purpose, from: &Socket, bytes: usize, io: &mut Io) -> JobId {
+        self.counted = bytes;
+        io.start(Work::Account(from.user.account(), Query::Reserve(purpose, size(from, bytes))))
+    }
+
+    pub(super) fn save(&mut self, json: String, io: &mut Io) {
+        if self.counted.abs_diff(json.len()) > UNCOUNTED_BYTES {
+            self.count(json.len(), io);
+        }
+        io.save(KEY, Some(json));
+    }
+
+    fn count(&mut self, bytes: usize, io: &mut Io) {
+        if let Some(socket) = io.sockets.last().filter(|_| io.agent.settings.counts_transcripts()) {
+            self.counted = bytes;
+            let work = Work::Account(socket.user.account(), Query::Stored(size(socket, bytes)));
+            io.start(work);
+        }
+    }
+
+    /// Returns whether results were cut to make room.
+    fn edit(&mut self, io: &mut Io, change: impl FnOnce(&mut Transcript)) -> bool {
+        if !io.agent.keeps_history() {
+            return false;
+        }
+        let Revision { json, results_cut } = {
+            let stored = io.load(KEY).unwrap_or_default();
+            let mut transcript = Transcript::read(&stored);
+            change(&mut transcript);
+            Revision::of(transcript)
+        };
+        self.save(json, io);
+        results_cut
+    }
+
+    pub(super) fn record_result(&mut self, result: &ToolResult, io: &mut Io) -> bool {
+        self.edit(io, |transcript| transcript.take_result(result))
+    }
+
+    pub(super) fn record_reply(&mut self, chunks: &[Chunk], io: &mut Io) -> bool {
+        !chunks.is_empty() && self.edit(io, |transcript| transcript.take_reply(chunks))
+    }
+
+    pub(super) fn record_message(&mut self, chunks: &[Chunk], io: &mut Io) {
+        self.edit(io, |transcript| transcript.take_message(chunks));
+    }
+
+    /// Takes the messages of the hook's `setMessages`.
+    pub(super) fn sync(&mut self, from: &Socket, messages: &str, io: &mut Io) {
+        self.cancel_sync();
+        let Some(revision) = io.agent.keeps_history().then(|| Self::with_messages(messages, io)).flatten()
+        else {
+            return;
+        };
+        if !io.agent.settings.counts_transcripts() {
+            return self.save(revision.json, io);
+        }
+        let bytes = revision.json.len();
+        drop(revision);
+        let job = self.reserve(Purpose::Sync, from, bytes, io);
+        self.sync = Some(Sync { job, from: from.id, messages: messages.to_owned() });
+    }
+
+    /// For when something newer has come.
+    pub(super) fn cancel_sync(&mut self) {
+        self.sync = None;
+    }
+
+    pub(super) fn verdict(&mut self, job: JobId, verdict: &Verdict, io: &mut Io) {
+        let Some(Sync { from, messages, .. }) = self.sync.take_if(|sync| sync.job == job) else { return };
+        let why = match verdict {
+            Verdict::Granted => {
+                return Self::with_messages(&messages, io)
+                    .into_iter()
+                    .for_each(|new| self.save(new.json, io));
+            }
+            Verdict::Denied(sentence) => sentence,
+            Verdict::Catalog(_) | Verdict::Unavailable => "The account could not be reached.",
+        };
+        io.send(from, &Notice::Warning { message: format!("The messages were not stored. {why}") });
+    }
+
+    pub(super) fn send(wanted: impl Fn(&Socket) -> bool, on_connect: bool, io: &mut Io) {
+        let to: Vec<SocketId> =
+            io.sockets.iter().filter(|socket| wanted(socket)).map(|socket| socket.id).collect();
+        if to.is_empty() || !io.agent.keeps_history() {
+            return;
+        }
+        // An empty transcript would wipe a conversation that began in browser mode.
+        let Some(messages) = io.load(KEY).filter(|messages| messages != EMPTY) else { return };
+        let head = format!(r#"{{"type":"cf_agent_chat_messages","connect":{on_connect},"messages":"#);
+        let frame = [&head, &*messages, "}"].concat();
+        drop(messages);
+        io.push(Effect::Broadcast(to, frame));
+    }
+
+    pub(super) fn clear(&mut self, io: &mut Io) {
+        self.cancel_sync();
+        self.count(0, io);
+        io.save(KEY, None);
+    }
+}

@@ -1,0 +1,333 @@
+//! Moves a thread's turns along, one at a time: from a request, a result or a job's report to the
+//! next job or the end. It is the socket's encoder of a turn's events.
+
+use super::checkpoint::{Checkpoint, INTERRUPTED};
+use super::effect::{Effect, Socket};
+use super::io::Io;
+use super::open_turn::{OpenTurn, State};
+use super::request::{self, Opened};
+use super::stream::{Link, Stream};
+use super::transcript_store::TranscriptStore;
+use super::writes::Writes;
+use crate::account::Verdict;
+use crate::app::Catalog;
+use crate::job::{JobId, Report};
+use crate::limits;
+use crate::model::Fault;
+use crate::turn::{Answered, Driver, Ending, Event, OVER_LIMIT, Output, Progress, Tally};
+use crate::wire::{Body, Notice, RequestError, ToolResult};
+use std::rc::Rc;
+
+/// While a job runs, the object is woken this often, in case it has lost its memory.
+const WATCH_MS: u64 = 30_000;
+
+/// Why a turn ends before its time.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stop {
+    Cancelled,
+    Superseded,
+    /// The browser will send the results as a request.
+    HandedOver,
+    Cleared,
+    Abandoned,
+}
+
+impl Stop {
+    /// Its name in the log.
+    fn outcome(self) -> &'static str {
+        match self {
+            Self::Cancelled => "stopped",
+            Self::Superseded => "superseded",
+            Self::HandedOver => "handed-over",
+            Self::Cleared => "cleared",
+            Self::Abandoned => "abandoned",
+        }
+    }
+}
+
+/// A turn that was stopped during a write. No other starts until that has ended.
+struct Finishing {
+    job: JobId,
+    driver: Driver,
+    stop: Stop,
+}
+
+pub(super) struct Turns {
+    pub open: Option<OpenTurn>,
+    finishing: Option<Finishing>,
+    /// The last turn's, which saves asking the hub for it.
+    catalog: Option<Rc<Catalog>>,
+    pub checkpoint: Checkpoint,
+    pub writes: Writes,
+    pub transcript: TranscriptStore,
+}
+
+/// Has the stream's tokens counted. No one waits for that job.
+fn close(driver: Driver, io: &mut Io) -> Progress {
+    let (progress, bill) = driver.close();
+    if let Some(work) = bill {
+        io.start(work);
+    }
+    progress
+}
+
+fn log(tally: &Tally, outcome: &str, io: &mut Io) {
+    io.push(Effect::Log(tally.log_line(outcome, io.now)));
+}
+
+impl Turns {
+    pub(super) fn load(io: &mut Io) -> Self {
+        let (checkpoint, open) = Checkpoint::load(io);
+        let (writes, transcript) = (Writes::load(io), TranscriptStore::default());
+        Self { open, finishing: None, catalog: None, checkpoint, writes, transcript }
+    }
+
+    pub(super) fn save(&mut self, io: &mut Io) {
+        self.checkpoint.save(self.open.as_ref(), io);
+        self.writes.save(io);
+    }
+
+    pub(super) fn deadline(&self, now: u64) -> Option<u64> {
+        let open = self
+            .open
+            .as_ref()
+            .map(|open| if open.is_at_work() { now + WATCH_MS } else { open.since + limits::TURN_EXPIRY_MS });
+        let finishing = self.finishing.as_ref().map(|_| now + WATCH_MS);
+        [open, finishing, self.writes.deadline()].into_iter().flatten().min()
+    }
+
+    pub(super) fn expire(&mut self, io: &mut Io) {
+        if self
+            .open
+            .as_ref()
+            .is_some_and(|open| !open.is_at_work() && open.since + limits::TURN_EXPIRY_MS <= io.now)
+        {
+            self.stop(Stop::Abandoned, io);
+        }
+    }
+
+    /// Opens a turn, where none is open. Returns false if it cannot start yet, and must be [queued](Self::queue).
+    pub(super) fn request(&mut self, from: &Socket, id: String, body: Body, io: &mut Io) -> bool {
+        self.transcript.cancel_sync();
+        let message_id = body.reply_id().unwrap_or_else(|| io.ids.next());
+        let stream = Stream::new(id, message_id, Link::Attached { socket: from.id, asked: true });
+        let bystanders = io.sockets.iter().map(|other| other.tab.clone()).filter(|other| *other != from.tab);
+        self.open = Some(OpenTurn::new(from.tab.clone(), bystanders.collect(), io.now, State::Over, stream));
+        self.checkpoint.is_stale = true;
+        let can_start = self.finishing.is_none() && !io.agent.settings.counts_transcripts();
+        if can_start {
+            self.start(from, Ok(body), io);
+        }
+        can_start
+    }
+
+    pub(super) fn queue(&mut self, from: Socket, body: String, io: &mut Io) {
+        if let Some(open) = &mut self.open {
+            open.state = State::Queued { from, body, admission: None };
+        }
+        self.dequeue(None, io);
+    }
+
+    /// Takes a queued request as far as it can go. `verdict` is the account's answer to it.
+    fn dequeue(&mut self, verdict: Option<Verdict>, io: &mut Io) {
+        let is_queued = |open: &&mut OpenTurn| matches!(open.state, State::Queued { .. });
+        let Some(open) = self.open.as_mut().filter(is_queued).filter(|_| self.finishing.is_none()) else {
+            return;
+        };
+        let State::Queued { from, body, .. } = std::mem::replace(&mut open.state, State::Over) else {
+            return;
+        };
+        let (cause, sentence) = match verdict {
+            None if io.agent.settings.counts_transcripts() => {
+                return match request::reserve(&from, &body, &mut self.transcript, io) {
+                    Ok(job) => open.state = State::Queued { from, body, admission: Some(job) },
+                    Err(error) => self.start(&from, Err(error), io),
+                };
+            }
+            None | Some(Verdict::Granted) => return self.start(&from, Body::parse(&body), io),
+            Some(Verdict::Denied(sentence)) => (OVER_LIMIT, sentence),
+            Some(_) => ("account", Fault::Unavailable.sentence().to_owned()),
+        };
+        let ending = Ending::Failed(sentence);
+        log(
+            &Tally { started: open.since, cause: Some(cause.to_owned()), ..Tally::default() },
+            ending.outcome(),
+            io,
+        );
+        open.stream.end(ending);
+        self.checkpoint.is_stale = true;
+    }
+
+    fn start(&mut self, from: &Socket, body: Result<Body, RequestError>, io: &mut Io) {
+        let Some(open) = &mut self.open else { return };
+        let message = open.stream.message_id();
+        match body
+            .and_then(|body| request::open(from, body, message, &mut self.writes, &mut self.transcript, io))
+        {
+            Ok(Opened { mut driver, retold, owner_is_behind }) => {
+                open.owner_is_behind = owner_is_behind;
+                retold.into_iter().for_each(|output| open.stream.write(output, io));
+                let events = driver.start(self.catalog.clone(), io.agent.settings.counts_transcripts());
+                self.apply(driver, None, events, io);
+            }
+            Err(error) => {
+                open.stream.end(Ending::Failed(error.to_string()));
+                self.checkpoint.is_stale = true;
+            }
+        }
+    }
+
+    pub(super) fn result(&mut self, from: Socket, result: &ToolResult, io: &mut Io) {
+        let Some(open) = self.open.as_mut().filter(|open| open.awaits(&result.call)) else { return };
+        open.confirm(io).inspect(|message| self.writes.confirm_message(message));
+        open.owner_is_behind |= self.transcript.record_result(result, io);
+        (open.owner, open.since, self.checkpoint.is_stale) = (from.tab, io.now, true);
+        let State::Waiting(progress) = &mut open.state else { return };
+        let is_unexpected = match progress.answer(result) {
+            Answered::Ignored | Answered::Partly => return,
+            Answered::HandedOver => return drop(self.stop(Stop::HandedOver, io)),
+            Answered::Wholly => false,
+            Answered::WithError => true,
+        };
+        let progress = std::mem::take(&mut **progress);
+        open.state = State::Over;
+        open.continue_on(from.id, io);
+        let Some(past) = Checkpoint::past(io) else {
+            return self.conclude(progress, Ending::Failed(INTERRUPTED.to_owned()), io);
+        };
+        let (agent, ids) = (io.agent.clone(), io.ids.fork());
+        let (driver, events) = Driver::resume(agent, from.user, ids, (past, progress), result, is_unexpected);
+        self.apply(driver, None, events, io);
+    }
+
+    pub(super) fn report(&mut self, job: JobId, report: Report, io: &mut Io) {
+        if let Report::Verdict(verdict) = &report {
+            self.transcript.verdict(job, verdict, io);
+        }
+        if let Report::Served(outcome) = &report
+            && let Some(Finishing { driver, stop, .. }) =
+                self.finishing.take_if(|finishing| finishing.job == job)
+        {
+            self.writes.finish(outcome, None, io.now);
+            log(&close(driver, io).tally, stop.outcome(), io);
+            return self.dequeue(None, io);
+        }
+        let Some(open) = &mut self.open else { return };
+        if open.elapsed(job, io) {
+            return;
+        }
+        match (&open.state, report) {
+            (State::Queued { admission, .. }, Report::Verdict(verdict)) if *admission == Some(job) => {
+                self.dequeue(Some(verdict), io)
+            }
+            (State::Running { job: running, .. }, report) if *running == job => {
+                let now = io.now;
+                self.drive(|driver| driver.report(now, report), io)
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn take_catalog(&mut self, hash: &str, routes: &str, io: &mut Io) {
+        self.drive(|driver| driver.take_catalog(hash, routes), io);
+    }
+
+    fn drive(&mut self, step: impl FnOnce(&mut Driver) -> Vec<Event>, io: &mut Io) {
+        let Some(open) = &mut self.open else { return };
+        match std::mem::replace(&mut open.state, State::Over) {
+            State::Running { job, mut driver } => {
+                let events = step(&mut driver);
+                self.apply(driver, Some(job), events, io);
+            }
+            other => open.state = other,
+        }
+    }
+
+    /// `job` is the one that has been running.
+    fn apply(&mut self, driver: Driver, mut job: Option<JobId>, events: Vec<Event>, io: &mut Io) {
+        let Some(open) = &mut self.open else { return };
+        let tell_owner = |notice: Notice, owner: &str, io: &mut Io| {
+            io.socket_of(owner).into_iter().for_each(|socket| io.send(socket, &notice))
+        };
+        for event in events {
+            if let (Event::Run(_) | Event::Write(..) | Event::End(_), Some(job)) = (&event, job) {
+                io.push(Effect::Abort(job));
+                self.catalog = driver.past().catalog.clone().or(self.catalog.take());
+            }
+            match event {
+                Event::Output(output) => {
+                    if let Output::Served(_, outcome) = &output {
+                        self.writes.finish(outcome, Some(open.stream.message_id()), io.now);
+                    }
+                    open.stream.write(output, io);
+                }
+                Event::Warning(message) => {
+                    io.push(Effect::Warn(message.clone()));
+                    tell_owner(Notice::Warning { message }, &open.owner, io);
+                }
+                Event::CatalogWanted(hash) => tell_owner(Notice::CatalogRequest { hash }, &open.owner, io),
+                Event::Errand(work) => _ = io.start(work),
+                Event::Run(work) => job = Some(io.start(work)),
+                Event::Write(write, work) => {
+                    self.writes.start(write, &open.owner, io.now);
+                    job = Some(io.start(work));
+                }
+                Event::End(ending) => {
+                    if ending == Ending::Paused {
+                        self.checkpoint.save_past(driver.past(), io);
+                    }
+                    return self.conclude(close(driver, io), ending, io);
+                }
+            }
+        }
+        open.state = job.map_or(State::Over, |job| State::Running { job, driver });
+    }
+
+    fn conclude(&mut self, progress: Progress, ending: Ending, io: &mut Io) {
+        let Some(open) = &mut self.open else { return };
+        open.owner_is_behind |= self.transcript.record_reply(&open.stream.log, io);
+        // The owner has built the same messages from its stream, and may be holding a call.
+        let tell_owner = open.owner_is_behind && ending != Ending::Paused;
+        TranscriptStore::send(|socket| tell_owner || socket.tab != open.owner, false, io);
+        match ending {
+            Ending::Paused => open.state = State::Waiting(Box::new(progress)),
+            Ending::Answered | Ending::Failed(_) => log(&progress.tally, ending.outcome(), io),
+        }
+        if ending == Ending::Answered {
+            self.writes.answered();
+        }
+        open.stream.end(ending);
+        (open.since, self.checkpoint.is_stale) = (io.now, true);
+    }
+
+    /// Ends the open turn where it stands, and gives what is left of it. A write that is under way goes on.
+    pub(super) fn stop(&mut self, stop: Stop, io: &mut Io) -> Option<OpenTurn> {
+        let mut open = self.open.take()?;
+        open.abandon(io);
+        let was_running = matches!(open.state, State::Running { .. });
+        match std::mem::replace(&mut open.state, State::Over) {
+            State::Running { job, driver } if driver.is_writing() => {
+                self.finishing = Some(Finishing { job, driver, stop });
+            }
+            State::Running { job, driver } => {
+                io.push(Effect::Abort(job));
+                log(&close(driver, io).tally, stop.outcome(), io);
+            }
+            State::Waiting(progress) => log(&progress.tally, stop.outcome(), io),
+            State::Queued { .. } => {
+                log(&Tally { started: open.since, ..Tally::default() }, stop.outcome(), io)
+            }
+            State::Over => {}
+        }
+        if was_running && stop != Stop::Cleared {
+            open.owner_is_behind |= self.transcript.record_reply(&open.stream.log, io);
+        }
+        // A tab that is asking has a new message, which a transcript sent now would take from it.
+        if stop == Stop::Cancelled && (was_running || open.owner_is_behind) {
+            TranscriptStore::send(|socket| open.owner_is_behind || socket.tab != open.owner, false, io);
+        }
+        self.checkpoint.remove_past(io);
+        self.checkpoint.is_stale = true;
+        Some(open)
+    }
+}

@@ -1,0 +1,300 @@
+//! The server's writes, each stored from before it starts until both the page and the model have
+//! been told of it, whatever becomes of its turn. These types are a stored format.
+
+use super::assembly;
+use super::effect::{Effect, Socket, SocketId};
+use super::io::Io;
+use super::open_turn::RELOAD_MS;
+use super::push::push;
+use crate::limits;
+use crate::reply::Reply;
+use crate::text::to_json;
+use crate::tools::Outcome;
+use crate::turn::{Driver, Output, Write};
+use crate::wire::{Chunk, FinishReason};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use serde_json::value::RawValue;
+use std::collections::BTreeSet;
+
+const KEY: &str = "writes";
+const UNKNOWN: &str = "The server was interrupted, so this may or may not have been done.";
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum CallState {
+    Running,
+    Done(Outcome),
+    /// It was running when our memory was lost.
+    Unknown,
+}
+
+/// What is known of the page's copy.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Receipt {
+    Unconfirmed,
+    /// It was pushed to this socket, so it is there before the answer to any request from it.
+    Pushed(SocketId),
+    Received,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    write: Write,
+    state: CallState,
+    /// The tab that asked for it, or was last told of it.
+    tab: String,
+    /// When the state last changed.
+    since: u64,
+    /// The message that shows it. That is one of its own, named after the call, unless it ended in a stream.
+    message: String,
+    receipt: Receipt,
+    /// The model has replied to the person, knowing of it.
+    answered: bool,
+}
+
+impl Entry {
+    fn id(&self) -> &str {
+        &self.write.call.id
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        match &self.state {
+            CallState::Running => None,
+            CallState::Done(outcome) => Some(outcome.clone()),
+            CallState::Unknown => Some(Outcome {
+                output: json!({ "unanswered": true, "error": UNKNOWN }),
+                failed: true,
+                ..Outcome::default()
+            }),
+        }
+    }
+
+    fn served(&self, with_proposal: bool) -> Option<Output> {
+        let mut outcome = self.outcome()?;
+        outcome.proposal.take_if(|_| !with_proposal);
+        Some(Output::Served(self.write.call.clone(), outcome))
+    }
+}
+
+fn chunks(message_id: &str, outputs: impl IntoIterator<Item = Output>) -> Vec<Chunk> {
+    let mut reply = Reply::new(message_id.to_owned());
+    outputs.into_iter().chain([Output::Finish(FinishReason::Stop)]).for_each(|output| reply.write(output));
+    reply.take()
+}
+
+/// The writes that concern one request, by call id.
+#[derive(Default)]
+pub(super) struct Owed {
+    /// The page's own messages show these.
+    shown: BTreeSet<String>,
+    /// Neither they nor the transcript show these.
+    missing: BTreeSet<String>,
+    /// Some are in the transcript alone.
+    pub is_page_behind: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Writes {
+    /// Oldest first.
+    entries: Vec<Entry>,
+    is_stale: bool,
+    is_stored: bool,
+}
+
+impl Writes {
+    pub(super) fn load(io: &Io) -> Self {
+        let Some(text) = io.load(KEY) else { return Self::default() };
+        let entries: Vec<Entry> = serde_json::from_str(&text).unwrap_or_default();
+        let mut writes = Self { is_stale: entries.is_empty(), is_stored: true, entries };
+        writes.update(
+            |entry| matches!(entry.state, CallState::Running),
+            |entry| entry.state = CallState::Unknown,
+        );
+        writes
+    }
+
+    pub(super) fn save(&mut self, io: &mut Io) {
+        let now = io.now;
+        self.remove(|entry| entry.answered && entry.receipt == Receipt::Received);
+        self.remove(|entry| entry.since + limits::WRITE_EXPIRY_MS <= now);
+        if !std::mem::take(&mut self.is_stale) {
+            return;
+        }
+        let (mut count, mut bytes) = (0, 0);
+        let fitting = self.entries.iter().rev().map(to_json).take_while(|json| {
+            (count, bytes) = (count + 1, bytes + json.len());
+            count == 1 || count <= limits::UNTOLD_WRITES && bytes <= limits::UNTOLD_BYTES
+        });
+        let mut kept: Vec<String> = fitting.collect();
+        kept.reverse();
+        if self.entries.drain(..self.entries.len() - kept.len()).count() > 0 {
+            io.push(Effect::Warn(
+                "Too many writes were waiting to be told, so the oldest were forgotten.".to_owned(),
+            ));
+        }
+        if std::mem::replace(&mut self.is_stored, !kept.is_empty()) || self.is_stored {
+            io.save(KEY, self.is_stored.then(|| format!("[{}]", kept.join(","))));
+        }
+    }
+
+    pub(super) fn deadline(&self) -> Option<u64> {
+        self.entries.iter().map(|entry| entry.since + limits::WRITE_EXPIRY_MS).min()
+    }
+
+    fn update(&mut self, wanted: impl Fn(&Entry) -> bool, change: impl Fn(&mut Entry)) {
+        for entry in self.entries.iter_mut().filter(|entry| wanted(entry)) {
+            change(entry);
+            self.is_stale = true;
+        }
+    }
+
+    fn remove(&mut self, wanted: impl Fn(&Entry) -> bool) {
+        self.is_stale |= self.entries.extract_if(.., |entry| wanted(entry)).count() > 0;
+    }
+
+    /// With `and_running`, the outcome of a write that is under way will be told to no one.
+    pub(super) fn clear(&mut self, and_running: bool) {
+        self.remove(|entry| and_running || !matches!(entry.state, CallState::Running));
+    }
+
+    pub(super) fn start(&mut self, write: Write, tab: &str, now: u64) {
+        let (message, state, receipt) = (write.call.id.clone(), CallState::Running, Receipt::Unconfirmed);
+        self.entries.push(Entry {
+            write,
+            state,
+            tab: tab.to_owned(),
+            since: now,
+            message,
+            receipt,
+            answered: false,
+        });
+        self.is_stale = true;
+    }
+
+    /// Files the outcome of the write that is running, if one is. `message` shows it, unless its turn was stopped.
+    pub(super) fn finish(&mut self, outcome: &Outcome, message: Option<&str>, now: u64) {
+        self.update(
+            |entry| matches!(entry.state, CallState::Running),
+            |entry| {
+                (entry.state, entry.since) = (CallState::Done(outcome.clone()), now);
+                message.inspect(|message| (*message).clone_into(&mut entry.message));
+            },
+        );
+    }
+
+    /// A turn has ended in an answer. It knew of every write so far.
+    pub(super) fn answered(&mut self) {
+        self.update(|entry| !entry.answered, |entry| entry.answered = true);
+    }
+
+    pub(super) fn has_unconfirmed_in(&self, message: &str) -> bool {
+        self.entries.iter().any(|entry| entry.message == message && entry.receipt != Receipt::Received)
+    }
+
+    pub(super) fn pushed(&mut self, message: &str, socket: SocketId) {
+        self.update(|entry| entry.message == message, |entry| entry.receipt = Receipt::Pushed(socket));
+    }
+
+    pub(super) fn confirm_message(&mut self, message: &str) {
+        self.confirm(|entry| entry.message == message);
+    }
+
+    /// The socket has shown itself to be alive.
+    pub(super) fn confirm_socket(&mut self, socket: SocketId) {
+        self.confirm(|entry| entry.receipt == Receipt::Pushed(socket));
+    }
+
+    fn confirm(&mut self, wanted: impl Fn(&Entry) -> bool) {
+        self.update(
+            |entry| entry.receipt != Receipt::Received && wanted(entry),
+            |entry| entry.receipt = Receipt::Received,
+        );
+    }
+
+    /// Pushes each outcome that no stream has carried: to its own tab, or else to whichever is there.
+    /// `listening` are the sockets that have a hook behind them. Gives the messages.
+    pub(super) fn push_late(&mut self, listening: &[Socket], io: &mut Io) -> Vec<Vec<Chunk>> {
+        let mut messages = Vec::new();
+        for entry in self.entries.iter_mut().filter(|entry| entry.message == entry.id()) {
+            let own = listening.iter().rfind(|socket| socket.tab == entry.tab);
+            let Some(to) = own.or(listening.last()) else { break };
+            // An old revision must not replace one that a page has loaded since.
+            let with_proposal = own.is_some() || io.now < entry.since + RELOAD_MS;
+            if ![Receipt::Received, Receipt::Pushed(to.id)].contains(&entry.receipt)
+                && let Some(served) = entry.served(with_proposal)
+            {
+                let message = chunks(entry.id(), [served]);
+                push(to.id, entry.id(), &message, io);
+                (entry.receipt, self.is_stale) = (Receipt::Pushed(to.id), true);
+                messages.push(message);
+            }
+        }
+        messages
+    }
+
+    /// A write that another tab has had its answer to belongs to that tab's conversation.
+    pub(super) fn owed(&self, page: &[&RawValue], history: &[&RawValue], from: &Socket, io: &Io) -> Owed {
+        let is_elsewhere =
+            |entry: &Entry| entry.answered && entry.tab != from.tab && io.socket_of(&entry.tab).is_some();
+        let mut owed = Owed::default();
+        for entry in &self.entries {
+            let is_in = |messages: &[&RawValue]| {
+                messages.iter().rev().any(|message| message.get().contains(entry.id()))
+            };
+            if is_in(page) {
+                owed.shown.insert(entry.id().to_owned());
+            } else if is_in(history) {
+                owed.is_page_behind = true;
+            } else if !is_elsewhere(entry) {
+                owed.missing.insert(entry.id().to_owned());
+            }
+        }
+        owed
+    }
+
+    /// A message for the model, with the writes that the request's history lacks.
+    pub(super) fn recap(&self, owed: &Owed) -> Option<Box<RawValue>> {
+        owed.missing.first()?;
+        let missing = self.entries.iter().filter(|entry| owed.missing.contains(entry.id()));
+        RawValue::from_string(assembly::message(&chunks(
+            "recap",
+            missing.filter_map(|entry| entry.served(false)),
+        ))?)
+        .ok()
+    }
+
+    /// What the reply `message` must start with, to bring the page up to date. The turn is brought up to date too.
+    pub(super) fn retell(
+        &mut self,
+        owed: &Owed,
+        from: &Socket,
+        message: &str,
+        driver: &mut Driver,
+    ) -> Vec<Output> {
+        let mut outputs = Vec::new();
+        for entry in &mut self.entries {
+            let is_missing = owed.missing.contains(entry.id());
+            if is_missing {
+                (entry.answered, self.is_stale) = (false, true);
+                entry.tab.clone_from(&from.tab);
+                if entry.receipt == Receipt::Pushed(from.id) {
+                    entry.receipt = Receipt::Received;
+                } else {
+                    (entry.message, entry.receipt) = (message.to_owned(), Receipt::Unconfirmed);
+                    outputs.extend(entry.served(false));
+                }
+            }
+            if let (Some(base), CallState::Done(Outcome { proposal: Some(proposal), .. })) =
+                (&entry.write.base, &entry.state)
+                && driver.catch_up(base, proposal)
+            {
+                outputs.push(Output::Revised { call: entry.id().to_owned(), proposal: proposal.clone() });
+            }
+        }
+        self.remove(|entry| owed.shown.contains(entry.id()));
+        outputs.push(Output::StepEnd);
+        outputs
+    }
+}

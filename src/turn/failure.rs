@@ -1,0 +1,32 @@
+//! What the person is told when a turn fails.
+
+use super::{Ending, Next, Turn};
+use crate::prompt;
+use crate::text::{clip, to_json};
+use crate::wire::names::{FILTER, GENERATE, NAVIGATE, SORT};
+use std::collections::BTreeSet;
+
+const NAMED_ACTIONS: usize = 5;
+
+impl Turn {
+    /// `sentence` is a fault, and then perhaps ", so" and advice. After an action, the advice would have it done twice.
+    pub(super) fn fail(&mut self, cause: &str, sentence: &str) -> Next {
+        self.progress.tally.cause = Some(cause.to_owned());
+        let fault = sentence.split_once(", so ").map_or(sentence, |(fault, _)| fault).trim_end_matches('.');
+        Next::End(Ending::Failed(match self.actions_done().as_slice() {
+            [] => sentence.to_owned(),
+            [one] => format!("{fault}. The action {one} was done, so do not ask for it again."),
+            all => {
+                format!("{fault}. The actions {} were done, so do not ask for them again.", all.join(", "))
+            }
+        }))
+    }
+
+    fn actions_done(&self) -> Vec<String> {
+        let calls = self.progress.steps.iter().flat_map(|step| step.calls());
+        let done = calls.filter(|call| prompt::took_effect(&call.result)).map(|call| call.name.as_str());
+        let names: BTreeSet<&str> =
+            done.filter(|name| ![NAVIGATE, FILTER, SORT, GENERATE].contains(name)).collect();
+        names.into_iter().take(NAMED_ACTIONS).map(|name| to_json(&clip(name, 80))).collect()
+    }
+}
