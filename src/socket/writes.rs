@@ -279,9 +279,7 @@ impl Writes {
             if is_missing {
                 (entry.answered, self.is_stale) = (false, true);
                 entry.tab.clone_from(&from.tab);
-                if entry.receipt == Receipt::Pushed(from.id) {
-                    entry.receipt = Receipt::Received;
-                } else {
+                if entry.receipt != Receipt::Pushed(from.id) {
                     (entry.message, entry.receipt) = (message.to_owned(), Receipt::Unconfirmed);
                     outputs.extend(entry.served(false));
                 }

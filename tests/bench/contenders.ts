@@ -22,7 +22,7 @@ export const CONTENDERS = {
 export type Name = keyof typeof CONTENDERS;
 export type Contender = Awaited<ReturnType<typeof start>>;
 
-export async function start(name: Name, modelUrl: string, probed = false) {
+export async function start(name: Name, modelUrl: string, probed = false, more: Vars = {}) {
   const { entry, vars } = CONTENDERS[name];
   const folder = mkdtempSync(join(tmpdir(), "lendhand-bench-"));
   await build({
@@ -42,7 +42,12 @@ export async function start(name: Name, modelUrl: string, probed = false) {
   const config = join(folder, "wrangler.json");
   writeFileSync(
     config,
-    JSON.stringify({ main: "index.js", compatibility_date: "2026-10-01", durable_objects: { bindings } }),
+    JSON.stringify({
+      main: "index.js",
+      compatibility_date: "2026-10-01",
+      compatibility_flags: ["enable_request_signal"],
+      durable_objects: { bindings },
+    }),
   );
   // The context budget is out of reach, so that every message goes to the model, as with the others.
   const model = {
@@ -51,7 +56,7 @@ export async function start(name: Name, modelUrl: string, probed = false) {
     MODEL_NAME: "scripted",
     MODEL_CONTEXT_TOKENS: "100000000",
   };
-  const worker = await startWorker({ config, vars: { ...model, ...vars } });
+  const worker = await startWorker({ config, vars: { ...model, ...vars, ...more } });
   rmSync(folder, { recursive: true });
   const tasks = () => `/proc/${worker.pid()}/task`;
   return {

@@ -79,6 +79,19 @@ test.concurrent("a foreign origin is refused on every route, and a listed one ge
   ]);
 });
 
+test.concurrent("under * any page is let in, but only a named one with its cookies", async ({ rig }) => {
+  const cors = async (ALLOWED_ORIGINS: string, origin: string) => {
+    const { headers } = await (await rig.ownWorker({ ALLOWED_ORIGINS })).fetch("/health", {
+      headers: { origin },
+    });
+    return ["origin", "credentials"].map((name) => headers.get(`access-control-allow-${name}`));
+  };
+  expect(await cors("*", "https://any.test")).toEqual(["*", null]);
+  expect(await cors("*", "null")).toEqual(["*", null]);
+  expect(await cors("not an origin", "https://any.test")).toEqual(["*", null]);
+  expect(await cors("https://app.test", "https://app.test")).toEqual(["https://app.test", "true"]);
+});
+
 test.concurrent("with no list of origins, only local pages are let in", async ({ rig }) => {
   const worker = await rig.worker();
   expect(await statuses(worker, undefined, { origin: "https://evil.test" })).toEqual([403, 403, 403, 403]);

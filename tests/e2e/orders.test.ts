@@ -20,7 +20,9 @@ test.concurrent.for(["socket", "http"])(
     await app.say(script.opening("Show late orders"));
     await app.sees("Here they are.");
     expect([app.address(), await app.statuses()]).toEqual(['/orders?status=["late"]', ["late"]]);
-    expect(script.requests[2]?.texts("tool")[1]).toMatch(/"filters":{"status":\["late"]}.*"daysLate":[1-9]/);
+    expect(script.requests[2]?.texts("tool")[1]).toMatch(
+      /filters: {"status":\["late"]}.*\| o_1003 \| c_9 \| late/s,
+    );
 
     await app.page.goBack();
     await eventually(async () =>

@@ -1,5 +1,15 @@
 import { expect } from "vitest";
-import { call, eventually, hold, httpError, say, test } from "./support/index.ts";
+import {
+  call,
+  eventually,
+  hold,
+  httpError,
+  JWT_VARS,
+  say,
+  test,
+  tokenFor,
+  userMessage,
+} from "./support/index.ts";
 import type { Worker } from "./support/worker.ts";
 
 const kept = (worker: Worker) => worker.rows("SELECT key, part, length(data) AS size FROM kept");
@@ -58,4 +68,56 @@ test.concurrent("a turn larger than one row outlives the process", async ({ rig 
   await chat.settled("Done.");
   expect(JSON.stringify((await script.request(1)).body).includes(url)).toBe(true);
   await emptied(worker);
+});
+
+test.concurrent("a thread or a list that is only opened or read stores nothing", async ({ rig }) => {
+  const worker = await rig.ownWorker({ HISTORY: "server" });
+  const chat = await rig.chat();
+  await chat.clear();
+  await worker.fetch("/agents/chat/unseen/get-messages");
+  const hub = await rig.socket({ agent: "thread-hub" });
+  await hub.call("list");
+  await hub.call("delete", "unseen");
+  const tables = "SELECT name FROM sqlite_master WHERE name NOT GLOB '_*'";
+  expect([worker.rows(tables), worker.rows(tables, "ThreadHub")]).toEqual([[], []]);
+});
+
+const transcripts = (worker: Worker) =>
+  worker.rows("SELECT 1 FROM kept WHERE key = 'transcript' AND part = 0").length;
+
+test.concurrent("what a limit refuses is not stored, as a request or as set messages", async ({ rig }) => {
+  const worker = await rig.ownWorker({ ...JWT_VARS, HISTORY: "server", TURNS_PER_MINUTE: "1" });
+  const open = async () => rig.socket({ query: { token: await tokenFor("ada") } });
+  const [first, asking, setting] = [await open(), await open(), await open()];
+  first.request({ messages: [userMessage(rig.script(say("Yes.")).opening())] });
+  await first.frames.end();
+  const messages = [userMessage("x".repeat(500_000))];
+  asking.request({ messages });
+  setting.send("chat_messages", { messages });
+  expect((await asking.frames.end()).body).toContain("limit of messages");
+  await eventually(() => expect(setting.frames.received.at(-1)?.message).toContain("were not stored"));
+  expect(transcripts(worker)).toBe(1);
+});
+
+test.concurrent("a user's transcripts stop at STORAGE_MB, and deleting a thread makes room", async ({
+  rig,
+}) => {
+  const worker = await rig.ownWorker({ ...JWT_VARS, HISTORY: "server", STORAGE_MB: "1" });
+  const open = async (user: string, options = {}) =>
+    rig.socket({ query: { token: await tokenFor(user) }, ...options });
+  async function refusal(user: string) {
+    const socket = await open(user);
+    const large = { type: "data-filler", data: "x".repeat(600_000) };
+    socket.request({ messages: [userMessage(rig.script(say("Yes.")).opening(), large)] });
+    return (await socket.frames.end()).body;
+  }
+  const full = await open("ada");
+  full.send("chat_messages", { messages: [userMessage("x".repeat(600_000))] });
+  await eventually(() => expect(transcripts(worker)).toBe(1));
+  expect([await refusal("ada"), await refusal("bob")]).toEqual([
+    expect.stringContaining("limit of 1 MB"),
+    "",
+  ]);
+  await (await open("ada", { agent: "thread-hub" })).call("delete", full.thread);
+  expect([await refusal("ada"), transcripts(worker)]).toEqual(["", 2]);
 });

@@ -74,6 +74,7 @@ export class Example {
     if (turn) this.turns.push(JSON.parse(turn));
     else if (line.includes("lendhand: ")) this.warnings.push(line);
     // Until the Worker is up, the page's proxy reports each try.
-    else if (/error/i.test(line) && (this.model || !/proxy error|ECONNREFUSED/.test(line))) console.error(line);
+    else if (/error/i.test(line) && (this.model || !/proxy error|ECONNREFUSED/.test(line)))
+      console.error(line);
   }
 }

@@ -66,6 +66,9 @@ function Page() {
       <button type="submit" disabled={!chat.isLoaded}>
         Send
       </button>
+      <button type="button" onClick={chat.stop}>
+        Stop
+      </button>
     </form>
   );
 }

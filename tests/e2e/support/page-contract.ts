@@ -19,6 +19,9 @@ export type PageSettings = {
   tools?: PageTools;
   system?: string;
   query?: Record<string, string>;
+  /** Makes `query` an async function, which gives this one from that time on. */
+  renewed?: { at: number; query: Record<string, string> };
+  app?: object;
 };
 
 export type PageCall = { toolCallId: string; toolName: string; input: unknown };
@@ -33,6 +36,8 @@ export type PageState = {
   error?: string;
   /** Every call that reached `onToolCall`. */
   calls: PageCall[];
+  /** Every chunk that reached `onData`. */
+  data: unknown[];
 };
 
 export type PageControls = {

@@ -9,6 +9,7 @@ import type { PageCall, PageGlobals, PageSettings, PageTools } from "./page-cont
 
 const globals = globalThis as unknown as PageGlobals;
 const calls: PageCall[] = [];
+const data: unknown[] = [];
 
 /** The hook lends only tools that have an `execute`, though it is `onToolCall` that runs them. */
 function lend(tools: PageTools = {}) {
@@ -24,16 +25,18 @@ function Host({ initial }: { initial: PageSettings }) {
   const [settings, setSettings] = useState(initial);
   const change = (next: Partial<PageSettings>) =>
     flushSync(() => setSettings((old) => ({ ...old, ...next })));
+  const { query = {}, renewed } = settings;
   const agent = useAgent({
     agent: "Chat",
     name: settings.thread,
-    query: settings.query,
+    query: renewed ? async () => (Date.now() < renewed.at ? query : renewed.query) : settings.query,
     minReconnectionDelay: 100,
   });
   const chat = useAgentChat({
     agent,
     tools: useMemo(() => lend(settings.tools), [settings.tools]),
-    body: () => ({ system: settings.system }),
+    body: () => ({ system: settings.system, app: settings.app }),
+    onData: (chunk) => data.push(chunk),
     async onToolCall({ toolCall, addToolOutput }) {
       const { toolCallId, toolName } = toolCall;
       const { output, throws, leadsTo } = settings.tools?.[toolName] ?? {};
@@ -54,6 +57,7 @@ function Host({ initial }: { initial: PageSettings }) {
         busy: chat.status === "submitted" || chat.isStreaming || chat.isToolContinuation,
         error: chat.error?.message,
         calls,
+        data,
       }),
       change,
       send: (text, files) => void chat.sendMessage({ text, files }),

@@ -5,6 +5,7 @@ import type { Browser, BrowserContext } from "playwright-core";
 import { test as base, expect } from "vitest";
 import { type Chat, openChat } from "./chat.ts";
 import { launchChromium } from "./chromium.ts";
+import { type Line, openLine } from "./line.ts";
 import { type MockModel, type Script, startMockModel } from "./mock-model.ts";
 import type { PageSettings } from "./page-contract.ts";
 import { serveSite } from "./site.ts";
@@ -74,6 +75,14 @@ export class Rig {
   async ownWorker(vars: Vars = {}, config?: string): Promise<Worker> {
     this.#own.push(await startWorker({ vars: { ...workingVars(this.model), ...vars }, config }));
     return this.worker();
+  }
+
+  /** Later chats and sockets reach the Worker over this line. */
+  async line(): Promise<Line> {
+    const worker = await this.worker();
+    const line = await openLine(worker.url);
+    this.#own.push({ ...worker, url: line.url, close: line.close });
+    return line;
   }
 
   /** This test's newest own Worker, or else the one that the file's tests share. */

@@ -77,6 +77,8 @@ export async function startWorker(options: WorkerOptions) {
     /** The rows a query gives, over every object of the class. */
     rows: (sql: string, className = "Chat") => readRows(objects(className), sql),
     replace: (sql: string, className = "Chat") => replaceTables(objects(className), sql),
+    /** How many objects of the class are in memory. */
+    awake: (className = "Chat") => openDatabases(objects(className)).length,
     /** Waits until workerd has evicted every object of the class, which takes 10 s of quiet. */
     hibernated: (className = "Chat") =>
       eventually(() => {

@@ -1,0 +1,106 @@
+// Wasm memory with HISTORY=server. It never shrinks, so its size at the end is its peak. An isolate has 128 MB.
+
+import { expect, type TestContext } from "vitest";
+import { start } from "../bench/contenders.ts";
+import { call, hold, say, test, userMessage } from "./support/index.ts";
+import { type Rig, workingVars } from "./support/rig.ts";
+import { openSocket, type Socket } from "./support/socket.ts";
+
+const MB = 1e6;
+const SLOW = { timeout: 300_000 };
+const clientTools = [{ name: "read" }];
+
+async function probed(rig: Rig, onTestFinished: TestContext["onTestFinished"]) {
+  const vars = {
+    ...workingVars(rig.model),
+    HISTORY: "server",
+    TURNS_PER_MINUTE: "60",
+    MODEL_CONTEXT_TOKENS: "120000",
+  };
+  const worker = await start("lendhand", rig.model.baseUrl, true, vars);
+  onTestFinished(worker.close);
+  return { worker, peak: async () => ((await worker.probe()).wasmBytes ?? Number.NaN) / MB };
+}
+
+/** Answers the newest call, and reads the stream that follows. */
+async function answer(socket: Socket, output: unknown) {
+  const [ends, offers] = [socket.frames.ends.length, socket.frames.ofType("stream_resuming").length];
+  const { toolCallId } = socket.frames.chunks("tool-input-available").at(-1) ?? { toolCallId: "" };
+  socket.send("tool_result", { toolCallId, output, clientTools });
+  socket.send("stream_resume_ack", { id: (await socket.frames.frame("stream_resuming", offers)).id });
+  await socket.frames.end(ends);
+}
+
+const rows = (bytes: number) =>
+  Array.from({ length: bytes / 40 }, (_, n) => ({ id: 100_000 + n, name: "Zoë", late: true }));
+const photo = (bytes: number) => ({
+  type: "file",
+  mediaType: "image/png",
+  url: `data:image/png;base64,${"QUJD".repeat(bytes / 4)}`,
+});
+
+test(
+  "four results of 8 MB stay within the transcript's limit, and the thread goes on",
+  SLOW,
+  async ({ rig, onTestFinished }) => {
+    const { worker, peak } = await probed(rig, onTestFinished);
+    const script = rig.script(
+      ...[1, 2, 3, 4].map((page) => call("read", { page })),
+      say("Read."),
+      say("Yes."),
+    );
+    const socket = await openSocket(worker.url);
+    socket.request({ messages: [userMessage(script.opening())], clientTools });
+    await socket.frames.end();
+    for (let n = 0; n < 4; n++) await answer(socket, rows(8 * MB));
+    const served = await (await worker.fetch(`/agents/chat/${socket.thread}/get-messages`)).text();
+    const held = socket.frames.ofType("chat_messages").at(-1)?.messages as object[];
+    expect([served.length < 11 * MB, JSON.stringify(held).length]).toEqual([true, served.length]);
+    socket.request({ messages: [...held, userMessage("All?")] });
+    await socket.frames.end(5);
+    expect(socket.frames.text).toBe("Read.Yes.");
+    console.log("PEAK rows", await peak());
+    expect(await peak()).toBeLessThan(80);
+  },
+);
+
+test.for([
+  ["one photo", [photo(16 * MB)]],
+  ["many photos", Array.from({ length: 8 }, () => photo(2 * MB))],
+  ["text", [{ type: "text", text: "A line, in the café.\n".repeat(650_000) }]],
+] as const)(
+  "a conversation at the limit, of %s, takes under 80 MB, and three take under 128",
+  SLOW,
+  async ([name, parts], { rig, onTestFinished }) => {
+    const { worker, peak } = await probed(rig, onTestFinished);
+    async function converse(count: number) {
+      const gate = hold();
+      const threads = [];
+      for (let n = 0; n < count; n++) {
+        const script = rig.script([gate, call("read")], say("Read."), say("Yes."));
+        const [socket, first] = [
+          await openSocket(worker.url),
+          userMessage(script.opening("Zoë's"), ...parts),
+        ];
+        socket.request({ messages: [first], clientTools });
+        threads.push({ script, socket, first });
+      }
+      for (const { script } of threads) await script.request(0);
+      gate.release();
+      const rest = threads.map(async ({ script, socket, first }) => {
+        await socket.frames.end();
+        await answer(socket, "ok");
+        socket.request({ messages: [first, userMessage(script.opening("All?"))] });
+        await socket.frames.end(2);
+        socket.close();
+      });
+      await Promise.all(rest);
+    }
+    await converse(1);
+    console.log("PEAK", name, await peak());
+    expect(await peak()).toBeLessThan(80);
+    await converse(3);
+    console.log("PEAK 3", name, await peak());
+    expect(await peak()).toBeLessThan(128);
+  },
+);
