@@ -13,6 +13,11 @@ use futures::{FutureExt, StreamExt};
 use std::collections::VecDeque;
 use std::pin::pin;
 
+/// A connection that the browser has closed may go unnoticed until something is sent over it.
+const KEEP_ALIVE_MS: u64 = 500;
+/// How long that then takes, which is waited before each write.
+const BOUNCE_MS: u64 = 25;
+
 /// A request that has been let in.
 pub struct HttpTurn {
     runner: Runner,
@@ -66,31 +71,47 @@ impl HttpTurn {
                 send(chunks.iter().map(|chunk| format!("data: {}\n\n", to_json(chunk))).collect());
             }
         };
-        let (mut gone, mut ending) = (pin!(gone), None);
-        while let Some(event) = self.events.pop_front() {
-            match event {
-                Event::End(reached) => ending = Some(reached),
-                Event::Errand(work) => self.runner.run(work, &drop).await,
-                Event::Write(..) if gone.as_mut().now_or_never().is_some() => break,
-                Event::Write(started, work) => {
-                    self.reply.announce(started.call);
-                    write(self.reply.take());
-                    self.run(work, &write).await;
-                }
-                Event::Run(work) => {
-                    if let Either::Left(_) = select(gone.as_mut(), pin!(self.run(work, &write))).await {
-                        break;
-                    }
-                }
-                Event::Output(_) | Event::Warning(_) | Event::CatalogWanted(_) => {}
+        let platform = self.runner.platform.clone();
+        let keep_alive = async {
+            loop {
+                platform.sleep(KEEP_ALIVE_MS).await;
+                send(":\n\n".to_owned());
             }
-        }
+        };
+        let ending = select(pin!(self.follow(&write, gone)), pin!(keep_alive)).await.factor_first().0;
         if let Some(sentence) = ending.as_ref().and_then(Ending::sentence) {
             write(vec![Chunk::Error { error_text: sentence.to_owned() }]);
         }
         // Tokens are counted before the end is sent, so that the next request finds them counted.
         self.close(ending.as_ref().map_or("stopped", Ending::outcome)).await;
         send("data: [DONE]\n\n".to_owned());
+    }
+
+    /// Acts on events until the stream's end, or gives `None` once the reader is gone.
+    async fn follow(&mut self, write: &dyn Fn(Vec<Chunk>), gone: impl Future) -> Option<Ending> {
+        let mut gone = pin!(gone);
+        loop {
+            match self.events.pop_front()? {
+                Event::End(ending) => return Some(ending),
+                Event::Errand(work) => self.runner.run(work, &drop).await,
+                Event::Write(started, work) => {
+                    self.reply.announce(started.call);
+                    write(self.reply.take());
+                    if let Either::Left(_) =
+                        select(gone.as_mut(), self.runner.platform.sleep(BOUNCE_MS)).await
+                    {
+                        return None;
+                    }
+                    self.run(work, write).await;
+                }
+                Event::Run(work) => {
+                    if let Either::Left(_) = select(gone.as_mut(), pin!(self.run(work, write))).await {
+                        return None;
+                    }
+                }
+                Event::Output(_) | Event::Warning(_) | Event::CatalogWanted(_) => {}
+            }
+        }
     }
 
     /// Runs a job until the turn has something else to do.

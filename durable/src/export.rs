@@ -19,7 +19,7 @@ macro_rules! objects {
 macro_rules! __object {
     ($class:ident, $inner:ident) => {
         /// A lendhand Durable Object.
-        #[::worker::durable_object]
+        #[::worker::durable_object(alarm)]
         pub struct $class($crate::__private::$inner);
 
         impl ::worker::DurableObject for $class {
@@ -31,43 +31,48 @@ macro_rules! __object {
                 self.0.fetch(request).await
             }
 
-            async fn connect(&self, mut socket: ::worker::Socket) -> ::worker::Result<()> {
-                socket.close().await
-            }
-
             async fn alarm(&self) -> ::worker::Result<::worker::Response> {
                 self.0.alarm()?;
                 ::worker::Response::empty()
             }
+        }
 
-            async fn websocket_message(
-                &self,
-                socket: ::worker::WebSocket,
-                message: ::worker::WebSocketIncomingMessage,
-            ) -> ::worker::Result<()> {
-                match message {
-                    ::worker::WebSocketIncomingMessage::String(text) => self.0.message(&socket, text).await,
-                    ::worker::WebSocketIncomingMessage::Binary(_) => Ok(()),
+        // workers-rs would export these too, but it takes four times a frame's size to read one.
+        const _: () = {
+            use ::worker::wasm_bindgen::prelude::*;
+            use ::worker::web_sys::WebSocket;
+
+            #[wasm_bindgen(
+                                        wasm_bindgen = ::worker::wasm_bindgen,
+                                        wasm_bindgen_futures = ::worker::wasm_bindgen_futures,
+                                        js_sys = ::worker::js_sys
+                                    )]
+            #[allow(missing_docs)]
+            impl $class {
+                #[wasm_bindgen(js_name = webSocketMessage)]
+                pub async fn on_message(&self, socket: WebSocket, frame: JsValue) -> Result<(), JsValue> {
+                    let Some(text) = $crate::__private::text_of(frame) else { return Ok(()) };
+                    let handled =
+                        ::std::panic::AssertUnwindSafe(async { self.0.message(&socket.into(), text).await });
+                    Ok(handled.await?)
+                }
+
+                #[wasm_bindgen(js_name = webSocketClose)]
+                pub fn on_close(
+                    &self,
+                    socket: WebSocket,
+                    _code: u16,
+                    _reason: JsValue,
+                    clean: bool,
+                ) -> Result<(), JsValue> {
+                    Ok(self.0.closed(&socket.into(), clean)?)
+                }
+
+                #[wasm_bindgen(js_name = webSocketError)]
+                pub fn on_error(&self, socket: WebSocket) -> Result<(), JsValue> {
+                    Ok(self.0.closed(&socket.into(), false)?)
                 }
             }
-
-            async fn websocket_close(
-                &self,
-                socket: ::worker::WebSocket,
-                _code: usize,
-                _reason: String,
-                clean: bool,
-            ) -> ::worker::Result<()> {
-                self.0.closed(&socket, clean)
-            }
-
-            async fn websocket_error(
-                &self,
-                socket: ::worker::WebSocket,
-                _: ::worker::Error,
-            ) -> ::worker::Result<()> {
-                self.0.closed(&socket, false)
-            }
-        }
+        };
     };
 }

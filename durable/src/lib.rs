@@ -22,4 +22,5 @@ pub use router::serve;
 pub mod __private {
     pub use crate::chat::ChatObject;
     pub use crate::hub::HubObject;
+    pub use crate::sockets::text_of;
 }

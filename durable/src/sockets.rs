@@ -4,6 +4,7 @@ use crate::platform::{now, seed};
 use lendhand::driver::{PING, PONG, Socket, SocketId};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
+use wasm_bindgen::prelude::*;
 use worker::{
     Headers, Request, RequestInit, Response, Result, State, WebSocket, WebSocketPair,
     WebSocketRequestResponsePair, js_sys,
@@ -13,6 +14,26 @@ const OPEN: u16 = 1;
 /// Registered as "unauthorized". The hooks would not reconnect after 1008 or 4000 to 4999.
 const EXPIRED: u16 = 3000;
 const HEADER: &str = "lendhand-socket";
+
+/// Up to this many characters, a frame is read in the ordinary way.
+const SHORT_FRAME: u32 = 256 * 1024;
+
+#[wasm_bindgen]
+extern "C" {
+    type TextEncoder;
+    #[wasm_bindgen(constructor)]
+    fn new() -> TextEncoder;
+    #[wasm_bindgen(method)]
+    fn encode(this: &TextEncoder, text: &js_sys::JsString) -> Vec<u8>;
+}
+
+/// A text frame, in a buffer of just its size. wasm-bindgen allows three bytes a character for any string outside ASCII.
+pub fn text_of(frame: JsValue) -> Option<String> {
+    match frame.dyn_into::<js_sys::JsString>().ok()? {
+        short if short.length() <= SHORT_FRAME => short.as_string(),
+        long => String::from_utf8(TextEncoder::new().encode(&long)).ok(),
+    }
+}
 
 /// The router's request to an object. Nothing of the browser's own request goes with it.
 pub(crate) fn upgrade(thread: String, tab: Option<String>, user: lendhand::User) -> Result<Request> {

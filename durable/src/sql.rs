@@ -5,7 +5,7 @@
 use lendhand::driver::StoreError;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use std::cell::Cell;
-use worker::{Error, Result, SqlStorage, SqlStorageValue, console_error};
+use worker::{Error, Result, SqlCursor, SqlStorage, SqlStorageValue, console_error};
 
 #[derive(serde::Deserialize)]
 struct Format {
@@ -59,7 +59,7 @@ impl Database {
 
     /// Updates or deletes.
     pub(crate) fn change<const N: usize>(&self, query: &str, values: [SqlStorageValue; N]) -> Result<()> {
-        self.rows::<IgnoredAny, N>(query, values).map(drop)
+        self.cursor(query, values).map(drop)
     }
 
     pub(crate) fn rows<T: DeserializeOwned, const N: usize>(
@@ -67,10 +67,16 @@ impl Database {
         query: &str,
         values: [SqlStorageValue; N],
     ) -> Result<Vec<T>> {
-        if !self.has_tables.get() {
-            return Ok(Vec::new());
-        }
-        self.sql.exec(query, Vec::from(values))?.to_array()
+        self.cursor(query, values)?.map_or(Ok(Vec::new()), |cursor| cursor.to_array())
+    }
+
+    /// `None` while there are no tables.
+    pub(crate) fn cursor<const N: usize>(
+        &self,
+        query: &str,
+        values: [SqlStorageValue; N],
+    ) -> Result<Option<SqlCursor>> {
+        self.has_tables.get().then(|| self.sql.exec(query, Vec::from(values))).transpose()
     }
 }
 

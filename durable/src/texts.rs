@@ -2,7 +2,7 @@
 
 use crate::sql::Database;
 use serde::Deserialize;
-use worker::Result;
+use worker::{Result, SqlCursor};
 
 pub(crate) const TABLE: &str = "CREATE TABLE kept (key TEXT NOT NULL, part INTEGER NOT NULL, data TEXT NOT NULL, \
     PRIMARY KEY (key, part)) WITHOUT ROWID";
@@ -12,6 +12,8 @@ const ROW_BYTES: usize = 1 << 20;
 #[derive(Deserialize)]
 struct Row {
     data: String,
+    /// In all rows of the key.
+    bytes: usize,
 }
 
 impl Database {
@@ -34,8 +36,14 @@ impl Database {
     }
 
     pub(crate) fn text(&self, key: &str) -> Result<Option<String>> {
-        let rows: Vec<Row> = self.rows("SELECT data FROM kept WHERE key = ? ORDER BY part", [key.into()])?;
-        let parts: Vec<String> = rows.into_iter().map(|row| row.data).collect();
-        Ok((!parts.is_empty()).then(|| parts.concat()))
+        let mut all: Option<String> = None;
+        let query = "SELECT data, (SELECT sum(octet_length(data)) FROM kept WHERE key = ?) AS bytes \
+            FROM kept WHERE key = ? ORDER BY part";
+        // One row at a time, into a buffer that never has to grow.
+        for row in self.cursor(query, [key.into(), key.into()])?.iter().flat_map(SqlCursor::next::<Row>) {
+            let Row { data, bytes } = row?;
+            all.get_or_insert_with(|| String::with_capacity(bytes)).push_str(&data);
+        }
+        Ok(all)
     }
 }

@@ -1,6 +1,6 @@
 //! Encodes Anthropic Messages requests.
 
-use super::{Endpoint, Entry, opened, structured};
+use super::{Endpoint, Entry, Lean, opened, structured, with};
 use crate::model::{Block, Call, Content, File, Message, Request};
 use crate::platform::HttpRequest;
 use serde::Serialize;
@@ -34,16 +34,14 @@ pub(super) fn encode(endpoint: &Endpoint, request: &Request) -> HttpRequest {
     let mut messages = Vec::with_capacity(request.messages.len());
     for (at, message) in request.messages.iter().enumerate() {
         let is_last = at + 1 == request.messages.len();
-        let from_person = |mut content: Vec<Value>| {
-            content.last_mut().filter(|_| is_last).into_iter().for_each(cache_to_here);
-            Entry::Rich(json!({ "role": "user", "content": content }))
-        };
         match (&**message, message.sole_text().filter(|_| !is_last)) {
             (Message::User(_), Some(content)) => messages.push(Entry::Plain { role: "user", content }),
             (Message::Assistant(_), Some(content)) => {
                 messages.push(Entry::Plain { role: "assistant", content })
             }
-            (Message::User(content), None) => messages.push(from_person(content.iter().map(piece).collect())),
+            (Message::User(content), None) => {
+                messages.push(from_person(content.iter().map(piece).collect(), is_last))
+            }
             (Message::Assistant(blocks), None) => {
                 let content = blocks.iter().filter_map(|block| match block {
                     Block::Text(said) => Some(text(said)),
@@ -60,8 +58,8 @@ pub(super) fn encode(endpoint: &Endpoint, request: &Request) -> HttpRequest {
                 });
                 messages
                     .push(Entry::Rich(json!({ "role": "assistant", "content": content.collect::<Value>() })));
-                let results: Vec<Value> = message.calls().map(result).collect();
-                messages.extend((!results.is_empty()).then(|| from_person(results)));
+                let results: Vec<Lean> = message.calls().map(result).collect();
+                messages.extend((!results.is_empty()).then(|| from_person(results, is_last)));
             }
         }
     }
@@ -97,23 +95,35 @@ fn text(text: &str) -> Value {
     json!({ "type": "text", "text": text })
 }
 
-fn piece(content: &Content) -> Value {
+fn from_person(mut content: Vec<Lean>, is_last: bool) -> Entry {
+    if let (Some(Lean::With(block, ..)), true) = (content.last_mut(), is_last) {
+        cache_to_here(block);
+    }
+    Entry::Lean(with(json!({ "role": "user" }), "content", Lean::List(content)))
+}
+
+fn piece(content: &Content) -> Lean<'_> {
     match content {
-        Content::Text(said) => text(said),
+        Content::Text(said) => with(json!({ "type": "text" }), "text", Lean::Text(said)),
         Content::File(attached) => file(attached),
     }
 }
 
-fn file(file: &File) -> Value {
+fn file(file: &File) -> Lean<'_> {
     let source = match file.base64() {
-        Some(data) => json!({ "type": "base64", "media_type": file.media_type, "data": data }),
-        None => json!({ "type": "url", "url": file.url }),
+        Some(data) => {
+            with(json!({ "type": "base64", "media_type": file.media_type }), "data", Lean::Text(data))
+        }
+        None => with(json!({ "type": "url" }), "url", Lean::Text(&file.url)),
     };
-    json!({ "type": if file.is_image() { "image" } else { "document" }, "source": source })
+    with(json!({ "type": if file.is_image() { "image" } else { "document" } }), "source", source)
 }
 
-fn result(call: &Call) -> Value {
-    let content: Value =
-        [text(&call.result.text)].into_iter().chain(call.result.files.iter().map(file)).collect();
-    json!({ "type": "tool_result", "tool_use_id": call.id, "content": content, "is_error": call.result.failed })
+fn result(Call { id, result, .. }: &Call) -> Lean<'_> {
+    let content = [Lean::Value(text(&result.text))].into_iter().chain(result.files.iter().map(file));
+    with(
+        json!({ "type": "tool_result", "tool_use_id": id, "is_error": result.failed }),
+        "content",
+        Lean::List(content.collect()),
+    )
 }

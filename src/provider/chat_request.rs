@@ -1,7 +1,7 @@
 //! Encodes Chat Completions requests.
 
 use super::dialect::{self, CALL_ID, Dialect};
-use super::{Api, Endpoint, Entry, opened, structured};
+use super::{Api, Endpoint, Entry, Lean, opened, structured, with};
 use crate::model::{Block, Call, Content, File, Message, Request};
 use crate::platform::HttpRequest;
 use crate::text::{clip, sha256, to_json};
@@ -50,7 +50,7 @@ pub(super) fn encode(endpoint: &Endpoint, dialect: &Dialect, request: &Request) 
             (Message::Assistant(_), Some(content)) if !dialect.always_needs_reasoning => {
                 messages.push(Entry::Plain { role: "assistant", content })
             }
-            (Message::User(content), None) => messages.push(Entry::Rich(user(content, dialect))),
+            (Message::User(content), None) => messages.push(Entry::Lean(user(content, dialect))),
             (Message::Assistant(blocks), _) => {
                 let calls: Vec<_> = message
                     .calls()
@@ -80,23 +80,30 @@ pub(super) fn encode(endpoint: &Endpoint, dialect: &Dialect, request: &Request) 
     endpoint.post("", &[("x-session-affinity", &sha256(&clip(opening, 1_000)))], &body)
 }
 
-fn user(content: &[Content], dialect: &Dialect) -> Value {
+fn user<'a>(content: &'a [Content], dialect: &Dialect) -> Lean<'a> {
     let parts = content.iter().map(|piece| match piece {
-        Content::Text(text) => json!({ "type": "text", "text": text }),
+        Content::Text(text) => with(json!({ "type": "text" }), "text", Lean::Text(text)),
         Content::File(attached) => file(attached, dialect),
     });
-    json!({ "role": "user", "content": parts.collect::<Value>() })
+    with(json!({ "role": "user" }), "content", Lean::List(parts.collect()))
 }
 
-fn file(file: &File, dialect: &Dialect) -> Value {
+fn file<'a>(file: &'a File, dialect: &Dialect) -> Lean<'a> {
+    let url = Lean::Text(&file.url);
     if file.is_image() || dialect.is_gemini && file.base64().is_some() {
-        json!({ "type": "image_url", "image_url": { "url": file.url } })
+        with(json!({ "type": "image_url" }), "image_url", with(json!({}), "url", url))
     } else if dialect.is_mistral {
-        json!({ "type": "document_url", "document_url": file.url })
+        with(json!({ "type": "document_url" }), "document_url", url)
     } else if file.base64().is_some() {
-        json!({ "type": "file", "file": { "filename": file.filename(), "file_data": file.url } })
+        with(
+            json!({ "type": "file" }),
+            "file",
+            with(json!({ "filename": file.filename() }), "file_data", url),
+        )
     } else {
-        json!({ "type": "text", "text": format!("(A PDF that you cannot open was attached: {})", to_json(&file.url)) })
+        Lean::Value(
+            json!({ "type": "text", "text": format!("(A PDF that you cannot open was attached: {})", to_json(&file.url)) }),
+        )
     }
 }
 
@@ -165,15 +172,15 @@ fn call(id: &str, call: &Call, issuer: &str, must_be_signed: bool) -> Value {
 }
 
 /// A tool message holds only text, so files follow in a user message.
-fn results(calls: &[(String, &Call)], dialect: &Dialect, messages: &mut Vec<Entry>) {
+fn results<'a>(calls: &[(String, &'a Call)], dialect: &Dialect, messages: &mut Vec<Entry<'a>>) {
     let mut files = Vec::new();
     for (id, call) in calls {
         messages
             .push(Entry::Rich(json!({ "role": "tool", "tool_call_id": id, "content": call.result.text })));
         if !call.result.files.is_empty() {
-            files.push(
+            files.push(Lean::Value(
                 json!({ "type": "text", "text": format!("Files returned by the tool {}:", call.name) }),
-            );
+            ));
             files.extend(call.result.files.iter().map(|attached| file(attached, dialect)));
         }
     }
@@ -181,6 +188,6 @@ fn results(calls: &[(String, &Call)], dialect: &Dialect, messages: &mut Vec<Entr
         messages.extend(
             dialect.needs_bridge.then_some(Entry::Plain { role: "assistant", content: "Reading the files." }),
         );
-        messages.push(Entry::Rich(json!({ "role": "user", "content": files })));
+        messages.push(Entry::Lean(with(json!({ "role": "user" }), "content", Lean::List(files))));
     }
 }

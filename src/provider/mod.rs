@@ -7,6 +7,7 @@ mod chat_stream;
 mod client;
 mod dialect;
 mod endpoint;
+mod entry;
 mod failure;
 mod fragments;
 mod responses_request;
@@ -21,6 +22,7 @@ use crate::model::{Event, Fault, Finish, Model, Request, Seal};
 use crate::platform::Platform;
 use crate::text::mend_json;
 use dialect::Dialect;
+use entry::{Entry, Lean, with};
 use failure::Failure;
 use futures::future::LocalBoxFuture;
 use sse_core::{SseDecoder, SseEvent};
@@ -181,15 +183,6 @@ fn text_at(value: &serde_json::Value, key: &str) -> String {
 /// A seal's data, if it came from `issuer`.
 fn opened<'a>(seal: Option<&'a Seal>, issuer: &str) -> Option<&'a serde_json::Value> {
     seal.filter(|seal| seal.issuer == issuer).map(|seal| &seal.data)
-}
-
-/// An entry in a request's list of messages. Most are plain, and are written without a copy.
-#[derive(serde::Serialize)]
-#[serde(untagged)]
-enum Entry<'a> {
-    Plain { role: &'static str, content: &'a str },
-    Typed { r#type: &'static str, role: &'static str, content: &'a str },
-    Rich(serde_json::Value),
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Encodes OpenAI Responses requests. The provider is asked to store nothing.
 
-use super::{Endpoint, Entry, opened, structured};
+use super::{Endpoint, Entry, Lean, opened, structured, with};
 use crate::model::{Block, Call, Content, File, Message, Request};
 use crate::platform::HttpRequest;
 use crate::text::to_json;
@@ -38,13 +38,17 @@ pub(super) fn encode(endpoint: &Endpoint, request: &Request) -> HttpRequest {
                 input.push(Entry::Typed { r#type: "message", role: "user", content })
             }
             (Message::User(content), None) => {
-                let content: Value = content.iter().map(piece).collect();
-                input.push(Entry::Rich(json!({ "type": "message", "role": "user", "content": content })));
+                let content = Lean::List(content.iter().map(piece).collect());
+                input.push(Entry::Lean(with(
+                    json!({ "type": "message", "role": "user" }),
+                    "content",
+                    content,
+                )));
             }
             (Message::Assistant(blocks), _) => {
                 let item = |(at, block)| item(block, blocks.get(at + 1), &issuer);
                 input.extend(blocks.iter().enumerate().filter_map(item));
-                input.extend(message.calls().map(result).map(Entry::Rich));
+                input.extend(message.calls().map(result).map(Entry::Lean));
             }
         }
     }
@@ -82,30 +86,32 @@ fn item<'a>(block: &'a Block, next: Option<&Block>, issuer: &str) -> Option<Entr
     })
 }
 
-fn piece(content: &Content) -> Value {
+fn input_text(text: &str) -> Lean<'_> {
+    with(json!({ "type": "input_text" }), "text", Lean::Text(text))
+}
+
+fn piece(content: &Content) -> Lean<'_> {
     match content {
-        Content::Text(text) => json!({ "type": "input_text", "text": text }),
+        Content::Text(text) => input_text(text),
         Content::File(attached) => file(attached),
     }
 }
 
-fn file(file: &File) -> Value {
-    if file.is_image() {
-        json!({ "type": "input_image", "image_url": file.url })
+fn file(file: &File) -> Lean<'_> {
+    let (fields, key) = if file.is_image() {
+        (json!({ "type": "input_image" }), "image_url")
     } else if file.base64().is_some() {
-        json!({ "type": "input_file", "filename": file.filename(), "file_data": file.url })
+        (json!({ "type": "input_file", "filename": file.filename() }), "file_data")
     } else {
-        json!({ "type": "input_file", "file_url": file.url })
-    }
+        (json!({ "type": "input_file" }), "file_url")
+    };
+    with(fields, key, Lean::Text(&file.url))
 }
 
-fn result(Call { id, result, .. }: &Call) -> Value {
+fn result(Call { id, result, .. }: &Call) -> Lean<'_> {
     let output = match result.files.as_slice() {
-        [] => json!(result.text),
-        files => [json!({ "type": "input_text", "text": result.text })]
-            .into_iter()
-            .chain(files.iter().map(file))
-            .collect(),
+        [] => Lean::Text(&result.text),
+        files => Lean::List([input_text(&result.text)].into_iter().chain(files.iter().map(file)).collect()),
     };
-    json!({ "type": "function_call_output", "call_id": id, "output": output })
+    with(json!({ "type": "function_call_output", "call_id": id }), "output", output)
 }

@@ -4,10 +4,11 @@
 use super::effect::Socket;
 use super::io::Io;
 use super::transcript;
-use super::transcript_store::TranscriptStore;
-use super::writes::Writes;
+use super::transcript_store::{Revision, TranscriptStore};
+use super::writes::{Owed, Writes};
 use crate::account::Purpose;
 use crate::job::JobId;
+use crate::text::to_json;
 use crate::turn::{Driver, Output};
 use crate::wire::{Body, RequestError, Role, UiMessage};
 use serde_json::value::RawValue;
@@ -28,39 +29,61 @@ pub(super) fn reserve(
 ) -> Result<JobId, RequestError> {
     io.agent.readiness()?;
     let body = Body::parse(body)?;
-    let bytes = TranscriptStore::with_request(&body, io)?.map_or(0, |revision| revision.json.len());
+    let bytes = TranscriptStore::bytes_with_request(&body, io)?;
     let purpose = if body.continued().is_some() { Purpose::Continuation } else { Purpose::Turn };
     Ok(store.reserve(purpose, from, bytes, io))
 }
 
-/// `message` is the id of the reply. After an error, nothing has changed.
+/// For a request that holds its own history. `message` is the id of the reply. After an error, nothing has changed.
 pub(super) fn open(
     from: &Socket,
     body: Body,
     message: &str,
     writes: &mut Writes,
-    store: &mut TranscriptStore,
     io: &mut Io,
 ) -> Result<Opened, RequestError> {
-    let revision = TranscriptStore::with_request(&body, io)?;
-    let mut history = match &revision {
-        Some(revision) => transcript::messages(&revision.json),
-        None => body.messages.clone(),
-    };
+    let owed = writes.owed(&body.messages, &[], from, io);
+    start(from, body, &owed, message, writes, io)
+}
+
+/// The same for one whose history is the transcript, which takes its messages in.
+pub(super) fn open_stored(
+    from: &Socket,
+    text: String,
+    message: &str,
+    (writes, store): (&mut Writes, &mut TranscriptStore),
+    io: &mut Io,
+) -> Result<Opened, RequestError> {
+    let body = Body::parse(&text)?;
+    let Revision { json, results_cut } = TranscriptStore::with_request(&body, io)?;
+    let history = transcript::messages(&json);
     let owed = writes.owed(&body.messages, &history, from, io);
-    let recap = writes.recap(&owed);
+    // Either may be 16 MB, and the turn is about to make a third copy.
+    let rest = to_json(&body.with_messages(Vec::new()));
+    drop(text);
+    let opened = start(from, Body::parse(&rest)?.with_messages(history), &owed, message, writes, io)?;
+    store.save(json, io);
+    Ok(Opened { owner_is_behind: owed.is_page_behind || results_cut, ..opened })
+}
+
+fn start(
+    from: &Socket,
+    body: Body,
+    owed: &Owed,
+    message: &str,
+    writes: &mut Writes,
+    io: &mut Io,
+) -> Result<Opened, RequestError> {
+    let recap = writes.recap(owed);
+    let mut body: Body = body;
     let is_from_person =
         |message: &&RawValue| UiMessage::read(message).is_some_and(|read| read.role == Role::User);
     if let Some(recap) = &recap
-        && let Some(at) = history.iter().rposition(is_from_person)
+        && let Some(at) = body.messages.iter().rposition(is_from_person)
     {
-        history.insert(at, recap);
+        body.messages.insert(at, recap);
     }
-    let body = body.with_messages(history);
     let mut driver = Driver::open(io.agent.clone(), from.user.clone(), io.ids.fork(), io.now, body)?;
-    let retold = writes.retell(&owed, from, message, &mut driver);
-    let owner_is_behind =
-        owed.is_page_behind || revision.as_ref().is_some_and(|revision| revision.results_cut);
-    revision.into_iter().for_each(|revision| store.save(revision.json, io));
-    Ok(Opened { driver, retold, owner_is_behind })
+    let retold = writes.retell(owed, from, message, &mut driver);
+    Ok(Opened { driver, retold, owner_is_behind: false })
 }

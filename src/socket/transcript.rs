@@ -103,6 +103,17 @@ impl<'a> Transcript<'a> {
         Self(messages(text).into_iter().map(|message| Entry::new(message.get())).collect())
     }
 
+    /// Copies what it still borrows from the stored text, so that this can be dropped before the new text is built.
+    pub(super) fn detach<'b>(self, request: &[&'b RawValue]) -> Transcript<'b> {
+        let sent: BTreeMap<_, _> =
+            request.iter().map(|message| (message.get().as_ptr(), message.get())).collect();
+        let detached = |Entry { id, json }| match sent.get(&json.as_ptr()) {
+            Some(message) => Entry { id, json: Cow::Borrowed(*message) },
+            None => Entry { id, json: json.into_owned().into() },
+        };
+        Transcript(self.0.into_iter().map(detached).collect())
+    }
+
     pub(super) fn bytes(&self) -> usize {
         self.0.iter().map(|entry| entry.json.len() + 1).sum::<usize>() + 1
     }

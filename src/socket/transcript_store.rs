@@ -8,6 +8,8 @@ use crate::account::{Purpose, Query, ThreadSize, Verdict};
 use crate::job::{JobId, Work};
 use crate::limits;
 use crate::wire::{Body, Chunk, Notice, RequestError, ToolResult};
+use serde_json::value::RawValue;
+use std::collections::BTreeSet;
 
 pub(super) const KEY: &str = "transcript";
 /// A request tells the account the exact size. In between, it is told only of a change this large.
@@ -34,18 +36,32 @@ pub(super) struct TranscriptStore {
 }
 
 impl Revision {
-    fn of(mut transcript: Transcript) -> Self {
-        let results_cut = transcript.cut_results();
+    fn of(transcript: &Transcript, results_cut: bool) -> Self {
         Self { json: transcript.to_json(), results_cut }
     }
+}
 
-    fn within_limit(mut transcript: Transcript) -> Result<Self, RequestError> {
-        let results_cut = transcript.cut_results();
-        if transcript.bytes() > limits::FRAME_BYTES {
-            return Err(RequestError::TooLarge);
-        }
-        Ok(Self { json: transcript.to_json(), results_cut })
+/// Gives `read` the stored transcript with `messages` merged in, and whether results were cut to make room.
+/// `removed` comes with a request, and not with messages that were only set.
+fn merged<T>(
+    messages: &[&RawValue],
+    removed: Option<&BTreeSet<String>>,
+    io: &Io,
+    read: impl FnOnce(&Transcript, bool) -> T,
+) -> Result<T, RequestError> {
+    let stored = io.load(KEY).unwrap_or_default();
+    let mut transcript = Transcript::read(&stored);
+    match removed {
+        Some(removed) => transcript.take_request(messages, removed),
+        None => _ = transcript.merge(messages),
     }
+    let results_cut = transcript.cut_results();
+    if transcript.bytes() > limits::FRAME_BYTES {
+        return Err(RequestError::TooLarge);
+    }
+    let transcript = transcript.detach(messages);
+    drop(stored);
+    Ok(read(&transcript, results_cut))
 }
 
 fn size(from: &Socket, bytes: usize) -> ThreadSize {
@@ -54,21 +70,12 @@ fn size(from: &Socket, bytes: usize) -> ThreadSize {
 
 impl TranscriptStore {
     /// The transcript with a request's messages in it.
-    pub(super) fn with_request(body: &Body, io: &Io) -> Result<Option<Revision>, RequestError> {
-        if !io.agent.keeps_history() {
-            return Ok(None);
-        }
-        let stored = io.load(KEY).unwrap_or_default();
-        let mut transcript = Transcript::read(&stored);
-        transcript.take_request(&body.messages, &body.removed());
-        Revision::within_limit(transcript).map(Some)
+    pub(super) fn with_request(body: &Body, io: &Io) -> Result<Revision, RequestError> {
+        merged(&body.messages, Some(&body.removed()), io, Revision::of)
     }
 
-    fn with_messages(messages: &str, io: &Io) -> Option<Revision> {
-        let stored = io.load(KEY).unwrap_or(EMPTY.into());
-        let mut transcript = Transcript::read(&stored);
-        transcript.merge(&transcript::messages(messages));
-        Revision::within_limit(transcript).ok().filter(|revision| revision.json != stored)
+    pub(super) fn bytes_with_request(body: &Body, io: &Io) -> Result<usize, RequestError> {
+        merged(&body.messages, Some(&body.removed()), io, |transcript, _| transcript.bytes())
     }
 
     /// Asks the account for leave to store a transcript of this size.
@@ -101,7 +108,8 @@ impl TranscriptStore {
             let stored = io.load(KEY).unwrap_or_default();
             let mut transcript = Transcript::read(&stored);
             change(&mut transcript);
-            Revision::of(transcript)
+            let results_cut = transcript.cut_results();
+            Revision::of(&transcript, results_cut)
         };
         self.save(json, io);
         results_cut
@@ -122,17 +130,23 @@ impl TranscriptStore {
     /// Takes the messages of the hook's `setMessages`.
     pub(super) fn sync(&mut self, from: &Socket, messages: &str, io: &mut Io) {
         self.cancel_sync();
-        let Some(revision) = io.agent.keeps_history().then(|| Self::with_messages(messages, io)).flatten()
-        else {
+        let list = transcript::messages(messages);
+        if list.is_empty() || !io.agent.keeps_history() {
             return;
-        };
-        if !io.agent.settings.counts_transcripts() {
-            return self.save(revision.json, io);
         }
-        let bytes = revision.json.len();
-        drop(revision);
-        let job = self.reserve(Purpose::Sync, from, bytes, io);
-        self.sync = Some(Sync { job, from: from.id, messages: messages.to_owned() });
+        if !io.agent.settings.counts_transcripts() {
+            return self.save_messages(&list, io);
+        }
+        if let Ok(bytes) = merged(&list, None, io, |transcript, _| transcript.bytes()) {
+            let job = self.reserve(Purpose::Sync, from, bytes, io);
+            self.sync = Some(Sync { job, from: from.id, messages: messages.to_owned() });
+        }
+    }
+
+    fn save_messages(&mut self, messages: &[&RawValue], io: &mut Io) {
+        if let Ok(revision) = merged(messages, None, io, Revision::of) {
+            self.save(revision.json, io);
+        }
     }
 
     /// For when something newer has come.
@@ -143,11 +157,7 @@ impl TranscriptStore {
     pub(super) fn verdict(&mut self, job: JobId, verdict: &Verdict, io: &mut Io) {
         let Some(Sync { from, messages, .. }) = self.sync.take_if(|sync| sync.job == job) else { return };
         let why = match verdict {
-            Verdict::Granted => {
-                return Self::with_messages(&messages, io)
-                    .into_iter()
-                    .for_each(|new| self.save(new.json, io));
-            }
+            Verdict::Granted => return self.save_messages(&transcript::messages(&messages), io),
             Verdict::Denied(sentence) => sentence,
             Verdict::Catalog(_) | Verdict::Unavailable => "The account could not be reached.",
         };

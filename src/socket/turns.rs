@@ -111,13 +111,12 @@ impl Turns {
         self.transcript.cancel_sync();
         let message_id = body.reply_id().unwrap_or_else(|| io.ids.next());
         let stream = Stream::new(id, message_id, Link::Attached { socket: from.id, asked: true });
+        let can_start = self.finishing.is_none() && !io.agent.keeps_history();
+        let opened = can_start.then(|| request::open(from, body, stream.message_id(), &mut self.writes, io));
         let bystanders = io.sockets.iter().map(|other| other.tab.clone()).filter(|other| *other != from.tab);
         self.open = Some(OpenTurn::new(from.tab.clone(), bystanders.collect(), io.now, State::Over, stream));
         self.checkpoint.is_stale = true;
-        let can_start = self.finishing.is_none() && !io.agent.settings.counts_transcripts();
-        if can_start {
-            self.start(from, Ok(body), io);
-        }
+        opened.into_iter().for_each(|opened| self.start(opened, io));
         can_start
     }
 
@@ -141,10 +140,18 @@ impl Turns {
             None if io.agent.settings.counts_transcripts() => {
                 return match request::reserve(&from, &body, &mut self.transcript, io) {
                     Ok(job) => open.state = State::Queued { from, body, admission: Some(job) },
-                    Err(error) => self.start(&from, Err(error), io),
+                    Err(error) => self.start(Err(error), io),
                 };
             }
-            None | Some(Verdict::Granted) => return self.start(&from, Body::parse(&body), io),
+            None | Some(Verdict::Granted) => {
+                let (message, writes) = (open.stream.message_id(), &mut self.writes);
+                let opened = if io.agent.keeps_history() {
+                    request::open_stored(&from, body, message, (writes, &mut self.transcript), io)
+                } else {
+                    Body::parse(&body).and_then(|body| request::open(&from, body, message, writes, io))
+                };
+                return self.start(opened, io);
+            }
             Some(Verdict::Denied(sentence)) => (OVER_LIMIT, sentence),
             Some(_) => ("account", Fault::Unavailable.sentence().to_owned()),
         };
@@ -158,12 +165,9 @@ impl Turns {
         self.checkpoint.is_stale = true;
     }
 
-    fn start(&mut self, from: &Socket, body: Result<Body, RequestError>, io: &mut Io) {
+    fn start(&mut self, opened: Result<Opened, RequestError>, io: &mut Io) {
         let Some(open) = &mut self.open else { return };
-        let message = open.stream.message_id();
-        match body
-            .and_then(|body| request::open(from, body, message, &mut self.writes, &mut self.transcript, io))
-        {
+        match opened {
             Ok(Opened { mut driver, retold, owner_is_behind }) => {
                 open.owner_is_behind = owner_is_behind;
                 retold.into_iter().for_each(|output| open.stream.write(output, io));

@@ -3,7 +3,7 @@
 use super::{Role, UiMessage};
 use crate::limits;
 use crate::settings::SettingError;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::collections::BTreeMap;
 
@@ -180,7 +180,7 @@ pub(crate) fn cause(error: &serde_json::Error) -> String {
 }
 
 /// The body of a chat request, over the socket or HTTP.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
 pub(crate) struct Body<'a> {
     pub messages: Vec<&'a RawValue>,

@@ -34,7 +34,7 @@ test.concurrent("a model's failure is an error event, and a bad request names it
     post({ messages: [userMessage(rig.script(httpError(401)).opening())] }),
   );
   expect(failed.headers.get("x-vercel-ai-ui-message-stream")).toBe("v1");
-  expect(await failed.text()).toMatch(
+  expect((await failed.text()).replaceAll(/^:\n\n/gm, "")).toMatch(
     /^data: {"type":"error","errorText":"The assistant[^"]+"}\n\ndata: \[DONE]\n\n$/,
   );
   const bad = await worker.fetch("/api/chat", post({}));

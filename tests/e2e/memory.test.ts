@@ -1,8 +1,9 @@
 // Wasm memory with HISTORY=server. It never shrinks, so its size at the end is its peak. An isolate has 128 MB.
 
-import { expect, type TestContext } from "vitest";
+import { expect } from "vitest";
 import { start } from "../bench/contenders.ts";
 import { call, hold, say, test, userMessage } from "./support/index.ts";
+import type { PageGlobals } from "./support/page-contract.ts";
 import { type Rig, workingVars } from "./support/rig.ts";
 import { openSocket, type Socket } from "./support/socket.ts";
 
@@ -10,7 +11,7 @@ const MB = 1e6;
 const SLOW = { timeout: 300_000 };
 const clientTools = [{ name: "read" }];
 
-async function probed(rig: Rig, onTestFinished: TestContext["onTestFinished"]) {
+async function probed(rig: Rig) {
   const vars = {
     ...workingVars(rig.model),
     HISTORY: "server",
@@ -18,7 +19,7 @@ async function probed(rig: Rig, onTestFinished: TestContext["onTestFinished"]) {
     MODEL_CONTEXT_TOKENS: "120000",
   };
   const worker = await start("lendhand", rig.model.baseUrl, true, vars);
-  onTestFinished(worker.close);
+  rig.adopt(worker);
   return { worker, peak: async () => ((await worker.probe()).wasmBytes ?? Number.NaN) / MB };
 }
 
@@ -31,8 +32,6 @@ async function answer(socket: Socket, output: unknown) {
   await socket.frames.end(ends);
 }
 
-const rows = (bytes: number) =>
-  Array.from({ length: bytes / 40 }, (_, n) => ({ id: 100_000 + n, name: "Zoë", late: true }));
 const photo = (bytes: number) => ({
   type: "file",
   mediaType: "image/png",
@@ -42,24 +41,29 @@ const photo = (bytes: number) => ({
 test(
   "four results of 8 MB stay within the transcript's limit, and the thread goes on",
   SLOW,
-  async ({ rig, onTestFinished }) => {
-    const { worker, peak } = await probed(rig, onTestFinished);
+  async ({ rig }) => {
+    const { worker, peak } = await probed(rig);
     const script = rig.script(
       ...[1, 2, 3, 4].map((page) => call("read", { page })),
       say("Read."),
       say("Yes."),
     );
-    const socket = await openSocket(worker.url);
-    socket.request({ messages: [userMessage(script.opening())], clientTools });
-    await socket.frames.end();
-    for (let n = 0; n < 4; n++) await answer(socket, rows(8 * MB));
-    const served = await (await worker.fetch(`/agents/chat/${socket.thread}/get-messages`)).text();
-    const held = socket.frames.ofType("chat_messages").at(-1)?.messages as object[];
-    expect([served.length < 11 * MB, JSON.stringify(held).length]).toEqual([true, served.length]);
-    socket.request({ messages: [...held, userMessage("All?")] });
-    await socket.frames.end(5);
-    expect(socket.frames.text).toBe("Read.Yes.");
-    console.log("PEAK rows", await peak());
+    const chat = await rig.chat({ tools: { read: {} } });
+  await chat.send(script.opening());
+  for (let n = 0; n < 4; n++) {
+    await chat.frames.end(n);
+    await chat.page.evaluate((id) => {
+      const output = Array.from({ length: 210_000 }, (_, n) => ({ id: 100_000 + n, name: "Zoë", late: true }));
+      (globalThis as unknown as PageGlobals).controls?.answer(id, { output });
+    }, String(chat.frames.chunks("tool-input-available")[n]?.toolCallId));
+  }
+  await chat.frames.end(4);
+  await chat.page.waitForFunction(() => !(globalThis as unknown as PageGlobals).controls?.state().busy);
+  await chat.send("All?");
+  await chat.frames.end(5);
+  const served = await (await worker.fetch(`/agents/chat/${chat.thread}/get-messages`)).text();
+  expect([chat.frames.text, Math.round(served.length / MB)]).toEqual(["Read.Yes.", 8]);
+  console.log("PEAK rows", await peak());
     expect(await peak()).toBeLessThan(80);
   },
 );
@@ -71,8 +75,8 @@ test.for([
 ] as const)(
   "a conversation at the limit, of %s, takes under 80 MB, and three take under 128",
   SLOW,
-  async ([name, parts], { rig, onTestFinished }) => {
-    const { worker, peak } = await probed(rig, onTestFinished);
+  async ([name, parts], { rig }) => {
+    const { worker, peak } = await probed(rig);
     async function converse(count: number) {
       const gate = hold();
       const threads = [];

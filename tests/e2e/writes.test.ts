@@ -109,8 +109,6 @@ test.concurrent("hanging up in the first of four writes starts no other", async 
   const hangUp = post(worker.url, rig.script(["a", "b", "c", "d"].map(revise)).opening());
   await started();
   await hangUp();
-  // A later request is answered only after the hang-up has been heard.
-  await worker.fetch("/health");
   finish();
   await eventually(() => expect(worker.logs()).toContain('"outcome":"stopped"'));
   expect(asked).toEqual(["a"]);

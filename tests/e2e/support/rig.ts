@@ -77,11 +77,17 @@ export class Rig {
     return this.worker();
   }
 
+  /** Like `ownWorker`, for one that the test has started. */
+  adopt(worker: Worker) {
+    this.#own.push(worker);
+    this.#used.add(worker);
+  }
+
   /** Later chats and sockets reach the Worker over this line. */
   async line(): Promise<Line> {
     const worker = await this.worker();
     const line = await openLine(worker.url);
-    this.#own.push({ ...worker, url: line.url, close: line.close });
+    this.adopt({ ...worker, url: line.url, close: line.close });
     return line;
   }
 
