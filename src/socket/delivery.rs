@@ -139,6 +139,8 @@ impl Delivery {
         if owner == from.tab || !bystanders.contains(&from.tab) || stream.delivered {
             return;
         }
+        // The hook has been told that the old id has ended.
+        stream.id = io.ids.next();
         if was_at_work {
             stream.end(Ending::Failed(ELSEWHERE.to_owned()));
         }

@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { eventually, openHost, say, test, userMessage } from "./support/index.ts";
+import { eventually, JWT_VARS, openHost, say, test, tokenFor, userMessage } from "./support/index.ts";
 import { ROOT } from "./support/stage.ts";
 
 const sample = (name: string) => readFileSync(join(ROOT, "tests/formats", name), "utf8");
@@ -46,6 +46,34 @@ test.concurrent("format 1 of a chat and a hub opens whole", async ({ rig }) => {
   const spent = await rig.socket();
   spent.request({ messages: [userMessage("More")] });
   expect((await spent.frames.end()).body).toContain("today's limit");
+});
+
+test.concurrent("format 1 with an untold write, a last reply and counted transcripts opens whole", async ({
+  rig,
+}) => {
+  const worker = await rig.ownWorker({ ...JWT_VARS, HISTORY: "server", STORAGE_MB: "1" });
+  const query = { token: await tokenFor("ada"), _pk: "a" };
+  await rig.socket({ thread: "old", query });
+  await (await rig.socket({ agent: "thread-hub", query })).call("list");
+  await worker.kill();
+  worker.replace(sample("1-chat-untold.sql").replaceAll("1800000000000", `${Date.now() - 600_000}`));
+  worker.replace(sample("1-hub-sizes.sql"), "ThreadHub");
+  await worker.restart();
+
+  const chat = await rig.socket({ thread: "old", query });
+  chat.send("stream_resume_request");
+  await chat.frames.end(1);
+  expect([chat.frames.text, chat.frames.chunks("data-proposal")]).toMatchObject([
+    "The end.",
+    [{ data: { proposal: { baseRevision: 2 } } }],
+  ]);
+  const other = await rig.socket({ query });
+  other.request({ messages: [userMessage("More")] });
+  expect((await other.frames.end()).body).toContain("limit of 1 MB");
+  await (await rig.socket({ agent: "thread-hub", query })).call("delete", "old");
+  other.request({ messages: [userMessage(rig.script(say("Room.")).opening())] });
+  await other.frames.end(1);
+  expect(other.frames.text).toBe("Room.");
 });
 
 test.concurrent("an object from a later release is refused and left as it is", async ({ rig }) => {

@@ -49,21 +49,27 @@ test(
       say("Yes."),
     );
     const chat = await rig.chat({ tools: { read: {} } });
-  await chat.send(script.opening());
-  for (let n = 0; n < 4; n++) {
-    await chat.frames.end(n);
-    await chat.page.evaluate((id) => {
-      const output = Array.from({ length: 210_000 }, (_, n) => ({ id: 100_000 + n, name: "Zoë", late: true }));
-      (globalThis as unknown as PageGlobals).controls?.answer(id, { output });
-    }, String(chat.frames.chunks("tool-input-available")[n]?.toolCallId));
-  }
-  await chat.frames.end(4);
-  await chat.page.waitForFunction(() => !(globalThis as unknown as PageGlobals).controls?.state().busy);
-  await chat.send("All?");
-  await chat.frames.end(5);
-  const served = await (await worker.fetch(`/agents/chat/${chat.thread}/get-messages`)).text();
-  expect([chat.frames.text, Math.round(served.length / MB)]).toEqual(["Read.Yes.", 8]);
-  console.log("PEAK rows", await peak());
+    await chat.send(script.opening());
+    for (let n = 0; n < 4; n++) {
+      await chat.frames.end(n);
+      await chat.page.evaluate(
+        (id) => {
+          const output = Array.from({ length: 210_000 }, (_, n) => ({
+            id: 100_000 + n,
+            name: "Zoë",
+            late: true,
+          }));
+          (globalThis as unknown as PageGlobals).controls?.answer(id, { output });
+        },
+        String(chat.frames.chunks("tool-input-available")[n]?.toolCallId),
+      );
+    }
+    await chat.frames.end(4);
+    await chat.page.waitForFunction(() => !(globalThis as unknown as PageGlobals).controls?.state().busy);
+    await chat.send("All?");
+    await chat.frames.end(5);
+    const served = await (await worker.fetch(`/agents/chat/${chat.thread}/get-messages`)).text();
+    expect([chat.frames.text, Math.round(served.length / MB)]).toEqual(["Read.Yes.", 8]);
     expect(await peak()).toBeLessThan(80);
   },
 );
@@ -75,7 +81,7 @@ test.for([
 ] as const)(
   "a conversation at the limit, of %s, takes under 80 MB, and three take under 128",
   SLOW,
-  async ([name, parts], { rig }) => {
+  async ([, parts], { rig }) => {
     const { worker, peak } = await probed(rig);
     async function converse(count: number) {
       const gate = hold();
@@ -101,10 +107,8 @@ test.for([
       await Promise.all(rest);
     }
     await converse(1);
-    console.log("PEAK", name, await peak());
     expect(await peak()).toBeLessThan(80);
     await converse(3);
-    console.log("PEAK 3", name, await peak());
     expect(await peak()).toBeLessThan(128);
   },
 );

@@ -70,27 +70,39 @@ test.concurrent.for([
   },
 );
 
-test.concurrent("after Stop during a revision the client package shows it", async ({
-  rig,
-  onTestFinished,
-}) => {
-  const { worker, started, finish } = await slowBackend(rig, onTestFinished);
-  const script = rig.script(revise("pie"), revise("tea"), say("Both."));
-  const form = await rig.tab();
-  const query = new URLSearchParams({ worker: worker.url, token: "none", thread: randomUUID() });
-  await form.page.goto(`${await rig.site(join(import.meta.dirname, "support/form-page.tsx"))}/?${query}`);
-  const shows = (dishes: string) =>
-    eventually(async () => expect(await form.page.locator("h1").innerText()).toBe(dishes));
-  await form.say(script.opening());
-  await started();
-  await form.press("Stop");
-  await form.frames.end();
-  finish();
-  await shows("soup,pie");
-  await form.say("And tea");
-  await shows("soup,pie,tea");
-  expect((await script.request(2)).texts("assistant")[0]).toBe('[revised the proposal: "Added pie."]');
-});
+test.concurrent.for([
+  ["Stop", "socket"],
+  ["Stop", "http"],
+  ["a new message", "socket"],
+  ["a new message", "http"],
+] as const)(
+  "after %s during a revision the client package shows it (%s)",
+  async ([how, transport], { rig, onTestFinished }) => {
+    const { worker, started, finish } = await slowBackend(rig, onTestFinished);
+    // The mock takes the oldest script whose tag it finds. Over HTTP the first turn may get as far as its next step.
+    const second = rig.script(revise("tea"), say("Both."));
+    const first = rig.script(revise("pie"), hold());
+    const form = await rig.tab();
+    const query = new URLSearchParams({ worker: worker.url, token: "none", thread: randomUUID(), transport });
+    await form.page.goto(`${await rig.site(join(import.meta.dirname, "support/form-page.tsx"))}/?${query}`);
+    const shows = (dishes: string) =>
+      eventually(async () => expect(await form.page.locator("h1").innerText()).toBe(dishes));
+    await form.say(first.opening());
+    await started();
+    if (how === "Stop") {
+      await form.press("Stop");
+      if (transport === "socket") await form.frames.end();
+      finish();
+      await shows("soup,pie");
+    }
+    await form.say(second.opening("And tea"));
+    if (transport === "socket") await form.frames.end();
+    finish();
+    await shows("soup,pie,tea");
+    await form.sees("Both.");
+    expect(second.requests[0]?.texts("assistant")[0]).toContain('[revised the proposal: "Added pie."]');
+  },
+);
 
 function post(url: string, text: string) {
   const abort = new AbortController();

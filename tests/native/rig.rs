@@ -79,20 +79,6 @@ impl Rig {
     }
 
     pub fn input(&mut self, input: Input) {
-        if std::env::var_os("TRACE").is_some() {
-            println!(
-                ">> {}",
-                format!("{input:?}{}", if self.chat.is_none() { " (RESTORED)" } else { "" })
-                    .replace("\\", "")
-                    .chars()
-                    .rev()
-                    .take(150)
-                    .collect::<Vec<_>>()
-                    .into_iter()
-                    .rev()
-                    .collect::<String>()
-            );
-        }
         let seed = self.count();
         let restore = || {
             Chat::restore(
@@ -106,13 +92,6 @@ impl Rig {
         let effects = chat.handle(self.now, input, &self.store);
         self.chat = Some(chat);
         for effect in effects.into_iter().flat_map(self.sabotage) {
-            if let (Effect::Send(s, t), true) = (&effect, std::env::var_os("TRACE").is_some()) {
-                println!(
-                    "   << {} {}",
-                    s.0,
-                    t.replace("\\", "").chars().skip(18).take(170).collect::<String>()
-                );
-            }
             match effect {
                 Effect::Save(key, text) => {
                     self.writes += 1;

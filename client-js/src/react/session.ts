@@ -93,12 +93,19 @@ export function useSession(client: Lendhand, thread: string, given: Lent): Sessi
       if (lent.current.run) await answer(await lent.current.run(call).catch(failure));
     }
 
-    const sendMessage: Session["sendMessage"] = (message, options) => {
-      abandonCalls();
-      const { loan } = lent.current;
-      loan?.asked();
-      return link.current.chat.sendMessage(loan && message ? withRan(message, loan) : message, options);
-    };
+    /** Runs `next` at once, unless a write is under way. The turn is then stopped as soon as that has ended. */
+    function afterWrite(next: () => Promise<void>): Promise<void> {
+      const write = link.current.write?.();
+      return write ? write.then(() => link.current.chat.stop()).then(next) : next();
+    }
+
+    const sendMessage: Session["sendMessage"] = (message, options) =>
+      afterWrite(() => {
+        abandonCalls();
+        const { loan } = lent.current;
+        loan?.asked();
+        return link.current.chat.sendMessage(loan && message ? withRan(message, loan) : message, options);
+      });
     const regenerate: Session["regenerate"] = (options) => {
       lent.current.loan?.asked();
       return link.current.chat.regenerate(options);
@@ -110,10 +117,11 @@ export function useSession(client: Lendhand, thread: string, given: Lent): Sessi
         for (const { id } of before) if (!kept.has(id)) removed.push(id);
         return after;
       });
-    const stop = (): Promise<void> => {
-      abandonCalls();
-      return link.current.chat.stop();
-    };
+    const stop = (): Promise<void> =>
+      afterWrite(() => {
+        abandonCalls();
+        return link.current.chat.stop();
+      });
     return { start, overrides: { addToolOutput, sendMessage, regenerate, setMessages, stop } };
   }, [lent, link, removed]);
 

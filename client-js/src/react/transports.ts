@@ -4,10 +4,11 @@ import { type UseChatHelpers, useChat } from "@ai-sdk/react";
 import { useAgentChat } from "@cloudflare/ai-chat/react";
 import type { AgentClient } from "agents/client";
 import { DefaultChatTransport, lastAssistantMessageIsCompleteWithToolCalls, type UIMessage } from "ai";
-import { useCallback, useEffect, useMemo } from "react";
+import { useCallback, useEffect, useMemo, useState } from "react";
 import type { Catalog } from "../app/catalog.ts";
 import { internalsOf, type Lendhand } from "../client.ts";
 import { onNotice } from "../connection.ts";
+import { PendingWrite } from "../pending-write.ts";
 import type { ToolSpec } from "../tools.ts";
 
 /** Read at the moment of sending, so never stale. */
@@ -25,6 +26,8 @@ export interface Link {
   open(): () => void;
   /** Tells the server that this call will get no answer. */
   abandon(call: string): void;
+  /** Settles once the outcome of the write that is under way has come. Absent if interrupting would lose none. */
+  write?(): Promise<void> | undefined;
 }
 
 export function useSocket(client: Lendhand, thread: string, outgoing: Outgoing): Link {
@@ -138,12 +141,18 @@ export function useHttp(client: Lendhand, thread: string, outgoing: Outgoing): L
       }),
     [connection, outgoing],
   );
+  const [write] = useState(() => new PendingWrite());
   const chat = useChat({
     id: JSON.stringify([client.user, thread]),
     transport,
     throttle: 50,
-    onData: outgoing.onData,
+    onData(chunk) {
+      if (chunk.type === "data-started") write.start();
+      outgoing.onData(chunk);
+    },
+    onToolCall: write.end,
+    onFinish: write.end,
     sendAutomaticallyWhen: lastAssistantMessageIsCompleteWithToolCalls,
   });
-  return { chat, open: alwaysOpen, abandon: nothing };
+  return { chat, open: alwaysOpen, abandon: nothing, write: () => write.ended };
 }

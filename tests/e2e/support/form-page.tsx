@@ -36,7 +36,13 @@ const app = createApp({
     subscribe: () => () => {},
   },
 });
-const client = createLendhand({ app, url: settings.worker, user: "cook", token: () => settings.token });
+const client = createLendhand({
+  app,
+  url: settings.worker,
+  user: "cook",
+  transport: settings.transport as "http" | undefined,
+  token: () => settings.token,
+});
 
 function Form() {
   return <output>{JSON.stringify(useDraft(RECIPE)?.value)}</output>;

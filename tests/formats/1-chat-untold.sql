@@ -1,0 +1,5 @@
+CREATE TABLE format (version INTEGER NOT NULL);
+INSERT INTO format VALUES (1);
+CREATE TABLE kept (key TEXT NOT NULL, part INTEGER NOT NULL, data TEXT NOT NULL, PRIMARY KEY (key, part)) WITHOUT ROWID;
+INSERT INTO kept VALUES ('writes', 0, '[{"write":{"call":{"id":"UX1czxT1f","name":"revise-proposal","input":{"request":"a"},"seal":null},"base":"2cc0b7436111e27f6f8c4080028b171a55b95a0e81829e821c1fe6ded74000a5"},"state":{"done":{"output":{"revised":"Added."},"failed":false,"payload":null,"proposal":{"baseRevision":2,"items":["by hand","a"],"kind":"list"}}},"tab":"a","since":1800000000000,"message":"UX1czxT1f","receipt":"unconfirmed","answered":false}]');
+INSERT INTO kept VALUES ('replies', 0, '[{"tab":"a","ended":1800000000000,"stream":{"id":"request-3","log":[{"type":"start","messageId":"M4sYtXP9A"},{"type":"start-step"},{"type":"text-start","id":"1"},{"type":"text-delta","id":"1","delta":"The end."},{"type":"text-end","id":"1"},{"type":"finish-step"},{"type":"finish","finishReason":"stop"}],"ending":"answered","delivered":true,"told":[1]}}]');
