@@ -43,10 +43,10 @@ macro_rules! __object {
             use ::worker::web_sys::WebSocket;
 
             #[wasm_bindgen(
-                                                wasm_bindgen = ::worker::wasm_bindgen,
-                                                wasm_bindgen_futures = ::worker::wasm_bindgen_futures,
-                                                js_sys = ::worker::js_sys
-                                            )]
+                                                        wasm_bindgen = ::worker::wasm_bindgen,
+                                                        wasm_bindgen_futures = ::worker::wasm_bindgen_futures,
+                                                        js_sys = ::worker::js_sys
+                                                    )]
             #[allow(missing_docs)]
             impl $class {
                 #[wasm_bindgen(js_name = webSocketMessage)]

@@ -2,7 +2,7 @@
 
 use crate::limits;
 use crate::schema::{Refusal, Schema};
-use crate::text::sha256;
+use crate::text::{sha256, to_json};
 use crate::wire::{self, Json, Route};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -78,7 +78,7 @@ impl Catalog {
                 let Value::Object(fields) = mended.entry(part).or_insert(json!({})) else { return };
                 let value = fields.entry(key).or_insert(text.as_str().into());
                 // Two values for one key have no one reading.
-                if value != text && value.to_string() != *text {
+                if value != text && to_json(value) != *text {
                     return;
                 }
             }

@@ -273,7 +273,7 @@ impl Turns {
                 Event::Errand(work) => _ = io.start(work),
                 Event::Run(work) => job = Some(io.start(work)),
                 Event::Write(write, work) => {
-                    self.writes.start(write, &open.owner, io.now);
+                    self.writes.start(*write, &open.owner, io.now);
                     job = Some(io.start(work));
                 }
                 Event::End(ending) => {

@@ -24,7 +24,7 @@ const UNKNOWN: &str = "The server was interrupted, so this may or may not have b
 #[serde(rename_all = "lowercase")]
 enum CallState {
     Running,
-    Done(Outcome),
+    Done(Box<Outcome>),
     /// It was running when our memory was lost.
     Unknown,
 }
@@ -62,7 +62,7 @@ impl Entry {
     fn outcome(&self) -> Option<Outcome> {
         match &self.state {
             CallState::Running => None,
-            CallState::Done(outcome) => Some(outcome.clone()),
+            CallState::Done(outcome) => Some((**outcome).clone()),
             CallState::Unknown => Some(Outcome {
                 output: json!({ "unanswered": true, "error": UNKNOWN }),
                 failed: true,
@@ -74,7 +74,7 @@ impl Entry {
     fn served(&self, with_proposal: bool) -> Option<Output> {
         let mut outcome = self.outcome()?;
         outcome.proposal.take_if(|_| !with_proposal);
-        Some(Output::Served(self.write.call.clone(), outcome))
+        Some(Output::Served(self.write.call.clone(), Box::new(outcome)))
     }
 }
 
@@ -127,15 +127,15 @@ impl Writes {
             (count, bytes) = (count + 1, bytes + json.len());
             count == 1 || count <= limits::UNTOLD_WRITES && bytes <= limits::UNTOLD_BYTES
         });
-        let mut kept: Vec<String> = fitting.collect();
-        kept.reverse();
-        if self.entries.drain(..self.entries.len() - kept.len()).count() > 0 {
+        let mut newest: Vec<String> = fitting.collect();
+        newest.reverse();
+        if self.entries.drain(..self.entries.len() - newest.len()).count() > 0 {
             io.push(Effect::Warn(
                 "Too many writes were waiting to be told, so the oldest were forgotten.".to_owned(),
             ));
         }
-        if std::mem::replace(&mut self.is_stored, !kept.is_empty()) || self.is_stored {
-            io.save(KEY, self.is_stored.then(|| format!("[{}]", kept.join(","))));
+        if std::mem::replace(&mut self.is_stored, !newest.is_empty()) || self.is_stored {
+            io.save(KEY, self.is_stored.then(|| format!("[{}]", newest.join(","))));
         }
     }
 
@@ -178,7 +178,7 @@ impl Writes {
         self.update(
             |entry| matches!(entry.state, CallState::Running),
             |entry| {
-                (entry.state, entry.since) = (CallState::Done(outcome.clone()), now);
+                (entry.state, entry.since) = (CallState::Done(Box::new(outcome.clone())), now);
                 message.inspect(|message| (*message).clone_into(&mut entry.message));
             },
         );
@@ -284,8 +284,8 @@ impl Writes {
                     outputs.extend(entry.served(false));
                 }
             }
-            if let (Some(base), CallState::Done(Outcome { proposal: Some(proposal), .. })) =
-                (&entry.write.base, &entry.state)
+            if let (Some(base), CallState::Done(outcome)) = (&entry.write.base, &entry.state)
+                && let Some(proposal) = &outcome.proposal
                 && driver.catch_up(base, proposal)
             {
                 outputs.push(Output::Revised { call: entry.id().to_owned(), proposal: proposal.clone() });

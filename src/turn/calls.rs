@@ -69,7 +69,7 @@ impl Turn {
                 return Next::Run(work);
             }
             let base = self.progress.page.as_ref().and_then(Page::proposal_version);
-            return Next::Write(Write { call, base }, work);
+            return Next::Write(Box::new(Write { call, base }), work);
         }
         if calls.browser.is_empty() {
             self.outputs.push(Output::StepEnd);
@@ -83,7 +83,7 @@ impl Turn {
     }
 
     /// A call is shown only with its output, since the hook would try to run one without.
-    pub(super) fn served(&mut self, mut calls: Calls, outcome: Outcome) -> Next {
+    pub(super) fn served(&mut self, mut calls: Calls, outcome: Box<Outcome>) -> Next {
         self.progress.strikes += u32::from(outcome.failed);
         if let Some(Cleared { call, .. }) = calls.server.pop_front() {
             let output = Json::of(&outcome.output);

@@ -19,7 +19,7 @@ pub(crate) enum Event {
     /// The next job. It may be aborted at any time.
     Run(Work),
     /// The next job, which writes. Once started it must be left to finish.
-    Write(Write, Work),
+    Write(Box<Write>, Work),
     End(Ending),
 }
 
@@ -35,7 +35,7 @@ pub(crate) enum Output {
     /// For the browser to run.
     Call(ShownCall),
     /// The server has run it.
-    Served(ShownCall, Outcome),
+    Served(ShownCall, Box<Outcome>),
     /// The proposal as this call left it.
     Revised {
         call: String,

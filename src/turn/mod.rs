@@ -46,7 +46,7 @@ pub(crate) const OVER_LIMIT: &str = "limit";
 /// What the turn needs next.
 enum Next {
     Run(Work),
-    Write(Write, Work),
+    Write(Box<Write>, Work),
     End(Ending),
 }
 
@@ -204,7 +204,7 @@ impl Turn {
             (Report::Responded(ending), Phase::Thinking(draft)) => self.conclude(*draft, ending),
             (Report::Served(served), Phase::Serving { calls, spent, .. }) => {
                 self.progress.tally.usage.add(spent.get());
-                self.served(calls, *served)
+                self.served(calls, served)
             }
             (Report::Verdict(verdict), Phase::Opening(from)) => self.go_on(from, Some(verdict)),
             (_, Phase::Opening(from)) => self.go_on(from, None),
