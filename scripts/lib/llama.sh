@@ -46,9 +46,10 @@ convert_model() (
   if ! conda_env convert python=3.12 pytorch-cpu transformers sentencepiece; then
     python3 -m venv "$work/python"
     PATH=$work/python/bin:$PATH
-    pip install --quiet torch transformers sentencepiece >&2
+    pip install --quiet torch transformers sentencepiece >&2 || die "The converter's Python packages did not install."
   fi
-  hf download --quiet "$LOCAL_MODEL" --local-dir "$work/model" >&2
+  hf download --quiet "$LOCAL_MODEL" --local-dir "$work/model" >&2 ||
+    die "$LOCAL_MODEL could not be downloaded. Try again later, or set GGUF to a model file of your own."
   { python "$LLAMA/source/convert_hf_to_gguf.py" "$work/model" --outtype bf16 --outfile "$work/whole.gguf" &&
     llama-quantize "$work/whole.gguf" "$work/small.gguf" Q4_0; } >"$LLAMA/convert.log" 2>&1 ||
     die "The conversion failed; see $LLAMA/convert.log"

@@ -20,7 +20,12 @@ async function probed(rig: Rig) {
   };
   const worker = await start("lendhand", rig.model.baseUrl, true, vars);
   rig.adopt(worker);
-  return { worker, peak: async () => ((await worker.probe()).wasmBytes ?? Number.NaN) / MB };
+  async function peak() {
+    const megabytes = ((await worker.probe()).wasmBytes ?? Number.NaN) / MB;
+    console.log(`Wasm memory: ${megabytes.toFixed(1)} MB`);
+    return megabytes;
+  }
+  return { worker, peak };
 }
 
 /** Answers the newest call, and reads the stream that follows. */

@@ -14,6 +14,7 @@ pub struct Browser {
     pub offers: Vec<(SocketId, Value)>,
     /// The page's own calls that were sent, whether or not they arrived.
     pub calls: Vec<(SocketId, Value)>,
+    arrived: Vec<Value>,
     pub ends: BTreeSet<(SocketId, String)>,
     /// The server's calls that the page shows, by amount. Tabs share them, as they share a store.
     pub shown: BTreeMap<u64, Value>,
@@ -59,6 +60,7 @@ impl Browser {
                 self.offers.push((socket, frame["id"].clone()));
             }
             let chunk = chunk_of(&frame);
+            self.arrived.extend(chunk.get("toolCallId").cloned());
             let messages = frame["messages"].as_array().into_iter().flatten();
             for call in messages.flat_map(|message| message["parts"].as_array().unwrap()).chain([&chunk]) {
                 let Some(amount) = call["input"]["amount"].as_u64() else { continue };
@@ -66,6 +68,12 @@ impl Browser {
                 self.shown.insert(amount, part);
             }
         }
+    }
+
+    /// Whether the call has reached the page, once all that is on its way to the socket has.
+    pub fn has_call(&mut self, socket: SocketId, id: &Value) -> bool {
+        self.receive(socket);
+        self.arrived.contains(id)
     }
 
     /// After Stop, the hook drops the rest of that stream.

@@ -133,11 +133,10 @@ impl Simulation {
 
     fn answer(&mut self, any: SocketId) {
         let recent = self.browser.calls.iter().rev().take(3).cloned().collect::<Vec<_>>();
-        let Some((holder, id)) = self.random.choice(recent).filter(|(to, _)| !self.browser.dead.contains(to))
+        let Some((holder, id)) = self.random.choice(recent).filter(|(to, id)| self.browser.has_call(*to, id))
         else {
             return;
         };
-        self.browser.receive(holder);
         let socket = if self.random.u8(..4) == 0 { any } else { holder };
         let state = (self.random.u8(..5) == 0).then_some("output-error");
         let result = json!({ "toolCallId": id, "output": 1, "state": state, "autoContinue": state.is_none(), "clientTools": paint() });
@@ -151,8 +150,8 @@ impl Simulation {
         let Some((socket, id)) = named.filter(|(socket, _)| !self.browser.dead.contains(socket)) else {
             return;
         };
-        if is_by_call {
-            self.browser.receive(socket);
+        if is_by_call && !self.browser.has_call(socket, &id) {
+            return;
         }
         self.browser.stop(socket, &id);
         self.rig.frame(socket, "chat_request_cancel", json!({ "id": id }));
