@@ -107,6 +107,10 @@ impl Store for Database {
     fn load(&self, key: &str) -> Option<String> {
         logged(self.text(key)).ok().flatten()
     }
+
+    fn save(&self, key: &str, text: Option<&str>) {
+        _ = logged(self.set_text(key, text.unwrap_or_default()));
+    }
 }
 
 impl Awake {
@@ -114,8 +118,6 @@ impl Awake {
         let effects = self.chat.borrow_mut().handle(now(), input, &self.database);
         for effect in effects {
             match effect {
-                Effect::Save(key, text) => drop(logged(self.database.save(key, &text))),
-                Effect::Remove(key) => drop(logged(self.database.remove(key))),
                 Effect::Send(socket, text) => self.sockets.send(socket, &text),
                 Effect::Broadcast(all, text) => {
                     all.into_iter().for_each(|socket| self.sockets.send(socket, &text))

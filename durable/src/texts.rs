@@ -17,7 +17,8 @@ struct Row {
 }
 
 impl Database {
-    pub(crate) fn save(&self, key: &str, text: &str) -> Result<()> {
+    /// Empty text removes the key.
+    pub(crate) fn set_text(&self, key: &str, text: &str) -> Result<()> {
         let (mut part, mut rest) = (0, text);
         while let Some((data, after)) = rest.split_at_checked(rest.floor_char_boundary(ROW_BYTES))
             && !data.is_empty()
@@ -29,10 +30,6 @@ impl Database {
             (part, rest) = (part + 1, after);
         }
         self.change("DELETE FROM kept WHERE key = ? AND part >= ?", [key.into(), part.into()])
-    }
-
-    pub(crate) fn remove(&self, key: &str) -> Result<()> {
-        self.change("DELETE FROM kept WHERE key = ?", [key.into()])
     }
 
     pub(crate) fn text(&self, key: &str) -> Result<Option<String>> {

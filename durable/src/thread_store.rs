@@ -61,6 +61,6 @@ impl ThreadStore for Database {
     }
 
     fn write(&self, key: &str, text: &str) -> Result<(), StoreError> {
-        logged(self.save(key, text))
+        logged(self.set_text(key, text))
     }
 }

@@ -21,10 +21,13 @@ pub struct Socket {
     pub user: User,
 }
 
-/// Reads back what [`Effect::Save`] wrote.
+/// Text by key. A chat writes to it directly, so that no large text waits in memory beside the
+/// next. The writes of one input must commit together, and before any of its effects.
 pub trait Store {
     /// The text under `key`, if any.
     fn load(&self, key: &str) -> Option<String>;
+    /// Replaces what is under `key`. `None` removes it.
+    fn save(&self, key: &str, text: Option<&str>);
 }
 
 /// Something that happened.
@@ -62,10 +65,6 @@ pub enum Input {
 
 /// Something for the driver to do.
 pub enum Effect {
-    /// Store text under a key, replacing what was there.
-    Save(&'static str, String),
-    /// Delete what is under a key.
-    Remove(&'static str),
     /// Send a text frame.
     Send(SocketId, String),
     /// Send one text frame to several sockets.

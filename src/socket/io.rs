@@ -7,7 +7,6 @@ use crate::job::{JobId, Work};
 use crate::text::to_json;
 use crate::wire::{Response, ServerFrame};
 use serde::Serialize;
-use std::borrow::Cow;
 use std::rc::Rc;
 
 pub(super) struct Io<'a> {
@@ -53,33 +52,12 @@ impl Io<'_> {
         self.sockets.iter().rfind(|socket| socket.tab == tab).map(|socket| socket.id)
     }
 
-    /// Reads the store as it will be once the effects so far are carried out.
-    pub(super) fn load(&self, key: &str) -> Option<Cow<'_, str>> {
-        match self.effects.iter().find(|effect| key_of(effect) == Some(key)) {
-            Some(Effect::Save(_, text)) => Some(text.into()),
-            Some(_) => None,
-            None => self.store.load(key).map(Cow::Owned),
-        }
+    pub(super) fn load(&self, key: &str) -> Option<String> {
+        self.store.load(key)
     }
 
     /// `None` removes the key.
-    pub(super) fn save(&mut self, key: &'static str, text: Option<String>) {
-        self.effects.retain(|effect| key_of(effect) != Some(key));
-        self.push(text.map_or(Effect::Remove(key), |text| Effect::Save(key, text)));
-    }
-
-    /// Every write comes ahead of every send and every job.
-    pub(super) fn finish(self) -> Vec<Effect> {
-        let (mut first, rest): (Vec<_>, Vec<_>) =
-            self.effects.into_iter().partition(|effect| key_of(effect).is_some());
-        first.extend(rest);
-        first
-    }
-}
-
-fn key_of(effect: &Effect) -> Option<&'static str> {
-    match effect {
-        Effect::Save(key, _) | Effect::Remove(key) => Some(key),
-        _ => None,
+    pub(super) fn save(&self, key: &str, text: Option<String>) {
+        self.store.save(key, text.as_deref());
     }
 }

@@ -1,4 +1,4 @@
-//! One thread's sockets and its open turn, as a state machine without I/O.
+//! One thread's sockets and its open turn, as a state machine whose only I/O is its store.
 //!
 //! [`Chat::handle`] takes an input and returns effects, to be carried out in order. All memory
 //! may be lost between any two inputs; [`Chat::restore`] carries on from the store.
@@ -56,7 +56,7 @@ impl Chat {
         store.load(transcript_store::KEY).unwrap_or_else(|| transcript::EMPTY.to_owned())
     }
 
-    /// `now` is in milliseconds since the Unix epoch. The store must reflect all earlier effects.
+    /// `now` is in milliseconds since the Unix epoch.
     pub fn handle(&mut self, now: u64, input: Input, store: &dyn Store) -> Vec<Effect> {
         let Self { agent, ids, sockets, last_job, notes, dispatcher, wake_at } = self;
         let mut io = Io { agent, ids, sockets, last_job, now, store, effects: Vec::new() };
@@ -68,6 +68,6 @@ impl Chat {
             *wake_at = Some(at);
             io.push(Effect::WakeAt(at));
         }
-        io.finish()
+        io.effects
     }
 }

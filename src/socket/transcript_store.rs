@@ -174,7 +174,6 @@ impl TranscriptStore {
         let Some(messages) = io.load(KEY).filter(|messages| messages != EMPTY) else { return };
         let head = format!(r#"{{"type":"cf_agent_chat_messages","connect":{on_connect},"messages":"#);
         let frame = [&head, &*messages, "}"].concat();
-        drop(messages);
         io.push(Effect::Broadcast(to, frame));
     }
 

@@ -67,7 +67,7 @@ fn a_reply_of_any_size_comes_whole_whether_or_not_the_close_was_noticed() {
             let again = reconnect(&mut rig, after_ms);
             assert!(rig.text(again) == words);
             rig.close(again, true);
-            assert_eq!((rig.store.0.len(), rig.notes.len()), (0, 0));
+            assert_eq!((rig.store.keys().len(), rig.notes.len()), (0, 0));
         }
     }
 }

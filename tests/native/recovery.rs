@@ -21,7 +21,7 @@ fn results_continue_the_turn_across_memory_loss() {
         (&["Be brief.".to_owned()][..], vec![])
     );
     rig.respond(vec![say("Done.")]);
-    assert_eq!((rig.text(tab).as_str(), rig.store.0.len()), ("Done.", 0));
+    assert_eq!((rig.text(tab).as_str(), rig.store.keys().len()), ("Done.", 0));
 }
 
 #[test]
@@ -32,7 +32,7 @@ fn an_abandoned_turn_expires_and_a_late_result_starts_nothing() {
     rig.respond(vec![red()]);
     rig.forget();
     rig.advance(HOUR);
-    assert_eq!((rig.store.0.len(), rig.alarm), (0, None));
+    assert_eq!((rig.store.keys().len(), rig.alarm), (0, None));
     rig.answer(tab, &rig.calls(tab)[0], json!("late"), paint());
     assert_eq!(rig.requests.len(), 1);
 }
@@ -46,7 +46,7 @@ fn a_crash_in_a_stream_ends_it_visibly() {
     rig.forget();
     rig.advance(30_000);
     assert!(rig.ends(tab)[0]["body"].as_str().unwrap().contains("interrupted"));
-    assert_eq!((rig.requests.len(), rig.store.0.len()), (1, 0));
+    assert_eq!((rig.requests.len(), rig.store.keys().len()), (1, 0));
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn a_reply_that_ends_while_the_socket_is_down_is_replayed_to_its_tab_alone() {
     let again = rig.connect("a");
     rig.resume(again);
     assert_eq!((rig.text(again).as_str(), rig.text(other).as_str()), ("One, two.", ""));
-    assert_eq!((rig.ends(again).len(), rig.store.0.len()), (1, 0));
+    assert_eq!((rig.ends(again).len(), rig.store.keys().len()), (1, 0));
 }
 
 #[test]

@@ -3,15 +3,36 @@
 use lendhand::driver::*;
 use lendhand::model::{self, Block, Content, Event, Fault, Finish, Message};
 use serde_json::{Value, json};
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 #[derive(Default)]
-pub struct Texts(pub BTreeMap<String, String>);
+pub struct Texts {
+    all: RefCell<BTreeMap<String, String>>,
+    pub writes: Cell<usize>,
+    /// Plants a bug: saves (true) or removals (false) of this key are lost.
+    pub loses: Option<(&'static str, bool)>,
+}
+
+impl Texts {
+    pub fn keys(&self) -> Vec<String> {
+        self.all.borrow().keys().cloned().collect()
+    }
+}
 
 impl Store for Texts {
     fn load(&self, key: &str) -> Option<String> {
-        self.0.get(key).cloned()
+        self.all.borrow().get(key).cloned()
+    }
+
+    fn save(&self, key: &str, text: Option<&str>) {
+        self.writes.set(self.writes.get() + usize::from(text.is_some()));
+        match text {
+            _ if self.loses == Some((key, text.is_some())) => None,
+            Some(text) => self.all.borrow_mut().insert(key.to_owned(), text.to_owned()),
+            None => self.all.borrow_mut().remove(key),
+        };
     }
 }
 
@@ -42,7 +63,6 @@ pub struct Rig {
     pub sent: Vec<(SocketId, Value)>,
     pub requests: Vec<model::Request>,
     pub logs: Vec<Value>,
-    pub writes: usize,
     /// Changes effects on their way out, to plant a bug.
     pub sabotage: fn(Effect) -> Vec<Effect>,
 }
@@ -68,7 +88,6 @@ impl Rig {
             sent: Vec::new(),
             requests: Vec::new(),
             logs: Vec::new(),
-            writes: 0,
             sabotage: |effect| vec![effect],
         }
     }
@@ -93,11 +112,6 @@ impl Rig {
         self.chat = Some(chat);
         for effect in effects.into_iter().flat_map(self.sabotage) {
             match effect {
-                Effect::Save(key, text) => {
-                    self.writes += 1;
-                    self.store.0.insert(key.to_owned(), text);
-                }
-                Effect::Remove(key) => drop(self.store.0.remove(key)),
                 Effect::Send(socket, text) => self.sent.push((socket, serde_json::from_str(&text).unwrap())),
                 Effect::Broadcast(all, text) => self
                     .sent
@@ -250,7 +264,7 @@ impl Rig {
             return false;
         };
         let runner = Runner { agent: self.agent.clone(), platform: self.world.clone() };
-        let reports = std::cell::RefCell::new(Vec::new());
+        let reports = RefCell::new(Vec::new());
         self.world.run(runner.run(work, &|report| reports.borrow_mut().push(report)));
         reports.take().into_iter().for_each(|report| self.input(Input::Job { job, report }));
         true

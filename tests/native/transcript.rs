@@ -1,7 +1,7 @@
 //! `HISTORY=server`.
 
 use crate::rig::*;
-use lendhand::driver::Chat;
+use lendhand::driver::{Chat, Store};
 use serde_json::{Value, json};
 
 fn said(id: &str) -> Value {
@@ -36,7 +36,7 @@ fn a_tab_that_is_behind_loses_nothing_and_regenerating_or_removing_does() {
     turn(&mut rig, json!({ "messages": [said("one"), said("edited")], "removed": removed }), "3");
     assert_eq!(texts(&rig), ["one", "1", "edited", "3"]);
     rig.frame(tab, "chat_clear", json!({}));
-    assert_eq!(rig.store.0.len(), 0);
+    assert_eq!(rig.store.keys().len(), 0);
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn large_results_are_cut_oldest_first_and_the_tab_that_holds_them_is_told() {
         rig.respond(vec![red()]);
         rig.forget();
         rig.answer(tab, &rig.calls(tab)[n], json!(n.to_string().repeat(8_000_000)), paint());
-        assert!(rig.store.0["transcript"].len() < 10 << 20);
+        assert!(rig.store.load("transcript").unwrap().len() < 10 << 20);
     }
     rig.respond(vec![say("Done.")]);
     let held = rig.frames(tab, "chat_messages").pop().unwrap()["messages"].clone();

@@ -13,7 +13,7 @@ fn a_streamed_reply_writes_once_and_leaves_nothing() {
     rig.end(Ok(Finish::Stop));
     assert_eq!(rig.text(tab), "x".repeat(500));
     assert_eq!(rig.ends(tab).iter().map(|end| &end["id"]).collect::<Vec<_>>(), [&json!(id)]);
-    assert_eq!((rig.writes, rig.store.0.len()), (1, 0));
+    assert_eq!((rig.store.writes.get(), rig.store.keys().len()), (1, 0));
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn stop_aborts_the_model_and_its_late_output_is_dropped() {
     let id = rig.ask(tab, paint());
     let job = rig.model_job().unwrap();
     rig.frame(tab, "chat_request_cancel", json!({ "id": id }));
-    assert_eq!((rig.model_job(), rig.store.0.len()), (None, 0));
+    assert_eq!((rig.model_job(), rig.store.keys().len()), (None, 0));
     rig.finish(job, lendhand::driver::Report::Events(vec![say("late")]));
     assert_eq!((rig.text(tab), rig.ends(tab)[0]["outcome"].as_str()), (String::new(), Some("aborted")));
 }

@@ -2,7 +2,7 @@
 
 use crate::hosting::{counting, revise, revising_with, view};
 use crate::rig::*;
-use lendhand::driver::{Query, SocketId, Work};
+use lendhand::driver::{Query, SocketId, Store, Work};
 use lendhand::model::Fault;
 use serde_json::{Value, json};
 use std::cell::Cell;
@@ -31,12 +31,12 @@ fn revisions(rig: &Rig, tab: SocketId) -> Vec<Value> {
 #[test]
 fn a_write_is_stored_before_it_starts_and_gone_once_both_sides_know() {
     let (mut rig, tab, _) = writing(&[]);
-    assert!(rig.store.0["writes"].contains("running"));
+    assert!(rig.store.load("writes").unwrap().contains("running"));
     rig.serve();
     rig.respond(vec![say("Added.")]);
-    assert!(rig.store.0.contains_key("writes"));
+    assert!(rig.store.load("writes").is_some());
     rig.frame(tab, "lendhand_received", json!({ "id": rig.ends(tab)[0]["id"] }));
-    assert_eq!((rig.store.0.len(), rig.notes.len()), (0, 0));
+    assert_eq!((rig.store.keys().len(), rig.notes.len()), (0, 0));
 }
 
 #[test]

@@ -273,7 +273,7 @@ fn tells(request: &Request, amount: u64) -> bool {
 }
 
 /// Gives the number of calls delivered and of writes made. The rig checks that each model request is well formed.
-fn simulate(seed: u64, sabotage: fn(Effect) -> Vec<Effect>) -> Result<(usize, usize), String> {
+fn simulate(seed: u64, plant_bug: &dyn Fn(&mut Rig)) -> Result<(usize, usize), String> {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut pick = |one, other| if random.u8(..4) == 0 { one } else { other };
     let settings = [
@@ -288,7 +288,7 @@ fn simulate(seed: u64, sabotage: fn(Effect) -> Vec<Effect>) -> Result<(usize, us
         std::future::ready(Ok(amount))
     };
     let mut rig = Rig::of(agent(&settings, Builder::new().tool(Tool::new("add", "Adds", add))).unwrap());
-    rig.sabotage = sabotage;
+    plant_bug(&mut rig);
     let (browser, requests) = (Browser::default(), Vec::new());
     let mut simulation =
         Simulation { rig, random, browser, requests, seen: 0, last_amount: FIRST_AMOUNT, made, cleared: 0 };
@@ -305,7 +305,7 @@ fn simulate(seed: u64, sabotage: fn(Effect) -> Vec<Effect>) -> Result<(usize, us
     simulation.come_back()?;
     simulation.check_writes()?;
     simulation.rig.advance(31 * 24 * HOUR_MS);
-    match simulation.rig.store.0.keys().find(|key| *key != "transcript") {
+    match simulation.rig.store.keys().iter().find(|key| *key != "transcript") {
         Some(key) => Err(format!("{key} was left in the store")),
         None => Ok((simulation.browser.calls.len(), simulation.made.borrow().len())),
     }
@@ -322,8 +322,7 @@ fn seeds() -> std::ops::Range<u64> {
 fn every_interleaving_keeps_the_promises() {
     let (mut calls, mut writes) = (0, 0);
     for seed in seeds() {
-        let counts =
-            simulate(seed, |effect| vec![effect]).unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
+        let counts = simulate(seed, &|_| {}).unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
         (calls, writes) = (calls + counts.0, writes + counts.1);
     }
     println!("{:?}: {calls} calls were delivered and {writes} writes made", seeds());
@@ -332,34 +331,25 @@ fn every_interleaving_keeps_the_promises() {
 
 #[test]
 fn planted_bugs_are_caught() {
-    let caught = |bug, fault: &str| {
+    let caught = |bug: &dyn Fn(&mut Rig), fault: &str| {
         assert!(
             (0..1_000).any(|seed| simulate(seed, bug).is_err_and(|found| found.contains(fault))),
             "{fault}"
         )
     };
-    caught(
-        |effect| if matches!(effect, Effect::Remove("past")) { vec![] } else { vec![effect] },
-        "left in the store",
-    );
-    caught(
-        |effect| if matches!(effect, Effect::Save("turn", _)) { vec![] } else { vec![effect] },
-        "never ended",
-    );
-    caught(
-        |effect| if matches!(effect, Effect::Save("writes", _)) { vec![] } else { vec![effect] },
-        "never told",
-    );
+    caught(&|rig| rig.store.loses = Some(("past", false)), "left in the store");
+    caught(&|rig| rig.store.loses = Some(("turn", true)), "never ended");
+    caught(&|rig| rig.store.loses = Some(("writes", true)), "never told");
     let miscolour = |effect| match effect {
         Effect::Send(to, text) => vec![Effect::Send(to, text.replace(r#"\"red"#, r#"\"green"#))],
         other => vec![other],
     };
-    caught(miscolour, "invalid call");
+    caught(&|rig| rig.sabotage = miscolour, "invalid call");
     let repeat = |effect| match effect {
         Effect::Send(to, text) if text.contains("tool-input") => {
             vec![Effect::Send(to, text.clone()), Effect::Send(to, text)]
         }
         other => vec![other],
     };
-    caught(repeat, "delivered twice");
+    caught(&|rig| rig.sabotage = repeat, "delivered twice");
 }
