@@ -11,14 +11,24 @@ const PARAMETER_END: &str = "</parameter>";
 /// Whether a name stands for a tool on offer.
 pub(crate) type Offered<'a> = &'a dyn Fn(&str) -> bool;
 
+/// What the words before some markup leave open.
+#[derive(Debug, Default, Clone, Copy)]
+pub(super) struct Place {
+    pub mid_line: bool,
+    pub mid_sentence: bool,
+    /// A block of code is being shown, in which nothing is a call.
+    pub in_code: bool,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Markup {
     /// How many of its bytes have been read.
     pub read: usize,
-    /// Words come before it on its line.
-    mid_line: bool,
-    /// It starts inside a block of code that is being shown.
-    in_code: bool,
+    place: Place,
+    /// It has a tagged call that follows a whole sentence and ends its line, and so is no quotation.
+    stands_apart: bool,
+    /// Words have followed such a call. They were written without its result, so they are dropped.
+    runs_on: bool,
     calls: Vec<WrittenCall>,
     open: Option<Open>,
     named: Option<Named>,
@@ -59,12 +69,25 @@ pub(super) enum Progress {
 }
 
 impl Markup {
-    pub(super) fn new(mid_line: bool, in_code: bool) -> Self {
-        Self { mid_line, in_code, ..Self::default() }
+    pub(super) fn new(place: Place) -> Self {
+        Self { place, ..Self::default() }
     }
 
     /// Reads one more piece of `text`, which starts where the markup does.
     pub(super) fn step(&mut self, text: &str, offered: Offered) -> Progress {
+        if self.runs_on {
+            return Progress::NeedsMore;
+        }
+        match self.piece(text, offered) {
+            Progress::NotACall if self.stands_apart => {
+                self.runs_on = true;
+                Progress::NeedsMore
+            }
+            progress => progress,
+        }
+    }
+
+    fn piece(&mut self, text: &str, offered: Offered) -> Progress {
         if let Some(open) = self.open.take() {
             return self.value(open, text, offered);
         }
@@ -83,7 +106,12 @@ impl Markup {
             ']' if std::mem::take(&mut self.listed) => self.skip(1),
             ',' | ';' if !self.calls.is_empty() => self.skip(1),
             '}' if self.announced && !self.calls.is_empty() => self.skip(1),
-            c if c.is_whitespace() => self.skip(c.len_utf8()),
+            c if c.is_whitespace() => {
+                let is_tagged_call = self.announced && !self.fenced && !self.calls.is_empty();
+                self.stands_apart |=
+                    c == '\n' && is_tagged_call && !self.place.mid_sentence && self.is_closed(text);
+                self.skip(c.len_utf8())
+            }
             // As in `[TOOL_CALLS]find[ARGS]{…}`.
             c if is_name(c) && self.announced && self.named.is_none() => {
                 match head.split_once(|c| !is_name(c) && !".:".contains(c)) {
@@ -98,6 +126,10 @@ impl Markup {
             _ => Progress::NotACall,
         };
         if let Progress::NeedsMore = progress { unfinished } else { progress }
+    }
+
+    fn is_closed(&self, text: &str) -> bool {
+        text.get(..self.read).is_some_and(|read| read.ends_with('>'))
     }
 
     fn skip(&mut self, bytes: usize) -> Progress {
@@ -132,7 +164,7 @@ impl Markup {
         let ticks = head.len() - label.len();
         let Some(end) = label.find(|c| ticks < 3 || !is_name(c)) else { return Progress::NeedsMore };
         // Backticks inside a sentence quote what they hold.
-        if self.in_code || ticks < 3 && !self.fenced && (self.mid_line || self.read > 0) {
+        if self.place.in_code || ticks < 3 && !self.fenced && (self.place.mid_line || self.read > 0) {
             self.read += if self.read == 0 { ticks } else { 0 };
             return Progress::NotACall;
         }
@@ -231,6 +263,7 @@ impl Markup {
     pub(super) fn finish(mut self, text: &str, offered: Offered) -> Option<Vec<WrittenCall>> {
         let rest = text.get(self.read..).unwrap_or_default();
         match self.open.take() {
+            _ if self.runs_on => {}
             Some(Open::Json { from, scan, .. }) => {
                 let json = text.get(from..)?;
                 // A model often leaves out the last brace, after arguments that are whole.
@@ -249,10 +282,11 @@ impl Markup {
             }
             None if rest.chars().all(|c| c == '`') && (self.fenced || rest.len() != 1) => {}
             None if rest.starts_with('<') => {}
+            None if self.stands_apart => {}
             None => return None,
         }
         self.close_named();
-        let broke_off = self.announced && !self.mid_line && !text.starts_with('`');
+        let broke_off = self.announced && !self.place.mid_line && !text.starts_with('`');
         (broke_off || !self.calls.is_empty()).then_some(self.calls)
     }
 }

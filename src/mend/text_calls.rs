@@ -1,9 +1,9 @@
-//! Finds the calls that a reply ends in, when they are written as text.
+//! Finds the calls that a reply ends in, or sets apart in tags, when they are written as text.
 //!
 //! From a character that could open one, text is held. It is let go as words as soon as anything
 //! turns up that is no part of a call, and reading goes on from there, so no text is read twice over.
 
-use super::markup::{Markup, Offered, Progress};
+use super::markup::{Markup, Offered, Place, Progress};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct WrittenCall {
@@ -22,10 +22,7 @@ pub(crate) enum Held {
 pub(crate) struct TextCalls {
     held: String,
     markup: Option<Markup>,
-    /// Words have been let go on this line.
-    mid_line: bool,
-    /// Words have been let go that opened a block of code, in which nothing is a call.
-    in_code: bool,
+    place: Place,
 }
 
 impl TextCalls {
@@ -39,13 +36,15 @@ impl TextCalls {
                 Some(Progress::Read) => continue,
                 Some(Progress::NeedsMore) => break,
                 Some(Progress::NotACall) => self.markup.take().map_or(1, |markup| markup.read.max(1)),
-                None => match rest.find(|c| c == '`' || !self.in_code && matches!(c, '{' | '[' | '<')) {
-                    Some(0) => {
-                        self.markup = Some(Markup::new(self.mid_line, self.in_code));
-                        continue;
+                None => {
+                    match rest.find(|c| c == '`' || !self.place.in_code && matches!(c, '{' | '[' | '<')) {
+                        Some(0) => {
+                            self.markup = Some(Markup::new(self.place));
+                            continue;
+                        }
+                        at => at.unwrap_or(rest.len()),
                     }
-                    at => at.unwrap_or(rest.len()),
-                },
+                }
             };
             self.let_go(rest.get(..words).unwrap_or_default());
             start += words;
@@ -60,9 +59,12 @@ impl TextCalls {
 
     fn let_go(&mut self, words: &str) {
         let (earlier, line) =
-            words.rsplit_once('\n').map_or((self.mid_line, words), |(_, line)| (false, line));
-        self.mid_line = earlier || !line.trim().is_empty();
-        self.in_code ^= words.matches("```").count() % 2 == 1;
+            words.rsplit_once('\n').map_or((self.place.mid_line, words), |(_, line)| (false, line));
+        self.place.mid_line = earlier || !line.trim().is_empty();
+        if let Some(last) = words.trim_end().chars().next_back() {
+            self.place.mid_sentence = !".!?。".contains(last);
+        }
+        self.place.in_code ^= words.matches("```").count() % 2 == 1;
     }
 
     /// The words are over.

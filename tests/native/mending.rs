@@ -74,8 +74,26 @@ fn a_reply_that_ends_in_a_written_call_is_that_call() {
 }
 
 #[test]
+fn a_tagged_call_between_sentences_is_a_call_and_the_words_made_up_after_it_are_dropped() {
+    for words in ["", "Let me look.\n\n"] {
+        for after in
+            ["\nThere are five.", "\n\n{\"rows\": 5}\nThere are <b>five</b>.", "\nThere", "\n| a | b"]
+        {
+            for size in [1, 3, 1_000] {
+                let expected = (words.to_owned(), String::new(), json!([["find", { "limit": 5 }]]));
+                let text = format!("{words}<tools>\n{CALL}\n</tools>{after}");
+                assert_eq!(streamed(&text, size), expected, "{text} by {size}");
+            }
+        }
+    }
+}
+
+#[test]
 fn what_is_not_a_call_at_the_end_stays_words() {
     for text in [
+        format!("A call is written\n<tool_call>{CALL}</tool_call>\nand then it runs."),
+        format!("<tool_call>{CALL}</tool_call> is how one is written."),
+        format!("This is one.\n```\n<tool_call>{CALL}</tool_call>\n```\nIt finds five."),
         format!("You could send {CALL} to do that."),
         format!("It looks like {CALL}."),
         format!("Write <tool_call>{CALL}</tool_call> and it runs."),
