@@ -102,7 +102,15 @@ impl Catalog {
         ];
         parts.into_iter().try_for_each(|(key, schema)| {
             let schema = Schema::new(schema).map_err(Refusal::Unusable)?.closed();
+            let takes_none = if key == "params" {
+                route.params.is_none() && names.is_empty()
+            } else {
+                route.search.is_none()
+            };
             schema.check(input.get_mut(key).unwrap_or(&mut json!({}))).map_err(|refusal| match refusal {
+                Refusal::Invalid(_) if takes_none => {
+                    Refusal::Invalid(format!("{} takes no \"{key}\".", route.path))
+                }
                 Refusal::Invalid(faults) => {
                     Refusal::Invalid(format!("In the \"{key}\" of {}:\n{faults}", route.path))
                 }

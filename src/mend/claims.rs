@@ -19,7 +19,8 @@ pub(crate) struct Claims {
 pub(crate) struct Claim {
     /// As it was written, with its brackets.
     pub marker: String,
-    pub tool: String,
+    /// Absent for an undo, which names none.
+    pub tool: Option<String>,
     /// Present where the marker has one reading as a call.
     pub arguments: Option<Value>,
 }
@@ -71,16 +72,17 @@ fn claim(inside: &str) -> Option<Claim> {
     let done = inside.split_once("; before that:").map_or(inside, |(done, _)| done).trim();
     let (verb, detail) = done.split_once(' ')?;
     let (tool, arguments) = match verb.to_lowercase().as_str() {
-        "navigated" => (NAVIGATE, destination(detail)),
-        "applied" => (FILTER, filters(detail)),
-        "sorted" => (SORT, order(detail)),
+        "navigated" => (Some(NAVIGATE), destination(detail)),
+        "applied" => (Some(FILTER), filters(detail)),
+        "sorted" => (Some(SORT), order(detail)),
         // These may write, so the model must make the call itself.
-        "made" => (GENERATE, None),
-        "revised" => (REVISE, None),
-        "ran" => (detail.split([' ', ':']).next()?, None),
+        "made" => (Some(GENERATE), None),
+        "revised" | "revise-proposal:" => (Some(REVISE), None),
+        "ran" => (detail.split([' ', ':']).next(), None),
+        "reversed" | "reverted" | "undid" => (None, None),
         _ => return None,
     };
-    Some(Claim { marker: format!("[{inside}]"), tool: tool.to_owned(), arguments })
+    Some(Claim { marker: format!("[{inside}]"), tool: tool.map(str::to_owned), arguments })
 }
 
 fn destination(detail: &str) -> Option<Value> {
@@ -107,8 +109,8 @@ fn filters(detail: &str) -> Option<Value> {
     Some(json!({ "mode": mode, "filters": filters }))
 }
 
-/// How each of the markers that `prompt` writes begins.
-const OPENINGS: [&str; 12] = [
+/// How each of the markers that `prompt` writes begins, and those that models make up after its pattern.
+const OPENINGS: [&str; 16] = [
     "navigated ",
     "applied ",
     "sorted ",
@@ -121,6 +123,10 @@ const OPENINGS: [&str; 12] = [
     "unanswered ",
     "no response",
     "the user stopped",
+    "revise-proposal: ",
+    "reversed ",
+    "reverted ",
+    "undid ",
 ];
 
 /// Whether the text after a `[` is a marker's. `None` until there is enough of it to tell.

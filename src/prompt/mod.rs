@@ -2,6 +2,7 @@
 
 mod content;
 mod conversation;
+mod examples;
 mod file;
 mod fit;
 mod instructions;
@@ -13,10 +14,11 @@ mod screen;
 
 pub(crate) use content::answer;
 pub(crate) use conversation::{Conversation, read};
+pub(crate) use examples::examples;
 pub(crate) use file::withhold_files;
 pub(crate) use fit::fit;
 pub(crate) use instructions::INSTRUCTIONS;
 pub(crate) use name::portable_name;
-pub(crate) use result::{UNANSWERED, app_answer, took_effect};
+pub(crate) use result::{UNANSWERED, app_answer, point_onward, took_effect};
 pub(crate) use routes::routes;
 pub(crate) use screen::{describe, word};

@@ -3,13 +3,18 @@
 use super::content::answer;
 use super::screen::describe;
 use crate::limits;
-use crate::model::Answer;
+use crate::model::{Answer, Call};
+use crate::wire::names::NAVIGATE;
 use crate::wire::{self, PageChange, ToolOutput};
 use serde_json::value::{RawValue, to_raw_value};
 use std::collections::BTreeMap;
 
 pub(crate) const UNANSWERED: &str = "This call was never answered. Do not assume that it took effect.";
 pub(super) const DECLINED: &str = "The person declined, so nothing was changed.";
+
+const DONE: &str = "Done.";
+const SAME_PAGE: &str = "\nThe page has not changed.";
+const NEW_PAGE: &str = "\nThe page now shows:\n";
 
 type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
@@ -25,8 +30,31 @@ pub(crate) fn app_answer(output: ToolOutput) -> (Answer, Option<PageChange>) {
     fields.remove("app");
     let mut told =
         done(&fields).unwrap_or_else(|| answer(ToolOutput::Value(to_raw_value(&fields).ok().as_deref())));
-    told.text = format!("{}\nThe page now shows:\n{}", told.text, describe(&change.view, None));
+    told.text = format!("{}{NEW_PAGE}{}", told.text, describe(&change.view, None));
     (told, Some(change))
+}
+
+/// Ends a step's last result with what to do next. A small model reads back a page that ends its prompt,
+/// tries out a tool that does, and takes one call's "Done" for the whole request's.
+pub(crate) fn point_onward(Call { name, result, .. }: &mut Call, new_tools: &[&str]) {
+    let (text, names) = (&mut result.text, new_tools.join(", "));
+    let is_bare = text.strip_suffix(SAME_PAGE) == Some(DONE);
+    if names.is_empty() {
+        if is_bare && name == NAVIGATE {
+            "That page was open already, so nothing happened. If the request needs more, call another tool now.".clone_into(text);
+        } else if text.contains(NEW_PAGE) {
+            text.push_str(
+                "\nIf more is needed, make the next call. Otherwise tell the person, in one sentence.",
+            );
+        }
+    } else if is_bare {
+        *text = format!("That only brought up new tools: {names}. Call one only if the request needs it.");
+    } else {
+        text.push_str(&format!("\nNew tools: {names}. Call one only if the request needs it."));
+        if name == NAVIGATE && !result.failed {
+            text.push_str(" So far a page was opened, and nothing else was done.");
+        }
+    }
 }
 
 fn unchanged(fields: &Fields) -> Option<Answer> {
@@ -41,7 +69,7 @@ fn unchanged(fields: &Fields) -> Option<Answer> {
         ["error"] | ["error", "refused"] => Some(answer(ToolOutput::Error(text("error")?))),
         ["revised"] => Some(say(format!("Done. This is all that was changed: {}", text("revised")?))),
         _ if is_true("done") => done(fields).map(|mut told| {
-            told.text.push_str("\nThe page has not changed.");
+            told.text.push_str(SAME_PAGE);
             told
         }),
         _ => None,
@@ -57,7 +85,7 @@ fn done(fields: &Fields) -> Option<Answer> {
     let mut told = result.map_or_else(|| Answer::text(""), |json| answer(ToolOutput::Value(Some(json))));
     let returned = result.map(|_| format!("It returned: {}", told.text));
     let note = fields.get("note").map(|json| answer(ToolOutput::Value(Some(json))).text);
-    told.text = ["Done.".to_owned()].into_iter().chain(returned).chain(note).collect::<Vec<_>>().join(" ");
+    told.text = [DONE.to_owned()].into_iter().chain(returned).chain(note).collect::<Vec<_>>().join(" ");
     Some(told)
 }
 

@@ -14,8 +14,8 @@ use futures::future::LocalBoxFuture;
 use serde_json::{Value, json};
 use std::rc::Rc;
 
-const ABOUT: &str =
-    "from any page. The person gets a draft to open and save. Put all that they asked for in request.";
+const ABOUT: &str = "from any page. Use it when the person asks to make, create or draft one. \
+    The person gets a draft to open and save. Put all that they asked for in request.";
 
 pub(super) struct Generate(pub Rc<Builder>);
 

@@ -2,6 +2,7 @@
 
 mod generate;
 mod host;
+mod navigate;
 mod page;
 mod revise;
 mod schema_cache;

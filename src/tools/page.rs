@@ -1,31 +1,26 @@
 //! The tools that the browser runs: the app's controls, and whatever the page lends.
 
+use super::navigate::navigate;
 use super::source::{InputRule, LeftOut, Listed, Runs, Scope, Source, ToolError, choice, object};
-use crate::app::Catalog;
 use crate::host::Builder;
 use crate::prompt::word;
-use crate::schema::{Refusal, Schema, SchemaError};
-use crate::wire::names::{FILTER, NAVIGATE, PIN, SORT};
+use crate::schema::{Schema, SchemaError};
+use crate::wire::names::{FILTER, PIN, SORT};
 use crate::wire::{Filters, LentTool, Sort};
 use serde_json::{Value, json};
 use std::rc::Rc;
 
-const ABOUT_NAVIGATE: &str =
-    "Opens another page of the app. For the page of one record, put its id in params.";
 const ABOUT_MODES: &str = "Give only the fields asked for. Mode \"replace\" sets just these filters, and with no \
     filters it shows all rows again. Mode \"merge\" adds them to the current ones.";
-const ABOUT_SORT: &str = "Changes the order of the rows. It hides none of them.";
+const ABOUT_SORT: &str =
+    "Puts the rows in another order. Use it only when the person asks for an order, such as highest first.";
 const NAMED_FIELDS: usize = 8;
 
 pub(super) struct Controls;
 
 impl Source for Controls {
     fn list(&self, scope: &Scope) -> Vec<Result<Listed, LeftOut>> {
-        let mut tools = Vec::new();
-        if let Some(catalog) = scope.catalog.filter(|catalog| !catalog.routes.is_empty()) {
-            let runs = Runs::InBrowser(Some(Box::new(Destination(catalog.clone()))));
-            tools.push(Ok(Listed::new(NAVIGATE, ABOUT_NAVIGATE, &navigate(catalog), runs)));
-        }
+        let mut tools = Vec::from_iter(navigate(scope).map(Ok));
         let Some(view) = &scope.scene.view else { return tools };
         let pinned = |name, about: &str, schema: Value| {
             Listed::new(name, about, &schema, Runs::InBrowser(Some(Box::new(Pin(view.route.clone())))))
@@ -59,18 +54,6 @@ impl Source for Lent {
     }
 }
 
-struct Destination(Rc<Catalog>);
-
-impl InputRule for Destination {
-    fn mend(&self, input: &mut Value) {
-        self.0.read_address(input);
-    }
-
-    fn check(&self, input: &mut Value) -> Result<(), Refusal> {
-        self.0.check(input)
-    }
-}
-
 /// The route that a control belongs to.
 struct Pin(String);
 
@@ -78,13 +61,6 @@ impl InputRule for Pin {
     fn address(&self, input: &mut Value) {
         input.as_object_mut().map(|fields| fields.insert(PIN.to_owned(), self.0.as_str().into()));
     }
-}
-
-/// Each route's own schemas are checked second, which spares the model a union of every route.
-fn navigate(catalog: &Catalog) -> Value {
-    let paths: Vec<&str> = catalog.routes.iter().map(|route| route.path.as_str()).collect();
-    let open = json!({ "type": "object", "additionalProperties": true });
-    object(json!({ "to": choice(paths), "params": open, "search": open }), &["to"])
 }
 
 fn filter(filters: &Filters) -> Result<Option<Value>, SchemaError> {
@@ -103,7 +79,9 @@ fn about_filter(schema: &Value) -> String {
     let names: Vec<String> = fields.into_iter().flatten().map(|(name, _)| word(name)).collect();
     let named =
         if (1..=NAMED_FIELDS).contains(&names.len()) { names.join(" or ") } else { "value".to_owned() };
-    format!("Shows only the rows that have a given {named}. {ABOUT_MODES}")
+    format!(
+        "Shows only some rows of this page, by {named}. Use it when the person asks to show or see those rows. {ABOUT_MODES}"
+    )
 }
 
 fn sort(sort: &Sort) -> Option<Value> {

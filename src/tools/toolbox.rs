@@ -25,6 +25,8 @@ pub(crate) enum Rejection {
     Unreadable(#[from] ArgumentsError),
     #[error("The arguments are not valid.\n{0}\n{NO_SUBSTITUTE}")]
     Invalid(String),
+    #[error("{0}")]
+    WrongAddress(String),
     #[error("This route is broken and cannot be opened.")]
     BrokenRoute(SchemaError),
     #[error("This tool is broken and cannot be used.")]
@@ -40,9 +42,9 @@ pub(crate) enum Rejection {
 }
 
 impl Rejection {
-    fn of(refusal: Refusal, broken: fn(SchemaError) -> Self) -> Self {
+    fn of(refusal: Refusal, invalid: fn(String) -> Self, broken: fn(SchemaError) -> Self) -> Self {
         match refusal {
-            Refusal::Invalid(faults) => Self::Invalid(faults),
+            Refusal::Invalid(faults) => invalid(faults),
             Refusal::Unusable(error) => broken(error),
         }
     }
@@ -79,9 +81,12 @@ impl Entry {
         let is_wrapped = self.wrapped && arguments.as_object().is_some_and(|fields| fields.len() == 1);
         let mut input = arguments.get(WRAPPER).filter(|_| is_wrapped).unwrap_or(arguments).clone();
         self.rule().inspect(|rule| rule.mend(&mut input));
-        schema.check(&mut input).map_err(|refusal| Rejection::of(refusal, Rejection::BrokenTool))?;
+        schema
+            .check(&mut input)
+            .map_err(|refusal| Rejection::of(refusal, Rejection::Invalid, Rejection::BrokenTool))?;
         if let Some(rule) = self.rule() {
-            rule.check(&mut input).map_err(|refusal| Rejection::of(refusal, Rejection::BrokenRoute))?;
+            rule.check(&mut input)
+                .map_err(|refusal| Rejection::of(refusal, Rejection::WrongAddress, Rejection::BrokenRoute))?;
         }
         *arguments = if self.wrapped { json!({ WRAPPER: input }) } else { input.clone() };
         self.rule().inspect(|rule| rule.address(&mut input));

@@ -13,6 +13,7 @@ use crate::model::{Answer, Block, Content, Finish, Message};
 use crate::prompt;
 use crate::provider::Spent;
 use crate::tools::{Outcome, Task};
+use crate::wire::names::{FILTER, NAVIGATE, REVISE, SORT};
 use crate::wire::{FinishReason, Json, ToolOutput};
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -39,9 +40,10 @@ impl Turn {
 
     /// The call that a marker in the model's reply stands for, unless it only recounts this turn.
     pub(super) fn call_for(&self, Claim { marker, tool, arguments }: Claim) -> Option<Unchecked> {
-        let name = self.toolbox.resolve(&tool)?.to_owned();
+        let tools = tool.as_deref().map_or(vec![REVISE, FILTER, SORT, NAVIGATE], |tool| vec![tool]);
+        let name = tools.into_iter().find_map(|tool| self.toolbox.resolve(tool))?.to_owned();
         let mut made = self.progress.steps.iter().flat_map(|step| step.calls());
-        if made.any(|call| call.name == name && !call.result.failed) {
+        if made.any(|call| (call.name == name || tool.is_none()) && !call.result.failed) {
             return None;
         }
         // A copy of an old marker says nothing of what is wanted now.

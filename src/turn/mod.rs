@@ -122,13 +122,14 @@ impl Turn {
         (self.progress, bill)
     }
 
-    /// The most stable sections first.
+    /// The most stable sections first, but for the examples.
     fn system(&self) -> Vec<String> {
         let ours = self.progress.page.as_ref().map(|_| prompt::INSTRUCTIONS.to_owned());
         let routes = self.past.catalog.as_deref().map(prompt::routes);
         ours.into_iter()
             .chain(routes)
             .chain(self.past.system.iter().chain(&self.past.screen).cloned())
+            .chain(self.progress.first_offered.as_deref().map(prompt::examples))
             .collect()
     }
 

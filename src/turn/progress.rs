@@ -40,6 +40,8 @@ pub(crate) struct Progress {
     pub(super) guesses: u32,
     /// The names of the tools that an app's last step had.
     offered: Vec<String>,
+    /// And those of its first step, which the system text goes by, so that it stays the same.
+    pub(super) first_offered: Option<Vec<String>>,
     /// Calls of the last step that the browser has yet to answer.
     pending: Vec<String>,
     answered: u32,
@@ -86,14 +88,14 @@ impl Progress {
         if self.page.is_none() {
             return;
         }
+        self.first_offered.get_or_insert_with(|| names.clone());
         let before = std::mem::replace(&mut self.offered, names);
         let new: Vec<&str> =
             self.offered.iter().filter(|name| !before.contains(name)).map(String::as_str).collect();
         if !before.is_empty()
-            && !new.is_empty()
             && let Some(call) = self.steps.last_mut().and_then(|step| Rc::make_mut(step).calls_mut().last())
         {
-            call.result.text.push_str(&format!("\nNew tools: {}", new.join(", ")));
+            prompt::point_onward(call, &new);
         }
     }
 

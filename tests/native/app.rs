@@ -45,7 +45,7 @@ fn a_wrong_control_goes_back_with_the_allowed_values() {
             json!({ "to": "/books/$id", "params": { "id": "1" }, "search": { "shelf": "x" } }),
             r#"["new","old"]"#,
         ),
-        ("navigate", json!({ "to": "/books", "search": { "page": 2 } }), "Allowed properties: []"),
+        ("navigate", json!({ "to": "/books", "search": { "page": 2 } }), "/books takes no \"search\""),
         ("filter", json!({ "mode": "merge", "filters": { "genre": ["saga"] } }), r#"["epic","noir"]"#),
         (
             "filter",
@@ -58,6 +58,36 @@ fn a_wrong_control_goes_back_with_the_allowed_values() {
         let tab = ask(&mut rig, json!({ "hash": hash(), "routes": routes() }), books());
         rig.respond(vec![call(tool, input)]);
         assert!(rig.last_line().contains(told) && rig.calls(tab).is_empty(), "{}", rig.last_line());
+    }
+}
+
+#[test]
+fn a_wrong_address_goes_back_with_a_call_that_would_pass() {
+    let book = json!({ "route": "/books/$id", "params": { "id": "7" } });
+    let shelf = |shelf: &str| json!({ "to": "/books/$id", "search": { "shelf": shelf } });
+    let paged = json!({ "to": "/books", "search": { "page": 2 } });
+    for (view, input, advice) in [
+        (&book, paged.clone(), r#"again with just {"to":"/books"}"#),
+        (&books(), paged, "That page is open already"),
+        (&book, shelf("old"), r#"with {"to":"/books/$id","params":{"id":"7"},"search":{"shelf":"old"}}"#),
+        (&book, shelf("x"), "Put that right"),
+        (&books(), shelf("old"), "Put that right"),
+    ] {
+        let mut rig = Rig::new(&[]);
+        let tab = ask(&mut rig, json!({ "hash": hash(), "routes": routes() }), view.clone());
+        rig.respond(vec![call("navigate", input)]);
+        assert!(rig.last_line().contains(advice) && rig.calls(tab).is_empty(), "{}", rig.last_line());
+    }
+}
+
+#[test]
+fn the_examples_follow_the_screen_and_name_only_tools_on_offer() {
+    for (view, has_filter) in [(books(), true), (json!({ "route": "/books/$id" }), false)] {
+        let mut rig = Rig::new(&[]);
+        ask(&mut rig, json!({ "hash": hash(), "routes": routes() }), view);
+        let examples = rig.requests[0].system.last().unwrap();
+        let named = ["to navigate", "to filter", "generate", "revise"].map(|tool| examples.contains(tool));
+        assert_eq!(named, [true, has_filter, false, false], "{examples}");
     }
 }
 
@@ -92,7 +122,7 @@ fn like_rows_are_a_table_in_which_no_text_can_start_a_row_or_a_cell() {
         json!({ "hash": hash(), "routes": routes() }),
         json!({ "route": "/books", "queries": queries }),
     );
-    let lines: Vec<&str> = rig.requests[0].system.last().unwrap().lines().skip(1).collect();
+    let lines: Vec<&str> = rig.requests[0].system[3].lines().skip(1).collect();
     assert_eq!(
         lines,
         [
@@ -188,13 +218,35 @@ fn a_result_is_told_in_sentences() {
         (json!({ "done": true, "result": [1] }), "Done. It returned: [1]\nThe page has not changed."),
         (json!({ "declined": true }), "The person declined, so nothing was changed."),
         (json!({ "error": "It is locked.", "refused": true }), "Error: It is locked."),
-        (moved, "Done. The page is Book.\nThe page now shows:\nroute: /books/$id"),
+        (
+            moved,
+            "Done. The page is Book.\nThe page now shows:\nroute: /books/$id\nIf more is needed, make the next call. Otherwise tell the person, in one sentence.",
+        ),
         (json!({ "done": true, "count": 2 }), r#"{"done":true,"count":2}"#),
         (json!({ "error": { "code": 7 } }), r#"{"error":{"code":7}}"#),
     ] {
         assert_eq!(told(output, json!([])), expected);
     }
-    assert_eq!(told(json!("Open."), paint()), "Open.\nNew tools: paint");
+    assert_eq!(
+        told(json!("Open."), paint()),
+        "Open.\nNew tools: paint. Call one only if the request needs it."
+    );
+    assert!(told(json!({ "done": true }), paint()).starts_with("That only brought up new tools: paint."));
+}
+
+#[test]
+fn a_navigation_is_not_told_as_if_it_had_done_more() {
+    for (output, tools, ending) in [
+        (json!({ "done": true }), json!([]), "call another tool now."),
+        (json!({ "app": { "view": books() } }), paint(), "a page was opened, and nothing else was done."),
+        (json!({ "error": "No." }), paint(), "only if the request needs it."),
+    ] {
+        let mut rig = Rig::new(&[]);
+        let tab = ask(&mut rig, json!({ "hash": hash(), "routes": routes() }), books());
+        rig.respond(vec![call("navigate", json!({ "to": "/books" }))]);
+        rig.answer(tab, &rig.calls(tab)[0], output, tools);
+        assert!(rig.last_line().ends_with(ending), "{}", rig.last_line());
+    }
 }
 
 /// The words and calls that reach the page when the model answers a follow-up with `text`, in pieces of `size`.
@@ -247,6 +299,7 @@ fn a_marker_that_the_model_writes_for_a_control_is_that_call() {
 fn any_other_claim_runs_nothing_and_is_never_shown() {
     for text in [
         "[ran paint colour=\"red\"] I painted it.",
+        "[reverted the last change] It is undone.",
         "[applied filter mode=replace: genre=[\"epic\"]; reverted] It is undone.",
         "[applied filter mode=replace: genre=[\"epic\"]] It is undone.",
     ] {
