@@ -145,7 +145,7 @@ impl Reader {
             spare += 1;
         }
         let mut result = match part.state.as_ref() {
-            "output-available" if self.markers => app_answer(ToolOutput::Value(part.output)).0,
+            "output-available" if self.markers => app_answer(ToolOutput::Value(part.output), None).0,
             "output-available" => answer(ToolOutput::Value(part.output)),
             "output-error" => answer(ToolOutput::Error(part.error_text.clone().unwrap_or_default())),
             "output-denied" => Answer::failure(super::result::DECLINED),

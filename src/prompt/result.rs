@@ -5,7 +5,7 @@ use super::screen::describe;
 use crate::limits;
 use crate::model::{Answer, Call};
 use crate::wire::names::NAVIGATE;
-use crate::wire::{self, PageChange, ToolOutput};
+use crate::wire::{self, Json, PageChange, ToolOutput, View};
 use serde_json::value::{RawValue, to_raw_value};
 use std::collections::BTreeMap;
 
@@ -19,8 +19,9 @@ const NEW_PAGE: &str = "\nThe page now shows:\n";
 type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
 /// If the tool changed the page, the model is shown the new page in place of `app`. A result in
-/// a form of the host's own is passed on as it is.
-pub(crate) fn app_answer(output: ToolOutput) -> (Answer, Option<PageChange>) {
+/// a form of the host's own is passed on as it is. `before` is the page that the call was made on,
+/// where that is known.
+pub(crate) fn app_answer(output: ToolOutput, before: Option<&View>) -> (Answer, Option<PageChange>) {
     let ToolOutput::Value(Some(json)) = output else { return (answer(output), None) };
     let Ok(mut fields) = serde_json::from_str::<Fields>(json.get()) else { return (answer(output), None) };
     let published = fields.get("app").filter(|json| json.get().len() <= limits::APP_BYTES);
@@ -28,6 +29,13 @@ pub(crate) fn app_answer(output: ToolOutput) -> (Answer, Option<PageChange>) {
         return (unchanged(&fields).unwrap_or_else(|| answer(output)), None);
     };
     fields.remove("app");
+    // A small model reads back the page's name and purpose, which are no news if it has not moved.
+    let names_the_page =
+        wire::string(fields.get("note").copied()).is_some_and(|note| note.starts_with("The page is "));
+    let place = |view: &View| (view.route.clone(), view.params.as_ref().map(Json::value));
+    if names_the_page && before.is_some_and(|before| place(before) == place(&change.view)) {
+        fields.remove("note");
+    }
     let mut told =
         done(&fields).unwrap_or_else(|| answer(ToolOutput::Value(to_raw_value(&fields).ok().as_deref())));
     told.text = format!("{}{NEW_PAGE}{}", told.text, describe(&change.view, None));
@@ -38,16 +46,13 @@ pub(crate) fn app_answer(output: ToolOutput) -> (Answer, Option<PageChange>) {
 /// tries out a tool that does, and takes one call's "Done" for the whole request's.
 pub(crate) fn point_onward(Call { name, result, .. }: &mut Call, new_tools: &[&str]) {
     let (text, names) = (&mut result.text, new_tools.join(", "));
-    let is_bare = text.strip_suffix(SAME_PAGE) == Some(DONE);
     if names.is_empty() {
-        if is_bare && name == NAVIGATE {
-            "That page was open already, so nothing happened. If the request needs more, call another tool now.".clone_into(text);
-        } else if text.contains(NEW_PAGE) {
+        if text.contains(NEW_PAGE) {
             text.push_str(
                 "\nIf more is needed, make the next call. Otherwise tell the person, in one sentence.",
             );
         }
-    } else if is_bare {
+    } else if text.strip_suffix(SAME_PAGE) == Some(DONE) {
         *text = format!("That only brought up new tools: {names}. Call one only if the request needs it.");
     } else {
         text.push_str(&format!("\nNew tools: {names}. Call one only if the request needs it."));

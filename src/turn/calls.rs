@@ -91,7 +91,7 @@ impl Turn {
             let output = Json::of(&outcome.output);
             let output = ToolOutput::Value(Some(&output.0));
             let is_app = self.progress.page.is_some();
-            let answer = if is_app { prompt::app_answer(output).0 } else { prompt::answer(output) };
+            let answer = if is_app { prompt::app_answer(output, None).0 } else { prompt::answer(output) };
             self.progress.record(&call.id, Answer { failed: outcome.failed, ..answer });
             if let (Some(proposal), Some(page)) = (&outcome.proposal, &mut self.progress.page) {
                 page.revised(proposal);

@@ -129,7 +129,7 @@ impl Progress {
         self.invited |= result.auto_continue;
         let mut answer = match &mut self.page {
             Some(page) => {
-                let (answer, change) = prompt::app_answer(result.output.clone());
+                let (answer, change) = prompt::app_answer(result.output.clone(), page.view.as_ref());
                 change.into_iter().for_each(|change| page.change(change));
                 answer
             }

@@ -231,13 +231,18 @@ fn a_result_is_told_in_sentences() {
         told(json!("Open."), paint()),
         "Open.\nNew tools: paint. Call one only if the request needs it."
     );
+    for (note, start) in
+        [("The page is Books. All books", "Done.\nThe page now"), ("Saved.", "Done. Saved.\n")]
+    {
+        assert!(told(json!({ "note": note, "app": { "view": books() } }), json!([])).starts_with(start));
+    }
     assert!(told(json!({ "done": true }), paint()).starts_with("That only brought up new tools: paint."));
 }
 
 #[test]
 fn a_navigation_is_not_told_as_if_it_had_done_more() {
     for (output, tools, ending) in [
-        (json!({ "done": true }), json!([]), "call another tool now."),
+        (json!({ "done": true }), json!([]), "The page has not changed."),
         (json!({ "app": { "view": books() } }), paint(), "a page was opened, and nothing else was done."),
         (json!({ "error": "No." }), paint(), "only if the request needs it."),
     ] {

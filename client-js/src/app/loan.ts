@@ -100,7 +100,7 @@ export class Loan {
     work: () => Promise<object>,
     passOn: (error: unknown) => boolean = () => false,
   ): Promise<object> {
-    const [before, from] = [JSON.stringify(this.#page()), this.#app.pageKey()];
+    const before = JSON.stringify(this.#page());
     try {
       const outcome = await work();
       if ("declined" in outcome) return outcome;
@@ -108,7 +108,6 @@ export class Loan {
       this.asked();
       const app = this.#page();
       if (JSON.stringify(app) === before) return { done: true, ...outcome };
-      if (this.#app.pageKey() === from) return { ...outcome, app };
       const route = this.#app.route();
       return {
         ...outcome,
