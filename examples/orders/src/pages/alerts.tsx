@@ -9,13 +9,11 @@ import { rootRoute } from "./root.tsx";
 
 const Alert = z.object({
   name: z.string().min(1).max(120),
-  query: z
-    .string()
-    .meta({
-      format: "query",
-      description:
-        "Clauses on status, total, daysLate, customer, segment or region, joined by `and`, such as: total > 500",
-    }),
+  query: z.string().meta({
+    format: "query",
+    description:
+      "Clauses on status, total, daysLate, customer, segment or region, joined by `and`, such as: total > 500",
+  }),
   severity: z.enum(["low", "medium", "high"]),
 });
 
