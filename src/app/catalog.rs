@@ -97,16 +97,19 @@ impl Catalog {
         let from_path =
             json!({ "properties": names.iter().map(any_id).collect::<Map<_, _>>(), "required": names });
         let parts = [
-            ("params", route.params.as_ref().map_or(from_path, Json::value)),
-            ("search", route.search.as_ref().map_or_else(|| json!({ "properties": {} }), Json::value)),
+            (
+                "params",
+                route.params.as_ref().map_or(from_path, Json::value),
+                route.params.is_none() && names.is_empty(),
+            ),
+            (
+                "search",
+                route.search.as_ref().map_or_else(|| json!({ "properties": {} }), Json::value),
+                route.search.is_none(),
+            ),
         ];
-        parts.into_iter().try_for_each(|(key, schema)| {
+        parts.into_iter().try_for_each(|(key, schema, takes_none)| {
             let schema = Schema::new(schema).map_err(Refusal::Unusable)?.closed();
-            let takes_none = if key == "params" {
-                route.params.is_none() && names.is_empty()
-            } else {
-                route.search.is_none()
-            };
             schema.check(input.get_mut(key).unwrap_or(&mut json!({}))).map_err(|refusal| match refusal {
                 Refusal::Invalid(_) if takes_none => {
                     Refusal::Invalid(format!("{} takes no \"{key}\".", route.path))

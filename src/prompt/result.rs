@@ -5,7 +5,7 @@ use super::screen::describe;
 use crate::limits;
 use crate::model::{Answer, Call};
 use crate::wire::names::NAVIGATE;
-use crate::wire::{self, Json, PageChange, ToolOutput, View};
+use crate::wire::{self, PageChange, ToolOutput, View};
 use serde_json::value::{RawValue, to_raw_value};
 use std::collections::BTreeMap;
 
@@ -32,8 +32,7 @@ pub(crate) fn app_answer(output: ToolOutput, before: Option<&View>) -> (Answer, 
     // A small model reads back the page's name and purpose, which are no news if it has not moved.
     let names_the_page =
         wire::string(fields.get("note").copied()).is_some_and(|note| note.starts_with("The page is "));
-    let place = |view: &View| (view.route.clone(), view.params.as_ref().map(Json::value));
-    if names_the_page && before.is_some_and(|before| place(before) == place(&change.view)) {
+    if names_the_page && before.is_some_and(|before| before.place() == change.view.place()) {
         fields.remove("note");
     }
     let mut told =

@@ -4,7 +4,7 @@ use super::source::{InputRule, Listed, Runs, Scope, choice, object, text_in};
 use crate::app::Catalog;
 use crate::schema::Refusal;
 use crate::text::json_line;
-use crate::wire::Json;
+use crate::wire::View;
 use crate::wire::names::NAVIGATE;
 use serde_json::{Value, json};
 use std::rc::Rc;
@@ -15,8 +15,7 @@ const ABOUT_SEARCH: &str = "Usually left out. Only keys that the list of pages g
 
 pub(super) fn navigate(scope: &Scope) -> Option<Listed> {
     let catalog = scope.catalog.filter(|catalog| !catalog.routes.is_empty())?;
-    let here =
-        scope.scene.view.as_ref().map(|view| (view.route.clone(), view.params.as_ref().map(Json::value)));
+    let here = scope.scene.view.as_ref().map(View::place);
     let runs = Runs::InBrowser(Some(Box::new(Destination { catalog: catalog.clone(), here })));
     Some(Listed::new(NAVIGATE, ABOUT, &schema(catalog), runs))
 }

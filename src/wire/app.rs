@@ -74,6 +74,13 @@ pub(crate) struct View {
     pub meta: Option<BTreeMap<String, Json>>,
 }
 
+impl View {
+    /// The route and its params, which tell one page from another.
+    pub(crate) fn place(&self) -> (String, Option<serde_json::Value>) {
+        (self.route.clone(), self.params.as_ref().map(Json::value))
+    }
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub(crate) struct Filters {
