@@ -31,14 +31,14 @@ need_llama() {
       PATH=$LLAMA/tools/bin:$PATH
       cmake -S "$LLAMA/source" -B "$LLAMA/build" -G Ninja -DCMAKE_BUILD_TYPE=Release -DGGML_NATIVE=ON \
         -DLLAMA_BUILD_TESTS=OFF -DLLAMA_BUILD_EXAMPLES=OFF -DLLAMA_BUILD_UI=OFF -DLLAMA_OPENSSL=OFF &&
-        cmake --build "$LLAMA/build" --parallel "$(getconf _NPROCESSORS_ONLN)" --target llama-server llama-quantize
+        cmake --build "$LLAMA/build" --parallel "$(getconf _NPROCESSORS_ONLN)" --target llama-server
     ) >"$LLAMA/build.log" 2>&1 || die "llama.cpp did not build; see $LLAMA/build.log"
     touch "$LLAMA/build/.complete"
   fi
   export PATH=$LLAMA/build/bin:$PATH
 }
 
-# convert_model FILE: downloads the model and writes it there with 4-bit weights.
+# convert_model FILE: downloads the model and writes it there in llama.cpp's format, with its weights as they are.
 convert_model() (
   local work=$LLAMA/convert
   say "Downloading and converting $LOCAL_MODEL (once; 6 GB, and 15 GB of disk meanwhile)"
@@ -50,10 +50,9 @@ convert_model() (
   fi
   hf download --quiet "$LOCAL_MODEL" --local-dir "$work/model" >&2 ||
     die "$LOCAL_MODEL could not be downloaded. Try again later, or set GGUF to a model file of your own."
-  { python "$LLAMA/source/convert_hf_to_gguf.py" "$work/model" --outtype bf16 --outfile "$work/whole.gguf" &&
-    llama-quantize "$work/whole.gguf" "$work/small.gguf" Q4_0; } >"$LLAMA/convert.log" 2>&1 ||
-    die "The conversion failed; see $LLAMA/convert.log"
-  mv "$work/small.gguf" "$1"
+  python "$LLAMA/source/convert_hf_to_gguf.py" "$work/model" --outtype bf16 --outfile "$work/model.gguf" \
+    >"$LLAMA/convert.log" 2>&1 || die "The conversion failed; see $LLAMA/convert.log"
+  mv "$work/model.gguf" "$1"
   rm -rf "$work" "$CACHE/convert"
 )
 
@@ -62,6 +61,6 @@ need_local_model() {
   need_llama
   GGUF_TEMPLATE=
   [ -z "${GGUF:-}" ] || { [ -f "$GGUF" ] && return; } || die "GGUF names $GGUF, which is not a file."
-  GGUF=$CACHE/smollm3-3b-q4.gguf GGUF_TEMPLATE=$ROOT/scripts/lib/smollm3.jinja
+  GGUF=$CACHE/smollm3-3b-bf16.gguf GGUF_TEMPLATE=$ROOT/scripts/lib/smollm3.jinja
   [ -e "$GGUF" ] || convert_model "$GGUF"
 }

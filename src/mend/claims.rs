@@ -4,8 +4,10 @@
 use crate::wire::names::{FILTER, GENERATE, NAVIGATE, REVISE, SORT};
 use serde_json::{Map, Value, json};
 
-/// Leading space past this is no marker's.
-const OPENING_BYTES: usize = 64;
+/// A reply that has not shown itself to start with a marker by now does not.
+const OPENING_BYTES: usize = 400;
+/// How the words for taking something back begin.
+const UNDOING: [&str; 4] = ["revers", "revert", "undo", "undid"];
 
 #[derive(Debug, Default)]
 pub(crate) struct Claims {
@@ -34,7 +36,7 @@ impl Claims {
         self.held.push_str(&words);
         if self.starts.is_none() {
             let text = self.held.trim_start();
-            let starts = text.strip_prefix('[').map_or((!text.is_empty()).then_some(false), starts_marker);
+            let starts = text.strip_prefix('[').map_or((!text.is_empty()).then_some(false), opens_claim);
             self.starts = starts.or((self.held.len() > OPENING_BYTES).then_some(false));
         }
         if self.starts == Some(false) { std::mem::take(&mut self.held) } else { String::new() }
@@ -46,16 +48,37 @@ impl Claims {
 
     /// The reply is over. Gives its claims, and the words that were held.
     pub(crate) fn finish(self) -> (Vec<Claim>, String) {
-        let (mut claims, mut rest) = (Vec::new(), self.held.as_str());
+        let line = self.held + "\n";
+        let (mut claims, mut rest) = (Vec::new(), line.as_str());
         while let Some(text) = rest.trim_start().strip_prefix('[')
-            && starts_marker(text) == Some(true)
+            && opens_claim(text) == Some(true)
         {
             let (inside, after) = text.split_at_checked(closing(text)).unwrap_or((text, ""));
             claims.extend(claim(inside));
             rest = after.strip_prefix(']').unwrap_or(after).trim_start();
         }
-        (claims, rest.to_owned())
+        (claims, rest.strip_suffix('\n').unwrap_or(rest).to_owned())
     }
+}
+
+/// Whether the text after a `[` is a marker's, or that of an undo, which models make up after their pattern.
+fn opens_claim(text: &str) -> Option<bool> {
+    let verb = text.split([' ', ']']).next().unwrap_or_default();
+    if is_undo(verb) {
+        // A link has no more than that in common with one.
+        let rest = text.get(closing(text)..).unwrap_or_default();
+        return (rest.len() > 1 || rest == "\n").then(|| !rest.starts_with("]("));
+    }
+    starts_marker(text).filter(|starts| *starts || !UNDOING.iter().any(|stem| stem.starts_with(text)))
+}
+
+fn is_undo(verb: &str) -> bool {
+    UNDOING.iter().any(|stem| verb.starts_with(stem))
+}
+
+/// The newest thing that an earlier reply's markers say was done.
+pub(crate) fn last_claim(words: &str) -> Option<Claim> {
+    words.lines().rev().find_map(|line| claim(line.strip_prefix('[')?.strip_suffix(']')?))
 }
 
 /// Where the bracket that is open closes, or else its line ends.
@@ -75,11 +98,10 @@ fn claim(inside: &str) -> Option<Claim> {
         "navigated" => (Some(NAVIGATE), destination(detail)),
         "applied" => (Some(FILTER), filters(detail)),
         "sorted" => (Some(SORT), order(detail)),
-        // These may write, so the model must make the call itself.
         "made" => (Some(GENERATE), None),
         "revised" | "revise-proposal:" => (Some(REVISE), None),
         "ran" => (detail.split([' ', ':']).next(), None),
-        "reversed" | "reverted" | "undid" => (None, None),
+        verb if is_undo(verb) => (None, None),
         _ => return None,
     };
     Some(Claim { marker: format!("[{inside}]"), tool: tool.map(str::to_owned), arguments })
@@ -109,8 +131,8 @@ fn filters(detail: &str) -> Option<Value> {
     Some(json!({ "mode": mode, "filters": filters }))
 }
 
-/// How each of the markers that `prompt` writes begins, and those that models make up after its pattern.
-const OPENINGS: [&str; 16] = [
+/// How each of the markers that `prompt` writes begins, and one that models write for a revision.
+const OPENINGS: [&str; 13] = [
     "navigated ",
     "applied ",
     "sorted ",
@@ -124,9 +146,6 @@ const OPENINGS: [&str; 16] = [
     "no response",
     "the user stopped",
     "revise-proposal: ",
-    "reversed ",
-    "reverted ",
-    "undid ",
 ];
 
 /// Whether the text after a `[` is a marker's. `None` until there is enough of it to tell.

@@ -7,6 +7,7 @@ mod page;
 mod revise;
 mod schema_cache;
 mod source;
+mod substitute;
 mod task;
 mod toolbox;
 

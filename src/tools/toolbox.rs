@@ -2,6 +2,7 @@
 
 use super::schema_cache::SchemaCache;
 use super::source::{InputRule, LeftOut, Listed, Runs, ServerTool, ToolError};
+use super::substitute::{self, Substitute};
 use crate::limits;
 use crate::mend::{ArgumentsError, among_debris, parse_arguments};
 use crate::model::ToolSpec;
@@ -25,6 +26,8 @@ pub(crate) enum Rejection {
     Unreadable(#[from] ArgumentsError),
     #[error("The arguments are not valid.\n{0}\n{NO_SUBSTITUTE}")]
     Invalid(String),
+    #[error(transparent)]
+    Substitute(#[from] Substitute),
     #[error("{0}")]
     WrongAddress(String),
     #[error("This route is broken and cannot be opened.")]
@@ -66,7 +69,7 @@ impl Entry {
     }
 
     /// Mends `arguments` in place, and gives the tool's input.
-    fn check(&self, arguments: &mut Value) -> Result<Value, Rejection> {
+    fn check(&self, arguments: &mut Value, message: &str) -> Result<Value, Rejection> {
         let shown;
         let schema = match &self.original {
             Some(schema) => schema,
@@ -84,6 +87,9 @@ impl Entry {
         schema
             .check(&mut input)
             .map_err(|refusal| Rejection::of(refusal, Rejection::Invalid, Rejection::BrokenTool))?;
+        if let Some(found) = substitute::find(&input, message, |mut other| schema.check(&mut other).is_ok()) {
+            return Err(found.into());
+        }
         if let Some(rule) = self.rule() {
             rule.check(&mut input)
                 .map_err(|refusal| Rejection::of(refusal, Rejection::WrongAddress, Rejection::BrokenRoute))?;
@@ -192,14 +198,20 @@ impl Toolbox {
         }
     }
 
-    /// Mends `arguments` in place, then checks them.
-    pub(crate) fn gate(&mut self, name: &str, arguments: &mut Value) -> Result<Passed, Rejection> {
+    /// Mends `arguments` in place, then checks them. `message` is the person's last.
+    pub(crate) fn gate(
+        &mut self,
+        name: &str,
+        arguments: &mut Value,
+        message: &str,
+    ) -> Result<Passed, Rejection> {
         let key = portable_name(name);
         let Some(entry) = self.entries.get(&key) else {
             return Err(Rejection::Unknown { name: name.to_owned(), known: self.names() });
         };
         let server = if let Runs::OnServer(tool) = &entry.runs { Some(tool.clone()) } else { None };
-        let passed = entry.check(arguments).map(|input| Passed { server, name: entry.name.clone(), input });
+        let passed =
+            entry.check(arguments, message).map(|input| Passed { server, name: entry.name.clone(), input });
         match &passed {
             Err(Rejection::BrokenRoute(error)) => {
                 self.warnings.push(format!("A route cannot be opened: {error}."))

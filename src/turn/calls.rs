@@ -1,6 +1,6 @@
 //! A step's calls: the server's run one after another, and then the browser gets its own.
 
-use super::draft::{Draft, Form, Unchecked};
+use super::draft::Draft;
 use super::repeats::Repeats;
 use super::step::{Cleared, Gate};
 use super::{Ending, Next, Output, Phase, Turn, Write};
@@ -8,12 +8,10 @@ use crate::app::Page;
 use crate::host::Scene;
 use crate::job::Work;
 use crate::limits;
-use crate::mend::Claim;
-use crate::model::{Answer, Block, Content, Finish, Message};
+use crate::model::{Answer, Content, Finish, Message};
 use crate::prompt;
 use crate::provider::Spent;
 use crate::tools::{Outcome, Task};
-use crate::wire::names::{FILTER, NAVIGATE, REVISE, SORT};
 use crate::wire::{FinishReason, Json, ToolOutput};
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -26,9 +24,9 @@ pub(super) struct Calls {
 
 impl Turn {
     pub(super) fn dispatch(&mut self, draft: Draft, finish: Finish) -> Next {
-        let repeats = Repeats::among(&self.progress.steps);
-        let step =
-            Gate { toolbox: &mut self.toolbox, ids: &mut self.ids, repeats }.pass(draft.pieces, finish);
+        let (repeats, message) = (Repeats::among(&self.progress.steps), &self.last_message());
+        let step = Gate { toolbox: &mut self.toolbox, ids: &mut self.ids, repeats, message }
+            .pass(draft.pieces, finish);
         self.progress.tally.rejected += step.rejected;
         self.progress.tally.mends += step.mends;
         self.progress.empty_replies = 0;
@@ -36,28 +34,6 @@ impl Turn {
         self.progress.steps.push(Rc::new(Message::Assistant(step.blocks)));
         let (server, browser): (Vec<_>, _) = step.passed.into_iter().partition(|call| call.server.is_some());
         self.next_call(Calls { server: server.into(), browser })
-    }
-
-    /// The call that a marker in the model's reply stands for, unless it only recounts this turn.
-    pub(super) fn call_for(&self, Claim { marker, tool, arguments }: Claim) -> Option<Unchecked> {
-        let tools = tool.as_deref().map_or(vec![REVISE, FILTER, SORT, NAVIGATE], |tool| vec![tool]);
-        let name = tools.into_iter().find_map(|tool| self.toolbox.resolve(tool))?.to_owned();
-        let mut made = self.progress.steps.iter().flat_map(|step| step.calls());
-        if made.any(|call| (call.name == name || tool.is_none()) && !call.result.failed) {
-            return None;
-        }
-        // A copy of an old marker says nothing of what is wanted now.
-        let has_it = |block: &Block| matches!(block, Block::Text(text) if text.contains(&marker));
-        let is_copy = (self.past.messages.iter())
-            .any(|message| matches!(&**message, Message::Assistant(blocks) if blocks.iter().any(has_it)));
-        let arguments = arguments.filter(|_| !is_copy);
-        let form = if arguments.is_some() { Form::Proper } else { Form::Claimed };
-        Some(Unchecked {
-            name,
-            arguments: arguments.map(|json| json.to_string()).unwrap_or_default(),
-            seal: None,
-            form,
-        })
     }
 
     fn next_call(&mut self, calls: Calls) -> Next {
@@ -112,7 +88,7 @@ impl Turn {
         }
     }
 
-    fn last_message(&self) -> String {
+    pub(super) fn last_message(&self) -> String {
         let Some(Message::User(content)) = self.past.messages.last().map(Rc::as_ref) else {
             return String::new();
         };

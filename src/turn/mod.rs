@@ -4,6 +4,7 @@
 //! holds its calls it is just a [`Past`] and a [`Progress`], both of which can be stored.
 
 mod calls;
+mod claims;
 mod draft;
 mod driver;
 mod event;

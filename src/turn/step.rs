@@ -38,6 +38,8 @@ pub(super) struct Gate<'a> {
     pub toolbox: &'a mut Toolbox,
     pub ids: &'a mut Ids,
     pub repeats: Repeats<'a>,
+    /// The person's last.
+    pub message: &'a str,
 }
 
 impl Gate<'_> {
@@ -73,7 +75,7 @@ impl Gate<'_> {
             // Providers send `{}` for arguments that have not started.
             _ if at_limit && arguments == json!({}) => Err(Rejection::CutOff),
             Err(error) => Err(error.into()),
-            Ok(()) => self.toolbox.gate(known.as_deref().unwrap_or(&given), &mut arguments),
+            Ok(()) => self.toolbox.gate(known.as_deref().unwrap_or(&given), &mut arguments, self.message),
         };
         let mends = [written, name != portable_name(&given), untidy || arguments != as_parsed];
         step.mends += mends.into_iter().map(u32::from).sum::<u32>();

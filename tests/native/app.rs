@@ -305,6 +305,7 @@ fn any_other_claim_runs_nothing_and_is_never_shown() {
     for text in [
         "[ran paint colour=\"red\"] I painted it.",
         "[reverted the last change] It is undone.",
+        "[undoing the filter]",
         "[applied filter mode=replace: genre=[\"epic\"]; reverted] It is undone.",
         "[applied filter mode=replace: genre=[\"epic\"]] It is undone.",
     ] {
@@ -316,7 +317,13 @@ fn any_other_claim_runs_nothing_and_is_never_shown() {
 
 #[test]
 fn other_brackets_are_words() {
-    for text in ["[Books](/books) has them.", "[ran", "I wrote [sorted by year desc] earlier."] {
+    for text in [
+        "[Books](/books) has them.",
+        "[ran",
+        "[undo log](/log) has it.",
+        "[re",
+        "I wrote [sorted by year desc] earlier.",
+    ] {
         assert_eq!(follow_up(text, 1).1, text);
     }
     assert_eq!(follow_up("[no response]\nSorry, here it is.", 1).1, "Sorry, here it is.");

@@ -274,3 +274,27 @@ proptest::proptest! {
         }
     }
 }
+
+#[test]
+fn a_call_on_a_look_alike_of_a_record_that_the_tool_does_not_take_is_refused() {
+    let id = json!({ "enum": ["b_7", "b_12", "shelf3"] });
+    let properties =
+        json!({ "id": id, "ids": { "type": "array", "items": id }, "note": { "type": "string" } });
+    let tools = json!([{ "name": "withdraw", "parameters": { "type": "object", "properties": properties } }]);
+    for (message, input, runs) in [
+        ("Withdraw b_9.", json!({ "id": "b_7" }), false),
+        ("Withdraw B_9 and b_12", json!({ "ids": ["b_12", "b_7"] }), false),
+        ("Withdraw b_9 and B_12", json!({ "id": "b_12" }), true),
+        ("Withdraw the one before B_12", json!({ "id": "b_7" }), true),
+        ("Withdraw the shelf that b_9 is on", json!({ "id": "shelf3" }), true),
+        ("Withdraw 9 of the oldest", json!({ "id": "b_7" }), true),
+        ("Note the sequel to b_9", json!({ "note": "b_10" }), true),
+    ] {
+        let mut rig = Rig::new(&[]);
+        let tab = rig.connect("a");
+        rig.request(tab, json!({ "messages": [user(message)], "clientTools": tools }));
+        rig.respond(vec![call("withdraw", input)]);
+        assert_eq!(rig.calls(tab).len(), usize::from(runs), "{message}");
+        assert!(runs || rig.last_line().contains("which this tool does not take, and not b_7"));
+    }
+}

@@ -145,3 +145,29 @@ fn a_write_that_was_announced_and_never_shown_reads_as_unanswered() {
         "assistant: [ran add amount=1]\n[unanswered add amount=1: it is not known to have happened]"
     );
 }
+
+#[test]
+fn a_marker_in_place_of_a_revision_passes_on_the_persons_words() {
+    let revised = json!({ "type": "tool-revise-proposal", "state": "output-available", "input": {}, "output": { "revised": "Added." } });
+    let painted = json!({ "type": "tool-paint", "state": "output-available", "input": {}, "output": {} });
+    for (earlier, text, written) in [
+        (json!([revised]), "[reversed the last change: \"Added.\"]\nIt is undone.", true),
+        (json!([painted]), "[revised the proposal: \"Removed.\"]", true),
+        (json!([revised]), "[revised the proposal: \"Added.\"]", false),
+        (json!([revised, painted]), "[reversed the last change]", false),
+    ] {
+        let (mut rig, tab) = revising_with(&[], 1);
+        let messages = [user("Go"), assistant(earlier), user("Take it back")];
+        rig.request(
+            tab,
+            json!({ "messages": messages, "clientTools": paint(), "app": { "v": 1, "view": view(1) } }),
+        );
+        rig.respond(vec![say(text)]);
+        if written {
+            rig.serve();
+        }
+        let inputs: Vec<Value> = rig.calls(tab).iter().map(|call| call["input"].clone()).collect();
+        assert_eq!(inputs, Vec::from_iter(written.then(|| json!({ "request": "Take it back" }))), "{text}");
+        assert!(rig.text(tab).is_empty() && (written || rig.last_line().contains("You wrote a marker")));
+    }
+}
