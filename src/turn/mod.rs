@@ -169,9 +169,13 @@ impl Turn {
     fn request(&self) -> (Request, usize) {
         let last = self.is_last_step();
         let steps = repeats::with_warnings(&self.progress.steps);
+        let mut past = self.past_messages();
+        if let Some(message) = past.last_mut().filter(|_| self.past.screen.is_some() && !last) {
+            prompt::remind_if_question(message);
+        }
         let mut request = Request {
             system: self.system(),
-            messages: self.past_messages().into_iter().chain(steps).collect(),
+            messages: past.into_iter().chain(steps).collect(),
             tools: if last { Rc::default() } else { self.toolbox.specs() },
             ..Request::default()
         };

@@ -328,3 +328,22 @@ fn other_brackets_are_words() {
     }
     assert_eq!(follow_up("[no response]\nSorry, here it is.", 1).1, "Sorry, here it is.");
 }
+
+#[test]
+fn only_a_question_about_an_app_is_followed_by_a_reminder() {
+    let app = json!({ "v": 1, "view": books() });
+    for (text, app, reminded) in [
+        ("Who wrote it? ", &app, true),
+        ("Sort them", &app, false),
+        ("Could you sort them?", &app, false),
+        ("Who?", &Value::Null, false),
+    ] {
+        let mut rig = Rig::new(&[]);
+        let tab = rig.connect("a");
+        rig.request(tab, json!({ "messages": [user("Why?"), assistant(json!([])), user(text)], "app": app }));
+        assert_eq!(rig.prompt()[0], "user: Why?");
+        let added = rig.last_line().replace(&format!("user: {text}"), "");
+        assert_eq!(added.contains("with no call"), reminded, "{text}");
+        assert_eq!(added.is_empty(), !reminded);
+    }
+}
