@@ -44,7 +44,7 @@ impl HttpTurn {
                 Event::End(ending) => {
                     let status = if turn.driver.is_over_limit() { 429 } else { 503 };
                     turn.close(ending.outcome()).await;
-                    return Err(Refusal::new(status, ending.sentence().unwrap_or_default()));
+                    return Err(Refusal::new(status, ending.reason().map_or("", |why| &why.sentence)));
                 }
                 first => {
                     turn.events.push_front(first);
@@ -79,8 +79,8 @@ impl HttpTurn {
             }
         };
         let ending = select(pin!(self.follow(&write, gone)), pin!(keep_alive)).await.factor_first().0;
-        if let Some(sentence) = ending.as_ref().and_then(Ending::sentence) {
-            write(vec![Chunk::Error { error_text: sentence.to_owned() }]);
+        if let Some(why) = ending.as_ref().and_then(Ending::reason) {
+            write(vec![Chunk::Error { error_text: why.sentence.clone(), code: why.code }]);
         }
         // Tokens are counted before the end is sent, so that the next request finds them counted.
         self.close(ending.as_ref().map_or("stopped", Ending::outcome)).await;

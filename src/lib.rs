@@ -51,5 +51,5 @@ pub mod driver {
     pub use crate::socket::{Chat, Effect, Input, Socket, SocketId, Store};
     pub use crate::threads::{Hub, Replies, StoreError, ThreadStore};
     pub use crate::tools::{Outcome, Task};
-    pub use crate::wire::{PING, PONG, RequestError, Thread};
+    pub use crate::wire::{Code, PING, PONG, RequestError, Thread};
 }

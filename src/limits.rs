@@ -37,6 +37,8 @@ pub const KEEP_ALIVE_TIMEOUTS: u64 = 10;
 pub const RESULT_CHARS: usize = 100_000;
 /// Characters of a result that the model sees in later turns.
 pub const OLD_RESULT_CHARS: usize = 4_000;
+/// Bytes in a result beyond which it may be stored cut, once its turn is over.
+pub const LARGE_RESULT_BYTES: usize = 16 * KIB;
 /// Bytes of files that results may bring into one turn.
 pub const TURN_FILE_BYTES: usize = 12 * MIB;
 /// Bytes of text, reasoning and arguments in one model response.
@@ -53,6 +55,8 @@ pub const UNTOLD_BYTES: usize = 4 * MIB;
 pub const LAST_REPLIES: usize = 8;
 /// Bytes in a transcript beyond which its large results are cut, oldest first.
 pub const TRANSCRIPT_RESULT_BYTES: usize = 10 * MIB;
+/// Messages taken out of a transcript whose ids are kept, for browsers that still hold them.
+pub const REMOVED_IDS: usize = 500;
 /// Bytes in a sign-in token.
 pub const TOKEN_BYTES: usize = 8 * KIB;
 /// Bytes in one frame to a hub.

@@ -2,8 +2,8 @@
 
 import type { App } from "./app/app.ts";
 import { Connection, type ConnectionOptions } from "./connection.ts";
-import { Conversations } from "./conversations.ts";
-import { Threads } from "./threads.ts";
+import { ConversationStore, type Conversations } from "./conversations.ts";
+import { ThreadHub, type Threads } from "./threads/threads.ts";
 
 export interface LendhandOptions extends ConnectionOptions {
   /** Who is signed in. It keeps their conversations apart from anyone else's in this browser. */
@@ -27,10 +27,12 @@ export interface Lendhand {
   signOut(options?: { erase?: boolean }): Promise<void>;
 }
 
-/** What the hooks need beyond the public face. */
+/** What sessions need beyond the public face. */
 export interface Internals {
   options: LendhandOptions;
   connection: Connection;
+  conversations: ConversationStore;
+  threads: ThreadHub | undefined;
   report(error: unknown): void;
 }
 
@@ -49,14 +51,14 @@ export function createLendhand(options: LendhandOptions): Lendhand {
     throw new TypeError("createLendhand() needs `user`, a non-empty string.");
   const report = (error: unknown): void => onError(error instanceof Error ? error : new Error(String(error)));
   const connection = new Connection(options, report);
-  const conversations = new Conversations(user, () => connection.end());
-  const threads = options.threads ? new Threads(connection, user, conversations, report) : undefined;
+  const conversations = new ConversationStore(user, () => connection.end());
+  const threads = options.threads ? new ThreadHub(connection, user, conversations, report) : undefined;
   const client: Lendhand = {
     user,
     threads,
     conversations,
     signOut: ({ erase = false } = {}) => conversations.signOut(erase),
   };
-  internals.set(client, { options, connection, report });
+  internals.set(client, { options, connection, conversations, threads, report });
   return client;
 }

@@ -1,7 +1,11 @@
 // Reaches the Worker, with a fresh token for every connection and request.
 
-import { AgentClient } from "agents/client";
-import type { Notice } from "./wire.ts";
+import { errorOf, LendhandError } from "./errors.ts";
+import { Line, type LineEvents } from "./line.ts";
+import type { Code } from "./wire.ts";
+
+/** How many tries in a row may fail before the reason is looked for. */
+const TRIES = 3;
 
 export interface ConnectionOptions {
   /** The Worker's address. The default is the page's own origin. */
@@ -13,7 +17,7 @@ export interface ConnectionOptions {
 export class Connection {
   readonly #options: ConnectionOptions;
   readonly #report: (error: unknown) => void;
-  readonly #open = new Set<AgentClient>();
+  readonly #open = new Set<Line>();
   #ended = false;
 
   constructor(options: ConnectionOptions, report: (error: unknown) => void) {
@@ -24,7 +28,7 @@ export class Connection {
   url(path: string): URL {
     const given = this.#options.url?.trim() || "/";
     const bare = !given.startsWith("/") && !given.includes("://");
-    const base = new URL(bare ? `${location.protocol}//${given}` : given, location.href);
+    const base = new URL(bare ? `${location.protocol}//${given}` : given, globalThis.location?.href);
     return new URL(`${base.origin.replace(/^ws/, "http")}${base.pathname.replace(/\/+$/, "")}${path}`);
   }
 
@@ -33,69 +37,67 @@ export class Connection {
     return token ? { authorization: `Bearer ${token}` } : {};
   }
 
-  /** A socket that stays shut until it is passed to `open`. */
-  socket(agent: "chat" | "thread-hub", name: string): AgentClient {
-    const url = this.url(`/agents/${agent}/${encodeURIComponent(name)}`);
-    const socket = new AgentClient({
-      agent,
-      name,
-      host: url.host,
-      protocol: url.protocol === "https:" ? "wss" : "ws",
-      basePath: url.pathname.slice(1),
-      query: async () => ({ token: (await this.#options.token?.()) ?? null }),
-      startClosed: true,
-      minReconnectionDelay: 300,
-    });
-    onNotice(socket, (notice) => {
-      if (notice.type === "lendhand_warning") console.warn(`lendhand: ${notice.message}`);
-    });
-    let failures = 0;
-    socket.addEventListener("open", () => {
-      failures = 0;
-    });
-    socket.addEventListener("error", () => {
-      if (++failures === 3) void this.#explain(name).then(this.#report);
-    });
-    return socket;
+  get isEnded(): boolean {
+    return this.#ended;
   }
 
-  /** Returns a function that closes the socket again. */
-  open(socket: AgentClient): () => void {
-    if (!this.#ended) {
-      this.#open.add(socket);
-      socket.reconnect();
-    }
-    return () => {
-      this.#open.delete(socket);
-      socket.close();
+  /** Opens a socket as the tab `tab`. `refused` hears when the Worker is there and turns it away. */
+  line(path: string, tab: string, events: LineEvents & { refused(error: LendhandError): void }): Line {
+    let [tries, counted] = [0, 0];
+    const address = async (): Promise<string> => {
+      tries++;
+      const url = this.url(path);
+      const token = await this.#options.token?.();
+      url.search = String(new URLSearchParams(token ? { _pk: tab, token } : { _pk: tab }));
+      return url.href.replace(/^http/, "ws");
     };
+    const line = new Line(address, {
+      ...events,
+      opened() {
+        tries = counted = 0;
+        events.opened();
+      },
+      closed: () => {
+        events.closed();
+        if (tries > counted) this.failed(path, tries, () => !line.isOpen && !line.isClosed, events.refused);
+        counted = tries;
+      },
+    });
+    for (const other of this.#open) if (other.isClosed) this.#open.delete(other);
+    this.#open.add(line);
+    if (this.#ended) line.close();
+    return line;
+  }
+
+  /** After a few failed tries in a row, finds out why, and reports it the first time. */
+  failed(
+    path: string,
+    tries: number,
+    isFailing: () => boolean,
+    refused?: (error: LendhandError) => void,
+  ): void {
+    if (tries % TRIES !== 0) return;
+    void this.#explain(path).then((error) => {
+      if (!isFailing()) return;
+      if (tries === TRIES) this.#report(error);
+      if (error.code !== "offline") refused?.(error);
+    });
   }
 
   end(): void {
     this.#ended = true;
-    for (const socket of this.#open) socket.close();
+    for (const line of this.#open) line.close();
   }
 
   /** A browser hides why an upgrade was refused, so the same checks are asked of a plain request. */
-  async #explain(name: string): Promise<Error> {
+  async #explain(path: string): Promise<LendhandError> {
     try {
-      const url = this.url(`/agents/chat/${encodeURIComponent(name)}`);
-      const response = await fetch(url, { headers: await this.headers() });
-      const { error } = (await response.json()) as { error?: string };
-      return new Error(
-        response.status === 426 || !error ? "The assistant's socket cannot be opened." : error,
-      );
+      const response = await fetch(this.url(path), { headers: await this.headers() });
+      const { error, code = "unavailable" } = (await response.json()) as { error?: string; code?: Code };
+      return response.status === 426 || !error ? errorOf("offline") : new LendhandError(code, error);
     } catch (cause) {
-      return new Error("The assistant cannot be reached, or does not allow this origin.", { cause });
+      const sentence = "The assistant cannot be reached, or does not allow this origin.";
+      return new LendhandError("offline", sentence, { cause });
     }
   }
-}
-
-/** Listens for lendhand's own frames, without parsing any other. */
-export function onNotice(socket: AgentClient, listener: (notice: Notice) => void): () => void {
-  const hear = ({ data }: MessageEvent): void => {
-    if (typeof data === "string" && data.startsWith('{"type":"lendhand_')) listener(JSON.parse(data));
-  };
-  socket.addEventListener("message", hear);
-  return () => socket.removeEventListener("message", hear);
 }

@@ -1,88 +1,127 @@
-// One user's conversations in IndexedDB. The database's layout is a stored format.
+// One user's conversations in this browser, shared by its tabs. The databases' layouts are stored formats.
 
 import type { UIMessage } from "ai";
-import { type DBSchema, type IDBPDatabase, openDB } from "idb";
+import { Database } from "./database.ts";
+import type { Thread } from "./wire.ts";
 
 const NAME = "lendhand";
-const VERSION = 1;
-
-interface Layout extends DBSchema {
-  /** The value is the JSON text of a thread's messages. */
-  conversations: { key: [user: string, thread: string]; value: string };
-}
 
 type News = { user: string } & ({ changed: string } | { signedOut: true });
+/** `isUnlisted` marks a thread with a message that the hub has not heard of. */
+export type Listed = Thread & { isUnlisted?: boolean };
+type Listener = (thread?: string) => void;
 
-/** The browser's store is full, blocked or from a later release. `cause` has the browser's error. */
-export class StorageError extends Error {
-  override name = "StorageError";
+export interface Conversations {
+  load(thread: string): Promise<UIMessage[]>;
+  /** Does nothing once the thread is deleted or the user has signed out, so a late save revives nothing. */
+  save(thread: string, messages: UIMessage[]): Promise<void>;
+  delete(thread: string): Promise<void>;
+  /** Lets a deleted thread's name be saved under again. */
+  revive(thread: string): void;
+  /** Hears when another tab has saved a thread. With no thread named, the user has signed out. */
+  subscribe(listener: (thread?: string) => void): () => void;
+  signOut(erase: boolean): Promise<void>;
 }
 
-export class Conversations {
+export class ConversationStore implements Conversations {
+  /** The threads that this browser knows of, for when the hub cannot be reached. */
+  readonly listed: Database<Listed>;
   readonly #user: string;
+  /** The value is the JSON text of a thread's messages. */
+  readonly #database: Database<string>;
   readonly #onSignOut: () => void;
-  readonly #listeners = new Set<(thread?: string) => void>();
+  readonly #listeners = new Set<Listener>();
+  readonly #watchers = new Set<Listener>();
   readonly #deleted = new Set<string>();
-  #database?: Promise<IDBPDatabase<Layout>>;
   #channel?: BroadcastChannel;
   #signedOut = false;
 
   constructor(user: string, onSignOut: () => void) {
+    this.listed = new Database("lendhand-threads", "threads", user);
     this.#user = user;
+    this.#database = new Database(NAME, "conversations", user);
     this.#onSignOut = onSignOut;
   }
 
-  async load(thread: string): Promise<UIMessage[]> {
-    if (this.#signedOut) return [];
-    return this.#attempt("read", async (database) =>
-      JSON.parse((await database.get("conversations", [this.#user, thread])) ?? "[]"),
-    );
+  get isSignedOut(): boolean {
+    return this.#signedOut;
   }
 
-  /** Does nothing once the thread is deleted or the user has signed out, so a late save revives nothing. */
+  async load(thread: string): Promise<UIMessage[]> {
+    return this.#signedOut ? [] : JSON.parse((await this.#database.get(thread)) ?? "[]");
+  }
+
   async save(thread: string, messages: UIMessage[]): Promise<void> {
     const json = JSON.stringify(messages);
-    await this.#attempt("saved", async (database) => {
-      if (this.#signedOut || this.#deleted.has(thread)) return;
-      if (messages.length > 0) await database.put("conversations", json, [this.#user, thread]);
-      else await database.delete("conversations", [this.#user, thread]);
-      this.#tell({ user: this.#user, changed: thread });
-    });
+    await this.#write(thread, () => json);
+  }
+
+  /** Applies a change to what is stored, and gives the outcome. Nothing, where `save` would do nothing. */
+  async update(
+    thread: string,
+    change: (stored: UIMessage[]) => UIMessage[],
+    by: Listener,
+  ): Promise<UIMessage[] | undefined> {
+    let messages: UIMessage[] | undefined;
+    const edit = (json: string): string => {
+      messages = change(JSON.parse(json));
+      return JSON.stringify(messages);
+    };
+    await this.#write(thread, edit, by);
+    return messages;
+  }
+
+  threads(): Promise<string[]> {
+    return this.#database.threads();
   }
 
   async delete(thread: string): Promise<void> {
     this.#deleted.add(thread);
-    await this.#attempt("deleted", (database) => database.delete("conversations", [this.#user, thread]));
+    await this.#database.delete(thread);
   }
 
-  /** Lets a deleted thread's name be saved under again. */
   revive(thread: string): void {
     this.#deleted.delete(thread);
   }
 
-  /** Hears when another tab has saved a thread. With no thread named, the user has signed out. */
-  subscribe(listener: (thread?: string) => void): () => void {
+  subscribe(listener: Listener): () => void {
     this.#tabs();
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
   }
 
+  /** Like `subscribe`, but it also hears what others in this tab save. */
+  watch(listener: Listener): () => void {
+    const unsubscribe = this.subscribe(listener);
+    this.#watchers.add(listener);
+    return () => {
+      unsubscribe();
+      this.#watchers.delete(listener);
+    };
+  }
+
   async signOut(erase: boolean): Promise<void> {
-    this.#tell({ user: this.#user, signedOut: true });
+    this.#tabs().postMessage({ user: this.#user, signedOut: true } satisfies News);
     this.#end();
-    // An array sorts after every string, so this range is exactly the user's keys.
-    const theirs = IDBKeyRange.bound([this.#user], [this.#user, []]);
-    if (erase) await this.#attempt("deleted", (database) => database.delete("conversations", theirs));
+    if (erase) await Promise.all([this.#database.delete(), this.listed.delete()]);
+  }
+
+  async #write(thread: string, edit: (json: string) => string, by?: Listener): Promise<void> {
+    let isChanged = false;
+    await this.#database.update(thread, (before = "[]") => {
+      const after = this.#signedOut || this.#deleted.has(thread) ? before : edit(before);
+      isChanged = after !== before;
+      return after === "[]" ? undefined : after;
+    });
+    if (!isChanged) return;
+    this.#tabs().postMessage({ user: this.#user, changed: thread } satisfies News);
+    for (const watcher of this.#watchers) if (watcher !== by) watcher(thread);
   }
 
   #end(): void {
     this.#signedOut = true;
     this.#onSignOut();
     for (const listener of this.#listeners) listener();
-  }
-
-  #tell(news: News): void {
-    this.#tabs().postMessage(news);
   }
 
   #tabs(): BroadcastChannel {
@@ -95,41 +134,5 @@ export class Conversations {
       };
     }
     return this.#channel;
-  }
-
-  async #attempt<T>(verb: string, work: (database: IDBPDatabase<Layout>) => Promise<T>): Promise<T> {
-    try {
-      this.#database ??= this.#open();
-      return await work(await this.#database);
-    } catch (cause) {
-      this.#close();
-      const reasons: Record<string, string> = {
-        QuotaExceededError: "is full",
-        VersionError: "was written by a later version of this app",
-      };
-      const reason = reasons[(cause as Error | undefined)?.name ?? ""] ?? "is blocked or damaged";
-      throw new StorageError(`The conversation could not be ${verb}: this browser's storage ${reason}.`, {
-        cause,
-      });
-    }
-  }
-
-  #open(): Promise<IDBPDatabase<Layout>> {
-    return new Promise((resolve, reject) => {
-      openDB<Layout>(NAME, VERSION, {
-        upgrade: (database) => void database.createObjectStore("conversations"),
-        blocked: () => reject(new Error("Another tab holds an older version open.")),
-        blocking: () => this.#close(),
-        terminated: () => this.#close(),
-      }).then(resolve, reject);
-    });
-  }
-
-  #close(): void {
-    this.#database?.then(
-      (database) => database.close(),
-      () => {},
-    );
-    this.#database = undefined;
   }
 }

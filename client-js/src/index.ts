@@ -9,6 +9,9 @@ export {
 } from "./app/payloads.ts";
 export type { Action, FilterControl, Found, SortControl, Sorting } from "./app/published.ts";
 export { createLendhand, type Lendhand, type LendhandOptions } from "./client.ts";
-export { StorageError } from "./conversations.ts";
+export { type ErrorCode, LendhandError, StorageError } from "./errors.ts";
+export { type ChatOptions, type ChatTool, createSession } from "./session/create.ts";
+export type { Session } from "./session/session.ts";
+export type { SessionState } from "./session/view.ts";
 export type { Schema } from "./tools.ts";
 export type { Thread, ThreadPage } from "./wire.ts";

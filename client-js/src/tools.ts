@@ -1,6 +1,7 @@
 // Tools, as a page lends them.
 
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
+import { failure } from "./errors.ts";
 
 export type JsonSchema = Record<string, unknown>;
 
@@ -14,6 +15,13 @@ export interface ToolSpec {
   parameters: object;
 }
 
+export interface Call {
+  id: string;
+  name: string;
+  input: unknown;
+}
+
+const warned = new Set<string>();
 const converted = new WeakMap<object, JsonSchema>();
 
 export function isStandard(schema: object): schema is Schema {
@@ -25,6 +33,18 @@ export function toJsonSchema(schema: Schema | JsonSchema): JsonSchema {
   const json = converted.get(schema) ?? schema["~standard"].jsonSchema.input({ target: "draft-2020-12" });
   converted.set(schema, json);
   return json;
+}
+
+/** What `describe` gives, or nothing and a warning if it throws, as a schema does that has no JSON Schema. */
+export function lendable<T>(what: string, describe: () => T): T[] {
+  try {
+    return [describe()];
+  } catch (error) {
+    const warning = `lendhand: The ${what} was left out: ${failure(error).error}`;
+    if (!warned.has(warning)) console.warn(warning);
+    warned.add(warning);
+    return [];
+  }
 }
 
 /** The schema's output for `value`. Throws with each fault's path and reason. */

@@ -1,12 +1,23 @@
 // Generated from the server's types. To update it: LENDHAND_WRITE=1 cargo test -p lendhand typescript
 
+export const LIMITS = {"frameBytes":16777216,"resultChars":100000,"oldResultChars":4000,"largeResultBytes":16384,"largestPage":200} as const;
+
 export type CatalogRef = {
 /**
  * The SHA-256 of the routes' JSON, in hex.
  */
 hash: string, routes?: Array<Route>, };
 
+export type Chunk = { "type": "start", messageId: string, } | { "type": "start-step" } | { "type": "text-start", id: string, } | { "type": "text-delta", id: string, delta: string, } | { "type": "text-end", id: string, providerMetadata?: Json, } | { "type": "reasoning-start", id: string, } | { "type": "reasoning-delta", id: string, delta: string, } | { "type": "reasoning-end", id: string, providerMetadata?: Json, } | { "type": "tool-input-available", toolCallId: string, toolName: string, input: Json, providerMetadata?: Json, } | { "type": "tool-output-available", toolCallId: string, output: Json, } | { "type": "data-payload", id: string, data: Json, } | { "type": "data-proposal", id: string, data: Json, transient: boolean, } | { "type": "data-started", id: string, data: Json, } | { "type": "error", errorText: string, code: Code, } | { "type": "finish-step" } | { "type": "finish", finishReason: FinishReason, };
+
+/**
+ * Names a failure. A name never changes its meaning, but more may be added.
+ */
+export type Code = "after-action" | "bad-request" | "busy" | "cut-off" | "declined" | "disconnected" | "forbidden" | "interrupted" | "limit" | "model-denied" | "model-rejected" | "no-answer" | "not-found" | "stalled" | "superseded" | "too-large" | "too-long" | "unauthorized" | "unavailable" | "unknown-catalog";
+
 export type Filters = { schema: Json, values?: Json, };
+
+export type FinishReason = "stop" | "length" | "tool-calls" | "error";
 
 /**
  * JSON of the app's own, kept as text so that no depth of nesting can make a checkpoint unreadable.
@@ -16,7 +27,9 @@ export type Json = unknown;
 /**
  * lendhand's own frames to the browser. The stock hooks ignore them.
  */
-export type Notice = { "type": "lendhand_warning", message: string, } | { "type": "lendhand_catalog_request", hash: string, } | { "type": "lendhand_thread", id: string, thread: Thread | null, };
+export type Notice = { "type": "lendhand_warning", message: string, } | { "type": "lendhand_catalog_request", hash: string, } | { "type": "lendhand_expired", id: string, } | { "type": "lendhand_thread", id: string, thread: Thread | null, };
+
+export type Outcome = "completed" | "error" | "aborted" | "recovering";
 
 /**
  * The `app` key of a result that changed the page. Payloads that are left out are unchanged.
@@ -46,6 +59,12 @@ total?: number, };
 
 export type RanItem = { label: string, kind?: string, id?: string, };
 
+export type Response = { id: string, body: string, done: boolean, error?: boolean, replay?: boolean, replayComplete?: boolean, outcome?: Outcome,
+/**
+ * On the last frame of a stream that failed.
+ */
+code?: Code, };
+
 /**
  * The data of a transient `data-proposal` chunk.
  */
@@ -58,6 +77,8 @@ export type Route = {
 path: string, title: string, purpose: string, params?: Json, search?: Json, makes?: Array<string>, starters?: Array<string>, };
 
 export type ScreenQuery = { name: string, data?: Json, };
+
+export type ServerFrame = { "type": "cf_agent_identity", name: string, agent: string, } | { "type": "cf_agent_use_chat_response" } & Response | { "type": "cf_agent_stream_resuming", id: string, probeId?: string, } | { "type": "cf_agent_stream_pending", probeId?: string, } | { "type": "cf_agent_stream_resume_none", reason: string, probeId?: string, } | { "type": "cf_agent_chat_clear" };
 
 export type Sort = { fields: Array<string>, current?: Json, };
 

@@ -61,11 +61,12 @@ macro_rules! __object {
                 pub fn on_close(
                     &self,
                     socket: WebSocket,
-                    _code: u16,
+                    code: u16,
                     _reason: JsValue,
                     clean: bool,
                 ) -> Result<(), JsValue> {
-                    Ok(self.0.closed(&socket.into(), clean)?)
+                    // A browser that may not have read everything closes with a code from 3000 up.
+                    Ok(self.0.closed(&socket.into(), clean && code < 3000)?)
                 }
 
                 #[wasm_bindgen(js_name = webSocketError)]

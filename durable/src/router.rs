@@ -3,7 +3,7 @@
 use crate::platform::{Workerd, object, post};
 use crate::refused::Refused;
 use crate::{config, http, sockets};
-use lendhand::driver::{Class, Command, KeyCache, NAME_BYTES, Refusal, Runner, Trust};
+use lendhand::driver::{Class, Code, Command, KeyCache, NAME_BYTES, Refusal, Runner, Trust};
 use lendhand::{Credentials, User};
 use serde_json::json;
 use std::rc::Rc;
@@ -75,10 +75,7 @@ pub async fn serve(
     };
     let mut response = match outcome {
         Ok(response) => response,
-        Err(Refused(Refusal { status, message })) if as_text => Response::ok(message)?.with_status(status),
-        Err(Refused(Refusal { status, message })) => {
-            Response::from_json(&json!({ "ok": false, "error": message }))?.with_status(status)
-        }
+        Err(Refused(refusal)) => refused(refusal, as_text)?,
     };
     if let Some(origin) = origin.filter(|_| trust != Some(Trust::None) && response.status_code() != 101) {
         let headers = response.headers_mut();
@@ -90,6 +87,16 @@ pub async fn serve(
             headers.set("access-control-allow-origin", "*")?;
         }
     }
+    Ok(response)
+}
+
+fn refused(Refusal { status, message }: Refusal, as_text: bool) -> Result<Response> {
+    let code = json!(Code::of_status(status));
+    let body = json!({ "ok": false, "error": message, "code": code });
+    let mut response =
+        if as_text { Response::ok(message) } else { Response::from_json(&body) }?.with_status(status);
+    response.headers_mut().set("lendhand-code", code.as_str().unwrap_or_default())?;
+    response.headers_mut().set("access-control-expose-headers", "lendhand-code")?;
     Ok(response)
 }
 

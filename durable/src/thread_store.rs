@@ -9,6 +9,8 @@ use worker::SqlStorageValue;
 pub(crate) const TABLE: &str =
     "CREATE TABLE threads (rank INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, data TEXT NOT NULL)";
 
+const IS_ARCHIVED: &str = "json_extract(data, '$.status') = 'archived'";
+
 #[derive(Deserialize)]
 struct Row {
     rank: u64,
@@ -35,6 +37,18 @@ impl ThreadStore for Database {
     fn below(&self, rank: u64, count: usize) -> Result<Vec<(u64, Thread)>, StoreError> {
         let query = "SELECT rank, data FROM threads WHERE rank < ? ORDER BY rank DESC LIMIT ?";
         self.threads(query, [(rank as f64).into(), (count as f64).into()])
+    }
+
+    fn archived_below(&self, rank: u64, count: usize) -> Result<Vec<(u64, Thread)>, StoreError> {
+        // An index is no part of the format: SQLite keeps it up to date under any release.
+        logged(self.change(
+            &format!("CREATE INDEX IF NOT EXISTS archived ON threads (rank) WHERE {IS_ARCHIVED}"),
+            [],
+        ))?;
+        let query = format!(
+            "SELECT rank, data FROM threads INDEXED BY archived WHERE rank < ? AND {IS_ARCHIVED} ORDER BY rank DESC LIMIT ?"
+        );
+        self.threads(&query, [(rank as f64).into(), (count as f64).into()])
     }
 
     fn get(&self, id: &str) -> Result<Option<Thread>, StoreError> {

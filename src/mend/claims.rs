@@ -132,7 +132,7 @@ fn filters(detail: &str) -> Option<Value> {
 }
 
 /// How each of the markers that `prompt` writes begins, and one that models write for a revision.
-const OPENINGS: [&str; 13] = [
+const OPENINGS: [&str; 14] = [
     "navigated ",
     "applied ",
     "sorted ",
@@ -143,6 +143,7 @@ const OPENINGS: [&str; 13] = [
     "refused ",
     "failed ",
     "unanswered ",
+    "started ",
     "no response",
     "the user stopped",
     "revise-proposal: ",

@@ -32,6 +32,7 @@ struct Outcome {
     refused: Small,
     declined: Small,
     unanswered: Small,
+    started: Small,
     /// What a control was set to before.
     was: Small,
     made: Small,
@@ -65,6 +66,9 @@ pub(super) fn of_call(tool: &str, part: &Part) -> String {
         "output-error" => json!(part.error_text.as_deref().unwrap_or_default()),
         "output-available" if outcome.unanswered.0 != true => outcome.error.0,
         "output-denied" => Value::Null,
+        _ if outcome.started.0 == true => {
+            return format!("[started {attempt}: it was interrupted, and may well have happened]");
+        }
         _ => return format!("[unanswered {attempt}: it is not known to have happened]"),
     };
     if outcome.declined.0 == true || part.state == "output-denied" {

@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 pub(crate) const UNANSWERED: &str = "This call was never answered. Do not assume that it took effect.";
 pub(super) const DECLINED: &str = "The person declined, so nothing was changed.";
 
+const STARTED: &str = "This call had started when it was interrupted, and may well have taken effect. Do not repeat it unless the page shows that it did not.";
 const DONE: &str = "Done.";
 const SAME_PAGE: &str = "\nThe page has not changed.";
 const NEW_PAGE: &str = "\nThe page now shows:\n";
@@ -70,8 +71,10 @@ fn unchanged(fields: &Fields) -> Option<Answer> {
         ["unanswered"] | ["error", "unanswered"] if is_true("unanswered") => {
             Some(Answer::failure(UNANSWERED))
         }
+        ["started", "unanswered"] if is_true("started") => Some(Answer::failure(STARTED)),
         ["error"] | ["error", "refused"] => Some(answer(ToolOutput::Error(text("error")?))),
         ["revised"] => Some(say(format!("Done. This is all that was changed: {}", text("revised")?))),
+        _ if is_true("done") && fields.contains_key("note") => done(fields),
         _ if is_true("done") => done(fields).map(|mut told| {
             told.text.push_str(SAME_PAGE);
             told

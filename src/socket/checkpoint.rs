@@ -9,13 +9,16 @@ use super::open_turn::{OpenTurn, State};
 use super::stream::{Link, Stream};
 use crate::json::to_long_json;
 use crate::turn::{Ending, Past, Progress};
+use crate::wire::{Code, Reason};
 use serde::{Deserialize, Serialize};
 
 const TURN: &str = "turn";
 const PAST: &str = "past";
 
-pub(super) const INTERRUPTED: &str =
-    "The assistant was interrupted, so check what has changed before you ask again.";
+pub(super) fn interrupted() -> Ending {
+    let sentence = "The assistant was interrupted, so check what has changed before you ask again.";
+    Ending::Failed(Reason::new(Code::Interrupted, sentence))
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Checkpoint {
@@ -114,7 +117,7 @@ impl Checkpoint {
                 let alive = socket.filter(|id| io.socket(*id).is_some()).or(survivor);
                 let link = alive.map_or(Link::Detached, |socket| Link::Attached { socket, asked: true });
                 let mut stream = Stream::new(stream, io.ids.next(), link);
-                stream.end(Ending::Failed(INTERRUPTED.to_owned()));
+                stream.end(interrupted());
                 io.push(Effect::Log(r#"{"event":"turn","outcome":"interrupted"}"#.to_owned()));
                 (State::Over, stream)
             }

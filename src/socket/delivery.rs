@@ -11,7 +11,7 @@ use super::stream::Stream;
 use super::transcript_store::TranscriptStore;
 use super::turns::{Stop, Turns};
 use crate::turn::Ending;
-use crate::wire::ServerFrame;
+use crate::wire::{Code, Reason, ServerFrame};
 use std::collections::BTreeSet;
 
 const RENEWING: &str = "Your sign-in has expired. The rest of this reply will come once it is renewed.";
@@ -142,7 +142,7 @@ impl Delivery {
         // The hook has been told that the old id has ended.
         stream.id = io.ids.next();
         if was_at_work {
-            stream.end(Ending::Failed(ELSEWHERE.to_owned()));
+            stream.end(Ending::Failed(Reason::new(Code::Superseded, ELSEWHERE)));
         }
         if let Some(socket) = io.socket_of(&owner) {
             push(&mut stream, socket, turns, io);

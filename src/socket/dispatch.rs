@@ -5,20 +5,24 @@ use super::effect::{Input, Socket, SocketId};
 use super::io::Io;
 use super::turns::{Stop, Turns};
 use crate::text::into_mended;
-use crate::wire::{Body, ClientFrame, Notice, RequestError, Response, ServerFrame};
+use crate::wire::{Body, ClientFrame, Code, Notice, Reason, RequestError, Response, ServerFrame};
 use serde_json::json;
+use std::collections::VecDeque;
 
+const RECENT_REQUESTS: usize = 16;
 const EXPIRED: &str = "Your sign-in had expired, so please send that again.";
 const NO_METHODS: &str = "A chat has no methods. The thread list's are on the ThreadHub agent.";
 
 pub(super) struct Dispatcher {
     turns: Turns,
     delivery: Delivery,
+    /// The ids of recent requests, newest first.
+    requests: VecDeque<String>,
 }
 
 impl Dispatcher {
     pub(super) fn load(notes: &[(SocketId, String)], io: &mut Io) -> Self {
-        Self { turns: Turns::load(io), delivery: Delivery::load(notes, io) }
+        Self { turns: Turns::load(io), delivery: Delivery::load(notes, io), requests: VecDeque::new() }
     }
 
     /// When the chat next has something to do by itself.
@@ -29,7 +33,7 @@ impl Dispatcher {
 
     pub(super) fn handle(&mut self, input: Input, io: &mut Io) {
         self.expire(&input, io);
-        let Self { turns, delivery } = self;
+        let Self { turns, delivery, .. } = self;
         match input {
             Input::Opened(socket) => delivery.opened(socket, turns, io),
             Input::Closed { socket, clean } => delivery.closed(socket, clean, turns, io),
@@ -38,7 +42,7 @@ impl Dispatcher {
             Input::Wake => turns.expire(io),
             Input::Erase => self.clear(None, io),
         }
-        let Self { turns, delivery } = self;
+        let Self { turns, delivery, .. } = self;
         delivery.deliver(turns, io);
         delivery.push_late(turns, io);
         turns.save(io);
@@ -55,7 +59,7 @@ impl Dispatcher {
                 && *socket == expired
                 && let Ok(ClientFrame::Request { id, .. }) = ClientFrame::parse(text)
             {
-                io.respond(expired, Response::failed(&id, EXPIRED));
+                io.respond(expired, Response::failed(&id, &Reason::new(Code::Unauthorized, EXPIRED)));
             }
             self.delivery.expire(expired, &mut self.turns, io);
         }
@@ -63,7 +67,7 @@ impl Dispatcher {
 
     fn frame(&mut self, socket: SocketId, text: String, io: &mut Io) {
         let Some(from) = io.socket(socket).cloned() else { return };
-        let Self { turns, delivery } = self;
+        let Self { turns, delivery, requests } = self;
         let frame = match ClientFrame::parse(&text) {
             Ok(frame) => frame,
             Err(error) => return io.send(socket, &Notice::Warning { message: error.to_string() }),
@@ -76,11 +80,15 @@ impl Dispatcher {
         // The end of a turn that was cut off by a crash comes before any answer to this frame.
         delivery.deliver(turns, io);
         match frame {
+            // It was held up on a connection that the tab has given up, and the tab has sent it again since.
+            ClientFrame::Request { id, .. } if io.socket_of(&from.tab) != Some(socket) && requests.contains(&id) => {}
             ClientFrame::Request { id, body } => {
+                requests.truncate(RECENT_REQUESTS - 1);
+                requests.push_front(id.clone());
                 // The frame may be megabytes, and the body is a copy of it.
                 drop(text);
                 if let Err(error) = self.request(from, &id, body, io) {
-                    io.respond(socket, Response::failed(&id, &error.to_string()));
+                    io.respond(socket, Response::failed(&id, &error.into()));
                 }
             }
             ClientFrame::Result(result) => turns.result(from, &result, io),
@@ -92,6 +100,9 @@ impl Dispatcher {
                 .filter(|open| open.stream.id == id)
                 .for_each(|open| open.stream.attach(socket, io)),
             ClientFrame::Received { id } => _ = delivery.confirm(|stream| stream.is_named(&id), turns, io),
+            ClientFrame::Awaited { id } if !turns.open.as_ref().is_some_and(|open| open.awaits(&id)) => {
+                io.send(socket, &Notice::Expired { id })
+            }
             ClientFrame::Catalog { hash, routes } => turns.take_catalog(&hash, routes.get(), io),
             // An open turn's own messages are recorded from its stream and its results.
             ClientFrame::Messages(messages) if turns.open.is_none() => {
@@ -99,9 +110,9 @@ impl Dispatcher {
             }
             ClientFrame::Clear => self.clear(Some(socket), io),
             ClientFrame::Call { id } => {
-                io.send(socket, &json!({ "type": "rpc", "id": id, "success": false, "error": NO_METHODS }))
+                io.send(socket, &json!({ "type": "rpc", "id": id, "success": false, "error": NO_METHODS, "code": Code::BadRequest }))
             }
-            ClientFrame::Messages(_) | ClientFrame::Ignored => {}
+            ClientFrame::Awaited { .. } | ClientFrame::Messages(_) | ClientFrame::Ignored => {}
         }
     }
 

@@ -5,7 +5,7 @@ use super::io::Io;
 use super::stream::{Link, Stream};
 use crate::job::{JobId, Work};
 use crate::turn::{Driver, Progress};
-use crate::wire::ServerFrame;
+use crate::wire::{Code, Reason, ServerFrame};
 
 /// The hook probes right after a result, except when it loses a race with its own last stream.
 const RESULT_GRACE_MS: u64 = 250;
@@ -155,7 +155,7 @@ impl OpenTurn {
     pub(super) fn elapsed(&mut self, from: JobId, io: &mut Io) -> bool {
         if let Some((_, socket)) = self.overdue.take_if(|(job, _)| *job == from) {
             // Perhaps the hook has run the calls, and it was their results that were lost.
-            self.stream.push(socket, Some(OVERDUE), io);
+            self.stream.push(socket, Some(&Reason::new(Code::Disconnected, OVERDUE)), io);
             return true;
         }
         match self.stream.link {

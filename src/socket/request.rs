@@ -4,7 +4,7 @@
 use super::effect::Socket;
 use super::io::Io;
 use super::transcript;
-use super::transcript_store::{Revision, TranscriptStore};
+use super::transcript_store::TranscriptStore;
 use super::writes::{Owed, Writes};
 use crate::account::Purpose;
 use crate::job::JobId;
@@ -55,15 +55,16 @@ pub(super) fn open_stored(
     io: &mut Io,
 ) -> Result<Opened, RequestError> {
     let body = Body::parse(&text)?;
-    let Revision { json, results_cut } = TranscriptStore::with_request(&body, io)?;
-    let history = transcript::messages(&json);
+    let revision = TranscriptStore::with_request(&body, io)?;
+    let history = transcript::messages(&revision.json);
     let owed = writes.owed(&body.messages, &history, from, io);
     // Either may be 16 MB, and the turn is about to make a third copy.
     let rest = to_json(&body.with_messages(Vec::new()));
     drop(text);
     let opened = start(from, Body::parse(&rest)?.with_messages(history), &owed, message, writes, io)?;
-    store.save(json, io);
-    Ok(Opened { owner_is_behind: owed.is_page_behind || results_cut, ..opened })
+    let owner_is_behind = owed.is_page_behind || revision.results_cut;
+    store.save(revision, io);
+    Ok(Opened { owner_is_behind, ..opened })
 }
 
 fn start(

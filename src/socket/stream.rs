@@ -7,7 +7,7 @@ use crate::job::{JobId, Work};
 use crate::reply::Reply;
 use crate::text::to_json;
 use crate::turn::{Ending, Output};
-use crate::wire::{Chunk, FinishReason, Outcome, Response, ServerFrame};
+use crate::wire::{Chunk, FinishReason, Outcome, Reason, Response, ServerFrame};
 use serde::{Deserialize, Serialize};
 
 /// `asked` is whether the hook is waiting on the stream. If it only looks on, it shows no errors.
@@ -161,11 +161,13 @@ impl Stream {
         };
         let last = match ending {
             Ending::Paused | Ending::Answered => Response::done(&self.id, Outcome::Completed),
-            Ending::Failed(sentence) if asked => Response::failed(&self.id, sentence),
-            Ending::Failed(sentence) => {
+            Ending::Failed(why) if asked => Response::failed(&self.id, why),
+            Ending::Failed(why) => {
                 let finish = Chunk::Finish { finish_reason: FinishReason::Error };
-                self.closing(sentence).chain([finish]).for_each(|chunk| self.send(socket, &chunk, false, io));
-                Response::done(&self.id, Outcome::Error)
+                self.closing(&why.sentence)
+                    .chain([finish])
+                    .for_each(|chunk| self.send(socket, &chunk, false, io));
+                Response { code: Some(why.code), ..Response::done(&self.id, Outcome::Error) }
             }
         };
         io.respond(socket, last);
@@ -180,12 +182,12 @@ impl Stream {
         start.into_iter().chain(notice(sentence))
     }
 
-    /// Sends the whole message outside the stream, ending in `sentence` or else in why it failed.
-    pub(super) fn push(&mut self, socket: SocketId, sentence: Option<&str>, io: &mut Io) {
-        let sentence = sentence.or(self.ending.as_ref().and_then(Ending::sentence));
-        let closing = sentence.into_iter().flat_map(|sentence| self.closing(sentence));
+    /// Sends the whole message outside the stream, ending in `why` or else in why it failed.
+    pub(super) fn push(&mut self, socket: SocketId, why: Option<&Reason>, io: &mut Io) {
+        let why = why.or(self.ending.as_ref().and_then(Ending::reason));
+        let closing = why.into_iter().flat_map(|why| self.closing(&why.sentence));
         let chunks: Vec<Chunk> = self.log.iter().cloned().chain(closing).collect();
-        push::push(socket, &self.id, &chunks, io);
+        push::push(socket, &self.id, &chunks, why.map(|why| why.code), io);
         self.delivered = true;
         if !self.has_ended_on(socket) {
             self.told.push(socket);

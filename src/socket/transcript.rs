@@ -7,15 +7,13 @@ use super::assembly;
 use crate::json::to_long_json;
 use crate::limits;
 use crate::text::{cut, to_json};
-use crate::wire::{self, Chunk, ToolOutput, ToolResult};
+use crate::wire::{self, Chunk, Removals, ToolOutput, ToolResult};
 use serde::Deserialize;
 use serde_json::value::{RawValue, to_raw_value};
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 pub(super) const EMPTY: &str = "[]";
-/// A result under this size is never cut.
-const LARGE_RESULT_BYTES: usize = 16 * 1024;
 
 struct Entry<'a> {
     id: Option<String>,
@@ -151,11 +149,18 @@ impl<'a> Transcript<'a> {
     }
 
     /// A request that ends in a known message regenerates or edits, so what followed that message goes.
-    pub(super) fn take_request(&mut self, messages: &[&'a RawValue], removed: &BTreeSet<String>) {
-        self.0.retain(|entry| entry.id.as_ref().is_none_or(|id| !removed.contains(id)));
-        if let Some(last) = self.merge(messages) {
-            self.0.truncate(last + 1);
+    /// Gives the ids of the messages that went.
+    pub(super) fn take_request(&mut self, messages: &[&'a RawValue], removals: &Removals) -> Vec<String> {
+        let is_named = |entry: &mut Entry| entry.id.as_ref().is_some_and(|id| removals.ids.contains(id));
+        let mut gone: Vec<Entry> = self.0.extract_if(.., is_named).collect();
+        if let Some(last) = self.merge(messages).filter(|_| !removals.is_whole) {
+            gone.extend(self.0.drain(last + 1..));
         }
+        gone.into_iter().filter_map(|entry| entry.id).collect()
+    }
+
+    pub(super) fn ids(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter_map(|entry| entry.id.as_deref())
     }
 
     pub(super) fn take_result(&mut self, result: &ToolResult) {
@@ -197,13 +202,13 @@ impl<'a> Transcript<'a> {
     pub(super) fn cut_results(&mut self) -> bool {
         let before = self.bytes();
         let mut excess = before.saturating_sub(limits::TRANSCRIPT_RESULT_BYTES);
-        for entry in self.0.iter_mut().filter(|entry| entry.json.len() > LARGE_RESULT_BYTES) {
+        for entry in self.0.iter_mut().filter(|entry| entry.json.len() > limits::LARGE_RESULT_BYTES) {
             if excess == 0 {
                 break;
             }
             entry.edit_parts(|part| {
                 let output = part.get("output")?.get();
-                if excess == 0 || output.len() <= LARGE_RESULT_BYTES {
+                if excess == 0 || output.len() <= limits::LARGE_RESULT_BYTES {
                     return None;
                 }
                 let short = to_raw_value(&cut(output, limits::OLD_RESULT_CHARS))

@@ -7,11 +7,14 @@ use super::transcript::{self, EMPTY, Transcript};
 use crate::account::{Purpose, Query, ThreadSize, Verdict};
 use crate::job::{JobId, Work};
 use crate::limits;
-use crate::wire::{Body, Chunk, Notice, RequestError, ToolResult};
+use crate::text::to_json;
+use crate::wire::{Body, Chunk, Notice, Removals, RequestError, ToolResult};
 use serde_json::value::RawValue;
 use std::collections::BTreeSet;
 
 pub(super) const KEY: &str = "transcript";
+/// The ids of messages that were taken out, oldest first. A browser that merges the transcript needs them.
+const REMOVED: &str = "removed";
 /// A request tells the account the exact size. In between, it is told only of a change this large.
 const UNCOUNTED_BYTES: usize = 64 * 1024;
 
@@ -19,6 +22,8 @@ const UNCOUNTED_BYTES: usize = 64 * 1024;
 pub(super) struct Revision {
     pub json: String,
     pub results_cut: bool,
+    /// Absent where they are as stored.
+    pub removed: Option<Vec<String>>,
 }
 
 /// Messages that a browser has set, while the account is asked for leave to store them.
@@ -36,24 +41,24 @@ pub(super) struct TranscriptStore {
 }
 
 impl Revision {
-    fn of(transcript: &Transcript, results_cut: bool) -> Self {
-        Self { json: transcript.to_json(), results_cut }
+    fn of(transcript: &Transcript, results_cut: bool, removed: Option<Vec<String>>) -> Self {
+        Self { json: transcript.to_json(), results_cut, removed }
     }
 }
 
-/// Gives `read` the stored transcript with `messages` merged in, and whether results were cut to make room.
-/// `removed` comes with a request, and not with messages that were only set.
+/// Gives `read` the stored transcript with `messages` merged in, and the rest of its [`Revision`].
+/// `removals` come with a request, and not with messages that were only set.
 fn merged<T>(
     messages: &[&RawValue],
-    removed: Option<&BTreeSet<String>>,
+    removals: Option<&Removals>,
     io: &Io,
-    read: impl FnOnce(&Transcript, bool) -> T,
+    read: impl FnOnce(&Transcript, bool, Option<Vec<String>>) -> T,
 ) -> Result<T, RequestError> {
     let stored = io.load(KEY).unwrap_or_default();
     let mut transcript = Transcript::read(&stored);
-    match removed {
-        Some(removed) => transcript.take_request(messages, removed),
-        None => _ = transcript.merge(messages),
+    let gone = removals.map(|removals| transcript.take_request(messages, removals));
+    if removals.is_none() {
+        transcript.merge(messages);
     }
     let results_cut = transcript.cut_results();
     if transcript.bytes() > limits::FRAME_BYTES {
@@ -61,7 +66,19 @@ fn merged<T>(
     }
     let transcript = transcript.detach(messages);
     drop(stored);
-    Ok(read(&transcript, results_cut))
+    let removed = removed_after(&transcript, gone.unwrap_or_default(), io);
+    Ok(read(&transcript, results_cut, removed))
+}
+
+/// The removed ids with `gone` added, less any that are back. Nothing if that changes none.
+fn removed_after(transcript: &Transcript, gone: Vec<String>, io: &Io) -> Option<Vec<String>> {
+    let before: Vec<String> =
+        io.load(REMOVED).and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
+    let present: BTreeSet<&str> = transcript.ids().collect();
+    let is_gone = |id: &String| id.len() <= limits::NAME_BYTES && !present.contains(id.as_str());
+    let mut after: Vec<String> = before.iter().cloned().chain(gone).filter(is_gone).collect();
+    after.drain(..after.len().saturating_sub(limits::REMOVED_IDS));
+    (after != before).then_some(after)
 }
 
 fn size(from: &Socket, bytes: usize) -> ThreadSize {
@@ -71,11 +88,11 @@ fn size(from: &Socket, bytes: usize) -> ThreadSize {
 impl TranscriptStore {
     /// The transcript with a request's messages in it.
     pub(super) fn with_request(body: &Body, io: &Io) -> Result<Revision, RequestError> {
-        merged(&body.messages, Some(&body.removed()), io, Revision::of)
+        merged(&body.messages, Some(&body.removals()), io, Revision::of)
     }
 
     pub(super) fn bytes_with_request(body: &Body, io: &Io) -> Result<usize, RequestError> {
-        merged(&body.messages, Some(&body.removed()), io, |transcript, _| transcript.bytes())
+        merged(&body.messages, Some(&body.removals()), io, |transcript, _, _| transcript.bytes())
     }
 
     /// Asks the account for leave to store a transcript of this size.
@@ -84,7 +101,10 @@ impl TranscriptStore {
         io.start(Work::Account(from.user.account(), Query::Reserve(purpose, size(from, bytes))))
     }
 
-    pub(super) fn save(&mut self, json: String, io: &mut Io) {
+    pub(super) fn save(&mut self, Revision { json, removed, .. }: Revision, io: &mut Io) {
+        if let Some(ids) = removed {
+            io.save(REMOVED, (!ids.is_empty()).then(|| to_json(&ids)));
+        }
         if self.counted.abs_diff(json.len()) > UNCOUNTED_BYTES {
             self.count(json.len(), io);
         }
@@ -104,14 +124,15 @@ impl TranscriptStore {
         if !io.agent.keeps_history() {
             return false;
         }
-        let Revision { json, results_cut } = {
+        let revision = {
             let stored = io.load(KEY).unwrap_or_default();
             let mut transcript = Transcript::read(&stored);
             change(&mut transcript);
             let results_cut = transcript.cut_results();
-            Revision::of(&transcript, results_cut)
+            Revision::of(&transcript, results_cut, None)
         };
-        self.save(json, io);
+        let results_cut = revision.results_cut;
+        self.save(revision, io);
         results_cut
     }
 
@@ -137,7 +158,7 @@ impl TranscriptStore {
         if !io.agent.settings.counts_transcripts() {
             return self.save_messages(&list, io);
         }
-        if let Ok(bytes) = merged(&list, None, io, |transcript, _| transcript.bytes()) {
+        if let Ok(bytes) = merged(&list, None, io, |transcript, _, _| transcript.bytes()) {
             let job = self.reserve(Purpose::Sync, from, bytes, io);
             self.sync = Some(Sync { job, from: from.id, messages: messages.to_owned() });
         }
@@ -145,7 +166,7 @@ impl TranscriptStore {
 
     fn save_messages(&mut self, messages: &[&RawValue], io: &mut Io) {
         if let Ok(revision) = merged(messages, None, io, Revision::of) {
-            self.save(revision.json, io);
+            self.save(revision, io);
         }
     }
 
@@ -172,7 +193,9 @@ impl TranscriptStore {
         }
         // An empty transcript would wipe a conversation that began in browser mode.
         let Some(messages) = io.load(KEY).filter(|messages| messages != EMPTY) else { return };
-        let head = format!(r#"{{"type":"cf_agent_chat_messages","connect":{on_connect},"messages":"#);
+        let removed = io.load(REMOVED).map(|ids| format!(r#""removed":{ids},"#)).unwrap_or_default();
+        let head =
+            format!(r#"{{"type":"cf_agent_chat_messages","connect":{on_connect},{removed}"messages":"#);
         let frame = [&head, &*messages, "}"].concat();
         io.push(Effect::Broadcast(to, frame));
     }
@@ -181,5 +204,6 @@ impl TranscriptStore {
         self.cancel_sync();
         self.count(0, io);
         io.save(KEY, None);
+        io.save(REMOVED, None);
     }
 }

@@ -1,7 +1,7 @@
 //! Moves a thread's turns along, one at a time: from a request, a result or a job's report to the
 //! next job or the end. It is the socket's encoder of a turn's events.
 
-use super::checkpoint::{Checkpoint, INTERRUPTED};
+use super::checkpoint::{Checkpoint, interrupted};
 use super::effect::{Effect, Socket};
 use super::io::Io;
 use super::open_turn::{OpenTurn, State};
@@ -15,7 +15,7 @@ use crate::job::{JobId, Report};
 use crate::limits;
 use crate::model::Fault;
 use crate::turn::{Answered, Driver, Ending, Event, OVER_LIMIT, Output, Progress, Tally};
-use crate::wire::{Body, Notice, RequestError, ToolResult};
+use crate::wire::{Body, Code, Notice, Reason, RequestError, ToolResult};
 use std::rc::Rc;
 
 /// While a job runs, the object is woken this often, in case it has lost its memory.
@@ -136,7 +136,7 @@ impl Turns {
         let State::Queued { from, body, .. } = std::mem::replace(&mut open.state, State::Over) else {
             return;
         };
-        let (cause, sentence) = match verdict {
+        let (cause, why) = match verdict {
             None if io.agent.settings.counts_transcripts() => {
                 return match request::reserve(&from, &body, &mut self.transcript, io) {
                     Ok(job) => open.state = State::Queued { from, body, admission: Some(job) },
@@ -152,10 +152,10 @@ impl Turns {
                 };
                 return self.start(opened, io);
             }
-            Some(Verdict::Denied(sentence)) => (OVER_LIMIT, sentence),
-            Some(_) => ("account", Fault::Unavailable.sentence().to_owned()),
+            Some(Verdict::Denied(sentence)) => (OVER_LIMIT, Reason::new(Code::Limit, sentence)),
+            Some(_) => ("account", Fault::Unavailable.into()),
         };
-        let ending = Ending::Failed(sentence);
+        let ending = Ending::Failed(why);
         log(
             &Tally { started: open.since, cause: Some(cause.to_owned()), ..Tally::default() },
             ending.outcome(),
@@ -175,7 +175,7 @@ impl Turns {
                 self.apply(driver, None, events, io);
             }
             Err(error) => {
-                open.stream.end(Ending::Failed(error.to_string()));
+                open.stream.end(Ending::Failed(error.into()));
                 self.checkpoint.is_stale = true;
             }
         }
@@ -197,7 +197,7 @@ impl Turns {
         open.state = State::Over;
         open.continue_on(from.id, io);
         let Some(past) = Checkpoint::past(io) else {
-            return self.conclude(progress, Ending::Failed(INTERRUPTED.to_owned()), io);
+            return self.conclude(progress, interrupted(), io);
         };
         let (agent, ids) = (io.agent.clone(), io.ids.fork());
         let (driver, events) = Driver::resume(agent, from.user, ids, (past, progress), result, is_unexpected);
@@ -317,7 +317,16 @@ impl Turns {
                 io.push(Effect::Abort(job));
                 log(&close(driver, io).tally, stop.outcome(), io);
             }
-            State::Waiting(progress) => log(&progress.tally, stop.outcome(), io),
+            State::Waiting(progress) => {
+                log(&progress.tally, stop.outcome(), io);
+                let is_news = matches!(stop, Stop::Superseded | Stop::Abandoned);
+                if let Some(socket) = io.socket_of(&open.owner).filter(|_| is_news) {
+                    progress
+                        .pending()
+                        .iter()
+                        .for_each(|id| io.send(socket, &Notice::Expired { id: id.clone() }));
+                }
+            }
             State::Queued { .. } => {
                 log(&Tally { started: open.since, ..Tally::default() }, stop.outcome(), io)
             }

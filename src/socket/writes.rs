@@ -226,7 +226,7 @@ impl Writes {
                 && let Some(served) = entry.served(with_proposal)
             {
                 let message = chunks(entry.id(), [served]);
-                push(to.id, entry.id(), &message, io);
+                push(to.id, entry.id(), &message, None, io);
                 (entry.receipt, self.is_stale) = (Receipt::Pushed(to.id), true);
                 messages.push(message);
             }

@@ -8,10 +8,10 @@ use crate::ids::Ids;
 use crate::limits;
 use crate::platform::{Class, Command};
 use crate::text::{clip, to_json};
-use crate::wire::{Notice, Status, Thread};
+use crate::wire::{Code, Notice, Status, Thread};
 use serde_json::{Value, json};
 
-const METHODS: &str = "list, create, get, rename, archive, unarchive, delete, touch, generateTitle";
+const METHODS: &str = "list, create, get, rename, archive, unarchive, delete, deleted, touch, generateTitle";
 
 /// Safe to show.
 #[derive(Debug, thiserror::Error)]
@@ -28,10 +28,27 @@ pub(super) enum MethodError {
     Cursor,
     #[error("\"limit\" must be a whole number above 0.")]
     Limit,
+    #[error("\"deleted\" takes a list of at most {} thread ids.", limits::LARGEST_PAGE)]
+    Ids,
     #[error("The thread could not be deleted, so please try again.")]
     NotDeleted,
     #[error(transparent)]
     Store(#[from] StoreError),
+}
+
+impl MethodError {
+    pub(super) fn code(&self) -> Code {
+        match self {
+            Self::NoThread(_) => Code::NotFound,
+            Self::NotDeleted | Self::Store(_) => Code::Unavailable,
+            _ => Code::BadRequest,
+        }
+    }
+}
+
+/// The key that marks a thread as deleted, for browsers that were away.
+fn tombstone(id: &str) -> String {
+    format!("deleted-{id}")
 }
 
 pub(super) struct Done {
@@ -78,6 +95,7 @@ impl Hub<'_> {
                 self.raise(Thread { last_message_at: self.runner.platform.now(), ..self.existing(id()?)? })
             }
             "delete" => self.delete(user, id()?).await,
+            "deleted" => self.deleted(first),
             "generateTitle" => self.generate_title(user, id()?, text()).await,
             _ => Err(MethodError::NoMethod(clip(name, 80).into_owned())),
         }
@@ -96,7 +114,17 @@ impl Hub<'_> {
             Some(Some(count @ 1..)) => count.min(limits::LARGEST_PAGE as u64) as usize,
             Some(_) => return Err(MethodError::Limit),
         };
-        Ok(Done::read(store::page(self.store, after.transpose()?, count)?))
+        let only_archived = option("archived").is_some_and(|archived| *archived == true);
+        Ok(Done::read(store::page(self.store, after.transpose()?, count, only_archived)?))
+    }
+
+    fn deleted(&self, ids: Option<&Value>) -> Result<Done, MethodError> {
+        let ids = ids.and_then(Value::as_array).filter(|ids| ids.len() <= limits::LARGEST_PAGE);
+        let mut deleted = Vec::new();
+        for id in ids.ok_or(MethodError::Ids)?.iter().filter_map(Value::as_str) {
+            deleted.extend(self.store.read(&tombstone(id))?.map(|_| id));
+        }
+        Ok(Done::read(deleted))
     }
 
     /// Creating a thread again changes nothing, so the call can be retried.
@@ -104,6 +132,7 @@ impl Hub<'_> {
         if let Some(thread) = self.store.get(id)? {
             return Ok(Done::read(thread));
         }
+        self.store.write(&tombstone(id), "")?;
         let now = self.runner.platform.now();
         self.raise(Thread {
             id: id.to_owned(),
@@ -134,6 +163,9 @@ impl Hub<'_> {
             if account::ask(&*self.runner.platform, &user.account(), &emptied).await != Verdict::Granted {
                 return Err(MethodError::NotDeleted);
             }
+        }
+        if self.store.get(id)?.is_some() {
+            self.store.write(&tombstone(id), &self.runner.platform.now().to_string())?;
         }
         self.store.delete(id)?;
         Ok(Done { result: Value::Null, change: Some(Notice::Thread { id: id.to_owned(), thread: None }) })

@@ -57,7 +57,7 @@ impl Hub<'_> {
 
     /// `agent.state` is the list's first page.
     fn state(&self) -> Option<String> {
-        let page = store::page(self.store, None, limits::PAGE).ok()?;
+        let page = store::page(self.store, None, limits::PAGE, false).ok()?;
         Some(json!({ "type": "cf_agent_state", "state": page }).to_string())
     }
 
@@ -82,7 +82,7 @@ impl Hub<'_> {
                         json!({ "type": "rpc", "id": frame.id, "success": true, "done": true, "result": result })
                     }
                     Err(error) => {
-                        json!({ "type": "rpc", "id": frame.id, "success": false, "error": error.to_string() })
+                        json!({ "type": "rpc", "id": frame.id, "success": false, "error": error.to_string(), "code": error.code() })
                     }
                 };
                 replies.to_sender.push(reply.to_string());

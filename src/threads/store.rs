@@ -11,6 +11,8 @@ pub struct StoreError;
 pub trait ThreadStore {
     /// Up to `count` threads ranked under `rank`, highest first, each with its rank.
     fn below(&self, rank: u64, count: usize) -> Result<Vec<(u64, Thread)>, StoreError>;
+    /// The same, of archived threads alone.
+    fn archived_below(&self, rank: u64, count: usize) -> Result<Vec<(u64, Thread)>, StoreError>;
     /// The thread with this id.
     fn get(&self, id: &str) -> Result<Option<Thread>, StoreError>;
     /// Adds or replaces a thread, ranked above all others.
@@ -29,8 +31,11 @@ pub(super) fn page(
     store: &dyn ThreadStore,
     after: Option<u64>,
     count: usize,
+    only_archived: bool,
 ) -> Result<ThreadPage, StoreError> {
-    let mut ranked = store.below(after.unwrap_or(u64::MAX), count + 1)?;
+    let rank = after.unwrap_or(u64::MAX);
+    let mut ranked =
+        if only_archived { store.archived_below(rank, count + 1) } else { store.below(rank, count + 1) }?;
     let more = ranked.len() > count;
     ranked.truncate(count);
     let next_cursor = ranked.last().filter(|_| more).map(|(rank, _)| rank.to_string());

@@ -3,7 +3,7 @@
 use crate::job::Work;
 use crate::model::Seal;
 use crate::tools::Outcome;
-use crate::wire::FinishReason;
+use crate::wire::{FinishReason, Reason};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -69,8 +69,7 @@ pub(crate) enum Ending {
     /// The browser has calls to answer, and the turn goes on.
     Paused,
     Answered,
-    /// Plain words for the person.
-    Failed(String),
+    Failed(Reason),
 }
 
 impl Ending {
@@ -83,9 +82,9 @@ impl Ending {
         }
     }
 
-    pub(crate) fn sentence(&self) -> Option<&str> {
+    pub(crate) fn reason(&self) -> Option<&Reason> {
         match self {
-            Self::Failed(sentence) => Some(sentence),
+            Self::Failed(reason) => Some(reason),
             Self::Paused | Self::Answered => None,
         }
     }

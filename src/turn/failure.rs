@@ -4,22 +4,23 @@ use super::{Ending, Next, Turn};
 use crate::prompt;
 use crate::text::{clip, to_json};
 use crate::wire::names::{FILTER, GENERATE, NAVIGATE, SORT};
+use crate::wire::{Code, Reason};
 use std::collections::BTreeSet;
 
 const NAMED_ACTIONS: usize = 5;
 
 impl Turn {
-    /// `sentence` is a fault, and then perhaps ", so" and advice. After an action, the advice would have it done twice.
-    pub(super) fn fail(&mut self, cause: &str, sentence: &str) -> Next {
+    /// The sentence is a fault, and then perhaps ", so" and advice. After an action, the advice would have it done twice.
+    pub(super) fn fail(&mut self, cause: &str, why: Reason) -> Next {
         self.progress.tally.cause = Some(cause.to_owned());
+        let sentence = why.sentence.as_str();
         let fault = sentence.split_once(", so ").map_or(sentence, |(fault, _)| fault).trim_end_matches('.');
-        Next::End(Ending::Failed(match self.actions_done().as_slice() {
-            [] => sentence.to_owned(),
-            [one] => format!("{fault}. The action {one} was done, so do not ask for it again."),
-            all => {
-                format!("{fault}. The actions {} were done, so do not ask for them again.", all.join(", "))
-            }
-        }))
+        let done = match self.actions_done().as_slice() {
+            [] => return Next::End(Ending::Failed(why)),
+            [one] => format!("The action {one} was done, so do not ask for it again."),
+            all => format!("The actions {} were done, so do not ask for them again.", all.join(", ")),
+        };
+        Next::End(Ending::Failed(Reason::new(Code::AfterAction, format!("{fault}. {done}"))))
     }
 
     fn actions_done(&self) -> Vec<String> {

@@ -29,7 +29,7 @@ use crate::model::{Fault, Finish, Message, Request};
 use crate::prompt;
 use crate::provider::Spent;
 use crate::tools::{Scope, Toolbox};
-use crate::wire::FinishReason;
+use crate::wire::{Code, FinishReason, Reason};
 use draft::Draft;
 use opening::Opening;
 use serde_json::value::RawValue;
@@ -231,7 +231,9 @@ impl Turn {
             self.progress.tally.usage.add(draft.usage());
         }
         match ending {
-            Ok(Finish::Refused) => self.fail("refused", "The assistant declined to answer that."),
+            Ok(Finish::Refused) => {
+                self.fail("refused", Reason::new(Code::Declined, "The assistant declined to answer that."))
+            }
             Ok(finish) if draft.has_calls() && !draft.last => self.dispatch(draft, finish),
             Ok(finish) if draft.has_words() => {
                 let reason = if finish == Finish::Length { FinishReason::Length } else { FinishReason::Stop };
@@ -239,7 +241,7 @@ impl Turn {
                 Next::End(Ending::Answered)
             }
             Ok(_) | Err(Fault::MalformedCall) if draft.last => {
-                self.fail("no answer", Fault::MalformedCall.sentence())
+                self.fail("no answer", Fault::MalformedCall.into())
             }
             Ok(_) | Err(Fault::MalformedCall) => {
                 self.progress.empty_replies += 1;
@@ -248,7 +250,7 @@ impl Turn {
                 self.think()
             }
             Err(fault) if !draft.has_output() && self.recover(fault, draft.prompt_tokens) => self.think(),
-            Err(fault) => self.fail(&format!("{fault:?}"), fault.sentence()),
+            Err(fault) => self.fail(&format!("{fault:?}"), fault.into()),
         }
     }
 }

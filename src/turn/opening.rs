@@ -9,7 +9,7 @@ use crate::ids::Ids;
 use crate::job::Work;
 use crate::model::{Fault, Request};
 use crate::prompt::{self, Conversation};
-use crate::wire::{Body, CatalogRef, RequestError};
+use crate::wire::{Body, CatalogRef, Code, Reason, RequestError};
 use std::rc::Rc;
 
 /// How long the browser has to send its catalog, before the turn goes on without one.
@@ -113,8 +113,10 @@ impl Turn {
             }
             (Opening::Read(_), _) => self.admit(),
             (Opening::Admitting, Some(Verdict::Granted)) => self.think(),
-            (Opening::Admitting, Some(Verdict::Denied(sentence))) => self.fail(OVER_LIMIT, &sentence),
-            (Opening::Admitting, _) => self.fail("account", Fault::Unavailable.sentence()),
+            (Opening::Admitting, Some(Verdict::Denied(sentence))) => {
+                self.fail(OVER_LIMIT, Reason::new(Code::Limit, sentence))
+            }
+            (Opening::Admitting, _) => self.fail("account", Fault::Unavailable.into()),
         }
     }
 

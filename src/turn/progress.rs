@@ -107,6 +107,10 @@ impl Progress {
         self.pending.iter().any(|id| id == call)
     }
 
+    pub(crate) fn pending(&self) -> &[String] {
+        &self.pending
+    }
+
     pub(crate) fn is_partly_answered(&self) -> bool {
         self.answered > 0
     }

@@ -1,11 +1,13 @@
 //! The chunks of the AI SDK's UI message stream that we emit.
 
+use super::Code;
 use crate::model::Seal;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 pub(crate) enum Chunk {
     Start {
@@ -22,6 +24,7 @@ pub(crate) enum Chunk {
     TextEnd {
         id: String,
         #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional, as = "Option<super::Json>"))]
         provider_metadata: Option<Metadata>,
     },
     ReasoningStart {
@@ -34,34 +37,42 @@ pub(crate) enum Chunk {
     ReasoningEnd {
         id: String,
         #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional, as = "Option<super::Json>"))]
         provider_metadata: Option<Metadata>,
     },
     ToolInputAvailable {
         tool_call_id: String,
         tool_name: String,
+        #[cfg_attr(test, ts(as = "super::Json"))]
         input: Value,
         #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional, as = "Option<super::Json>"))]
         provider_metadata: Option<Metadata>,
     },
     ToolOutputAvailable {
         tool_call_id: String,
+        #[cfg_attr(test, ts(as = "super::Json"))]
         output: Value,
     },
     DataPayload {
         id: String,
+        #[cfg_attr(test, ts(as = "super::Json"))]
         data: Value,
     },
     DataProposal {
         id: String,
+        #[cfg_attr(test, ts(as = "super::Json"))]
         data: Value,
         transient: bool,
     },
     DataStarted {
         id: String,
+        #[cfg_attr(test, ts(as = "super::Json"))]
         data: Value,
     },
     Error {
         error_text: String,
+        code: Code,
     },
     FinishStep,
     Finish {
@@ -70,6 +81,7 @@ pub(crate) enum Chunk {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum FinishReason {
     Stop,

@@ -1,11 +1,11 @@
 //! Frames and request bodies from the browser.
 
-use super::{Role, UiMessage};
+use super::{Code, Reason, Role, UiMessage};
 use crate::limits;
 use crate::settings::SettingError;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The value as a string, if it is one.
 pub(crate) fn string(value: Option<&RawValue>) -> Option<String> {
@@ -26,6 +26,17 @@ pub enum RequestError {
     NoMessage,
     #[error(transparent)]
     Setting(#[from] SettingError),
+}
+
+impl From<RequestError> for Reason {
+    fn from(error: RequestError) -> Self {
+        let code = match error {
+            RequestError::TooLarge => Code::TooLarge,
+            RequestError::Setting(_) => Code::Unavailable,
+            RequestError::NoBody | RequestError::Unreadable(_) | RequestError::NoMessage => Code::BadRequest,
+        };
+        Self::new(code, error.to_string())
+    }
 }
 
 /// For the developer.
@@ -72,6 +83,10 @@ pub(crate) enum ClientFrame<'a> {
     },
     /// The browser has read this stream to its end.
     Received {
+        id: String,
+    },
+    /// The browser asks to be told if the turn no longer waits for this call.
+    Awaited {
         id: String,
     },
     Catalog {
@@ -160,6 +175,7 @@ impl<'a> ClientFrame<'a> {
             "cf_agent_stream_resume_request" => Self::Probe { id: name(fields.probe_id, "probeId").ok() },
             "cf_agent_stream_resume_ack" => Self::Ack { id: name(fields.id, "id")? },
             "lendhand_received" => Self::Received { id: name(fields.id, "id")? },
+            "lendhand_awaited" => Self::Awaited { id: name(fields.id, "id")? },
             "lendhand_catalog" => Self::Catalog {
                 hash: name(fields.hash, "hash")?,
                 routes: fields.routes.ok_or(FrameError::NoRoutes)?,
@@ -186,6 +202,7 @@ pub(crate) struct Body<'a> {
     pub messages: Vec<&'a RawValue>,
     pub system: Option<String>,
     pub app: Option<&'a RawValue>,
+    trigger: Option<&'a RawValue>,
     removed: Option<&'a RawValue>,
     client_tools: Option<&'a RawValue>,
     tools: Option<&'a RawValue>,
@@ -212,14 +229,22 @@ impl<'a> Body<'a> {
         string(self.continued()?.id)
     }
 
-    /// Ids of messages that the browser has taken out, for a server that keeps them.
-    pub(crate) fn removed(&self) -> std::collections::BTreeSet<String> {
-        self.removed.and_then(|ids| serde_json::from_str(ids.get()).ok()).unwrap_or_default()
+    pub(crate) fn removals(&self) -> Removals {
+        let ids = self.removed.and_then(|ids| serde_json::from_str(ids.get()).ok());
+        let is_whole = ids.is_some() && string(self.trigger).as_deref() == Some("submit-message");
+        Removals { ids: ids.unwrap_or_default(), is_whole }
     }
 
     pub(crate) fn tools(&self) -> Option<&'a RawValue> {
         self.client_tools.or(self.tools)
     }
+}
+
+/// Messages that the browser has taken out, for a server that keeps them.
+pub(crate) struct Removals {
+    pub ids: BTreeSet<String>,
+    /// There are no others. Otherwise, whatever follows the request's last message is taken out too.
+    pub is_whole: bool,
 }
 
 /// A tool as the page describes it.

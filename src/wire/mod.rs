@@ -3,6 +3,7 @@
 
 mod app;
 mod chunk;
+mod code;
 mod incoming;
 mod message;
 pub(crate) mod names;
@@ -16,9 +17,11 @@ pub(crate) use app::{
     View,
 };
 pub(crate) use chunk::{Chunk, FinishReason, Metadata};
+pub use code::Code;
+pub(crate) use code::Reason;
 pub use incoming::RequestError;
 pub(crate) use incoming::{
-    Body, ClientFrame, LentTool, ToolListError, ToolOutput, ToolResult, cause, string,
+    Body, ClientFrame, LentTool, Removals, ToolListError, ToolOutput, ToolResult, cause, string,
 };
 pub(crate) use message::{Part, Role, UiMessage};
 pub(crate) use outgoing::{Notice, Outcome, Response, ServerFrame};

@@ -1,6 +1,6 @@
 //! Frames to the browser.
 
-use super::Thread;
+use super::{Code, Reason, Thread};
 use serde::Serialize;
 use std::ops::Not;
 
@@ -10,6 +10,7 @@ pub const PING: &str = r#"{"type":"lendhand_ping"}"#;
 pub const PONG: &str = r#"{"type":"lendhand_pong"}"#;
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all_fields = "camelCase")]
 pub(crate) enum ServerFrame<'a> {
     #[serde(rename = "cf_agent_identity")]
@@ -20,17 +21,20 @@ pub(crate) enum ServerFrame<'a> {
     Offer {
         id: &'a str,
         #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
         probe_id: Option<&'a str>,
     },
     #[serde(rename = "cf_agent_stream_pending")]
     Pending {
         #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
         probe_id: Option<&'a str>,
     },
     #[serde(rename = "cf_agent_stream_resume_none")]
     NothingToResume {
         reason: &'a str,
         #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
         probe_id: Option<&'a str>,
     },
     #[serde(rename = "cf_agent_chat_clear")]
@@ -48,25 +52,35 @@ pub(crate) enum Notice {
     /// The server does not have this catalog, and waits briefly for it.
     #[serde(rename = "lendhand_catalog_request")]
     CatalogRequest { hash: String },
+    /// The turn no longer waits for this call.
+    #[serde(rename = "lendhand_expired")]
+    Expired { id: String },
     /// A thread was added or changed, or deleted when `thread` is null.
     #[serde(rename = "lendhand_thread")]
     Thread { id: String, thread: Option<Thread> },
 }
 
 #[derive(Debug, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Response<'a> {
     pub id: &'a str,
     pub body: &'a str,
     pub done: bool,
     #[serde(skip_serializing_if = "Not::not")]
+    #[cfg_attr(test, ts(optional, as = "Option<bool>"))]
     pub error: bool,
     #[serde(skip_serializing_if = "Not::not")]
+    #[cfg_attr(test, ts(optional, as = "Option<bool>"))]
     pub replay: bool,
     #[serde(skip_serializing_if = "Not::not")]
+    #[cfg_attr(test, ts(optional, as = "Option<bool>"))]
     pub replay_complete: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outcome: Option<Outcome>,
+    /// On the last frame of a stream that failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<Code>,
 }
 
 impl<'a> Response<'a> {
@@ -74,12 +88,13 @@ impl<'a> Response<'a> {
         Self { id, done: true, outcome: Some(outcome), ..Self::default() }
     }
 
-    pub(crate) fn failed(id: &'a str, sentence: &'a str) -> Self {
-        Self { body: sentence, error: true, ..Self::done(id, Outcome::Error) }
+    pub(crate) fn failed(id: &'a str, why: &'a Reason) -> Self {
+        Self { body: &why.sentence, error: true, code: Some(why.code), ..Self::done(id, Outcome::Error) }
     }
 }
 
 #[derive(Debug, Clone, Copy, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Outcome {
     Completed,

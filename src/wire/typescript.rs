@@ -1,6 +1,7 @@
 //! Keeps `client-js/src/wire.ts` equal to the Rust types.
 
-use super::{App, Notice, PageChange, Payload, Ran, RevisedProposal, Thread, ThreadPage};
+use super::{App, Chunk, Notice, PageChange, Payload, Ran, RevisedProposal, ServerFrame, Thread, ThreadPage};
+use crate::limits;
 use ts_rs::{Config, TS, TypeVisitor};
 
 const HEADER: &str = "// Generated from the server's types. To update it: LENDHAND_WRITE=1 cargo test -p lendhand typescript\n";
@@ -23,6 +24,8 @@ impl TypeVisitor for Declarations {
 fn the_client_has_the_servers_types() {
     let mut found = Declarations(Config::new().with_large_int("number"), Default::default());
     found.visit::<Notice>();
+    found.visit::<ServerFrame>();
+    found.visit::<Chunk>();
     found.visit::<App>();
     found.visit::<PageChange>();
     found.visit::<Payload>();
@@ -30,7 +33,15 @@ fn the_client_has_the_servers_types() {
     found.visit::<Ran>();
     found.visit::<Thread>();
     found.visit::<ThreadPage>();
-    let generated = found.1.into_values().fold(HEADER.to_owned(), |all, one| all + &one).replace(" \n", "\n");
+    let limits = serde_json::json!({
+        "frameBytes": limits::FRAME_BYTES,
+        "resultChars": limits::RESULT_CHARS,
+        "oldResultChars": limits::OLD_RESULT_CHARS,
+        "largeResultBytes": limits::LARGE_RESULT_BYTES,
+        "largestPage": limits::LARGEST_PAGE,
+    });
+    let head = format!("{HEADER}\nexport const LIMITS = {limits} as const;\n");
+    let generated = found.1.into_values().fold(head, |all, one| all + &one).replace(" \n", "\n");
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/client-js/src/wire.ts");
     if std::env::var_os("LENDHAND_WRITE").is_some() {
         std::fs::write(path, &generated).unwrap();

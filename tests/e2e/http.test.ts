@@ -35,10 +35,14 @@ test.concurrent("a model's failure is an error event, and a bad request names it
   );
   expect(failed.headers.get("x-vercel-ai-ui-message-stream")).toBe("v1");
   expect((await failed.text()).replaceAll(/^:\n\n/gm, "")).toMatch(
-    /^data: {"type":"error","errorText":"The assistant[^"]+"}\n\ndata: \[DONE]\n\n$/,
+    /^data: {"type":"error","errorText":"The assistant[^"]+","code":"model-denied"}\n\ndata: \[DONE]\n\n$/,
   );
   const bad = await worker.fetch("/api/chat", post({}));
-  expect([bad.status, await bad.text()]).toEqual([400, expect.stringContaining("messages")]);
+  expect([bad.status, bad.headers.get("lendhand-code"), await bad.text()]).toEqual([
+    400,
+    "bad-request",
+    expect.stringContaining("messages"),
+  ]);
   expect((await worker.fetch("/api/chat")).status).toBe(405);
 });
 

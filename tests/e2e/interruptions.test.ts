@@ -94,7 +94,7 @@ test.concurrent("with a second tab open, a tool runs once", async ({ rig }) => {
   const host = await openHost(rig);
   const other = await openHost(rig, { user: host.user });
   await host.say(rig.script(call("wipe"), say("Wiped.")).opening());
-  await other.sees("wipe: unanswered");
+  await other.sees("wipe: waiting");
   await host.press("Confirm");
   await other.sees("Wiped.");
   expect([host.effects, other.effects, await other.messages()]).toEqual([
@@ -121,7 +121,7 @@ test.concurrent("after the person types instead of answering, late and unknown r
   await chat.settled("Still fine.");
 });
 
-test.concurrent("Stop while a tool runs records it as unanswered, and its late result starts nothing", async ({
+test.concurrent("Stop while a tool runs records it as started, and its late result starts nothing", async ({
   rig,
 }) => {
   const worker = await rig.ownWorker();
@@ -130,8 +130,9 @@ test.concurrent("Stop while a tool runs records it as unanswered, and its late r
   await host.page.evaluate("effect = () => new Promise((resolve) => { finish = resolve }); 0");
   await host.say(script.opening());
   await host.press("Confirm");
+  await eventually(async () => expect(await host.page.evaluate("typeof finish")).toBe("function"));
   await host.press("Stop");
-  await host.sees("wipe: unanswered");
+  await host.sees("wipe: started");
   await host.page.evaluate("finish('late')");
   await eventually(() =>
     expect([worker.logs(), worker.rows("SELECT key FROM kept")]).toEqual([
@@ -141,7 +142,7 @@ test.concurrent("Stop while a tool runs records it as unanswered, and its late r
   );
   await host.say("Never mind");
   await host.sees("Fine.");
-  expect(script.requests[1]?.texts("tool")).toEqual(['{"unanswered":true}']);
+  expect(script.requests[1]?.texts("tool")).toEqual(['{"unanswered":true,"started":true}']);
 });
 
 test.concurrent("a result that a dying connection swallows is sent again", async ({ rig }) => {

@@ -1,7 +1,7 @@
 //! A connection dies, and for a while no one knows.
 
 use crate::rig::*;
-use lendhand::driver::SocketId;
+use lendhand::driver::{SocketId, Store};
 use serde_json::{Value, json};
 
 fn asked(tools: Value) -> (Rig, SocketId) {
@@ -106,4 +106,53 @@ fn a_reply_that_another_tab_stops_says_so() {
     rig.ask(tab, Value::Null);
     rig.ask(other, Value::Null);
     assert_eq!(rig.text(tab), "This reply was stopped by a message from another tab.");
+}
+
+#[test]
+fn a_request_that_arrives_late_on_a_socket_that_was_given_up_starts_nothing() {
+    let mut rig = Rig::new(&[]);
+    let (old, new) = (rig.connect("a"), rig.connect("a"));
+    let body = json!({ "messages": [user("Hello")] }).to_string();
+    for socket in [new, old] {
+        rig.frame(socket, "use_chat_request", json!({ "id": "same", "init": { "body": body } }));
+    }
+    rig.respond(vec![say("Once.")]);
+    assert_eq!((rig.requests.len(), rig.text(new).as_str()), (1, "Once."));
+}
+
+#[test]
+fn a_tab_hears_that_its_call_has_expired_at_once_or_on_asking() {
+    for by_time in [true, false] {
+        let (mut rig, tab) = asked(paint());
+        rig.respond(vec![red()]);
+        let ask = json!({ "id": rig.calls(tab)[0]["toolCallId"] });
+        rig.frame(tab, "lendhand_awaited", ask.clone());
+        assert!(rig.frames(tab, "lendhand_expired").is_empty());
+        if by_time {
+            rig.advance(60 * 60 * 1000);
+        } else {
+            let other = rig.connect("b");
+            rig.ask(other, paint());
+        }
+        rig.frame(tab, "lendhand_awaited", ask.clone());
+        let told: Vec<Value> =
+            rig.frames(tab, "lendhand_expired").iter().map(|frame| frame["id"].clone()).collect();
+        assert_eq!(told, [ask["id"].clone(), ask["id"].clone()]);
+    }
+}
+
+#[test]
+fn a_failure_keeps_its_code_until_it_is_delivered_and_one_stored_without_a_code_opens() {
+    for (stored, code) in [(None, "model-denied"), (Some(r#""failed":"It failed.""#), "unavailable")] {
+        let (mut rig, tab) = asked(paint());
+        rig.close(tab, false);
+        rig.end(Err(lendhand::model::Fault::Denied));
+        if let Some(bare) = stored {
+            let turn = rig.store.load("turn").unwrap();
+            let (before, after) = turn.split_once(r#""failed":"#).unwrap();
+            rig.store.save("turn", Some(&[before, bare, after.split_once('}').unwrap().1].concat()));
+        }
+        let again = reconnect(&mut rig, 1_000);
+        assert_eq!(rig.ends(again)[0]["code"], code);
+    }
 }

@@ -92,3 +92,19 @@ fn a_continued_message_gains_its_new_parts() {
     assert_eq!((kept.len(), &kept[1]["parts"][0]["output"]), (2, &json!({ "unanswered": true })));
     assert_eq!((&kept[1]["parts"][1], &kept[1]["parts"][3]["text"]), (&json!(7), &json!("Done.")));
 }
+
+#[test]
+fn a_request_that_names_its_removals_drops_no_other_and_other_tabs_are_told_of_them() {
+    let mut rig = Rig::new(&[("HISTORY", "server")]);
+    let (tab, other) = (rig.connect("a"), rig.connect("b"));
+    let mut turn = |messages: Value, removed: Value| {
+        rig.request(tab, json!({ "messages": messages, "removed": removed, "trigger": "submit-message" }));
+        rig.respond(vec![say("Yes.")]);
+        let frame = rig.frames(other, "chat_messages").pop().unwrap();
+        (kept(&rig).iter().any(|message| message["id"] == "two"), frame["removed"].clone())
+    };
+    turn(json!([said("one"), said("two")]), json!([]));
+    assert_eq!(turn(json!([said("one")]), json!([])), (true, Value::Null));
+    assert_eq!(turn(json!([said("three")]), json!(["two", "unknown"])), (false, json!(["two"])));
+    assert_eq!(turn(json!([said("two")]), json!([])), (true, Value::Null));
+}

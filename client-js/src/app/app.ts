@@ -1,8 +1,11 @@
 // An app, as it is lent: its routes, its screen, and what its mounted pages publish.
 
-import { parse, toJsonSchema } from "../tools.ts";
-import type { Ran, View } from "../wire.ts";
+import { sleep } from "../sleep.ts";
+import { lendable, parse, toJsonSchema } from "../tools.ts";
+import type { PageChange, Ran, View } from "../wire.ts";
 import type { CacheAdapter, RouterAdapter, RouteView } from "./adapters.ts";
+import { shapes } from "./payloads.ts";
+import { pageKey } from "./place.ts";
 import { type Action, type FilterControl, type Found, Registry, type SortControl } from "./published.ts";
 import { screenOf } from "./screen.ts";
 
@@ -55,33 +58,47 @@ export class AppState {
     return this.router.routes().find((route) => route.path === path);
   }
 
-  view(): View {
+  page(): PageChange {
+    return { view: this.#view(), payloads: shapes() };
+  }
+
+  controlNames(): string[] {
+    return ["navigate", ...(this.filters.get("") ? ["filter"] : []), ...(this.sorts.get("") ? ["sort"] : [])];
+  }
+
+  toolNames(): string[] {
+    return [...this.actions.all().keys(), ...this.controlNames()];
+  }
+
+  #view(): View {
     const { to, params, search } = this.router.location();
     const [filters, sort] = [this.filters.get(""), this.sorts.get("")];
     return {
       route: to,
       params,
       search,
-      filters: filters && { schema: toJsonSchema(filters.schema), values: filters.values },
+      filters:
+        filters &&
+        lendable(`filter of ${to}`, () => ({
+          schema: toJsonSchema(filters.schema),
+          values: filters.values,
+        }))[0],
       sort: sort && { fields: [...sort.fields], current: sort.current },
       queries: screenOf(this.#cache?.activeQueries() ?? []),
       meta: Object.fromEntries(this.meta.all()),
     };
   }
 
-  /** Tells one page from another. A change of search, such as a filter or a tab, is the same page. */
   pageKey(): string {
-    const { to, params } = this.router.location();
-    return JSON.stringify([to, params]);
+    return pageKey(this.router.location());
   }
 
   /** Waits until the page has mounted and loaded, or for a few seconds if it keeps loading. */
   async settled(): Promise<void> {
     const deadline = Date.now() + SETTLE_MS;
-    const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
     for (let calm = 0; calm < 2 && Date.now() < deadline; ) {
-      await pause(POLL_MS);
-      await Promise.race([this.rendered?.(), pause(deadline - Date.now())]);
+      await sleep(POLL_MS);
+      await Promise.race([this.rendered?.(), sleep(deadline - Date.now())]);
       calm = this.router.isBusy() || this.#cache?.isBusy() ? 0 : calm + 1;
     }
   }

@@ -1,6 +1,7 @@
 // The routes as the server gets them, and their hash.
 
-import { toJsonSchema } from "../tools.ts";
+import { hex } from "../ids.ts";
+import { lendable, toJsonSchema } from "../tools.ts";
 import type { Route } from "../wire.ts";
 import type { RouterAdapter } from "./adapters.ts";
 
@@ -10,18 +11,17 @@ export interface Catalog {
 }
 
 export async function catalogOf(router: RouterAdapter): Promise<Catalog> {
-  const routes = router.routes().map(({ path, title, purpose, params, search, makes, starters }) => ({
-    path,
-    title,
-    purpose,
-    params: params && toJsonSchema(params),
-    search: search && toJsonSchema(search),
-    makes,
-    starters,
-  }));
+  const routes = router.routes().flatMap(({ path, title, purpose, params, search, makes, starters }) =>
+    lendable(`route ${path}`, () => ({
+      path,
+      title,
+      purpose,
+      params: params && toJsonSchema(params),
+      search: search && lendable(`search of ${path}`, () => toJsonSchema(search))[0],
+      makes,
+      starters,
+    })),
+  );
   const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(JSON.stringify(routes)));
-  return {
-    hash: Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, "0")).join(""),
-    routes,
-  };
+  return { hash: hex(new Uint8Array(digest)), routes };
 }

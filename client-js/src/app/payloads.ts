@@ -1,6 +1,6 @@
 // What an app can make. A declaration takes effect when its module is loaded.
 
-import { parse, type Schema, toJsonSchema } from "../tools.ts";
+import { lendable, parse, type Schema, toJsonSchema } from "../tools.ts";
 import type { Payload, PayloadShape } from "../wire.ts";
 import type { Destination } from "./adapters.ts";
 
@@ -91,13 +91,9 @@ export function declareDraft<Value>({
 export function shapes(): PayloadShape[] {
   return [...declarations.values()]
     .filter(({ available }) => available?.() ?? true)
-    .map(({ name, v = 1, title, description, input }) => ({
-      name,
-      v,
-      title,
-      description,
-      schema: toJsonSchema(input),
-    }));
+    .flatMap(({ name, v = 1, title, description, input }) =>
+      lendable(`payload "${name}"`, () => ({ name, v, title, description, schema: toJsonSchema(input) })),
+    );
 }
 
 export interface Openable {

@@ -1,19 +1,15 @@
 // An assistant-ui runtime over a lendhand client.
 
 import { useAISDKRuntime } from "@assistant-ui/ai-sdk";
-import {
-  type AssistantRuntime,
-  type ModelContext,
-  useAuiState,
-  useRemoteThreadListRuntime,
-} from "@assistant-ui/react";
-import { toToolsJSONSchema } from "assistant-stream";
+import { type AssistantRuntime, useAuiState, useRemoteThreadListRuntime } from "@assistant-ui/react";
 import { useEffect, useMemo, useRef, useState } from "react";
-import type { Loan } from "../app/loan.ts";
+import { stateOf } from "../app/app.ts";
 import { internalsOf, type Lendhand } from "../client.ts";
-import { useLoan, useSession } from "../react/session.ts";
+import { useChatOf } from "../react/chat.ts";
+import { Session } from "../session/session.ts";
+import { contextOf, controlsOf, specsOf } from "./bridge.ts";
+import { keepDraft } from "./tab-memory.ts";
 import { ThreadList } from "./thread-list.ts";
-import { confirm } from "./tool-card.tsx";
 
 /** Pass the result to `AssistantRuntimeProvider`. */
 export function useLendhandRuntime(client: Lendhand): AssistantRuntime {
@@ -22,7 +18,7 @@ export function useLendhandRuntime(client: Lendhand): AssistantRuntime {
 }
 
 function useOneThread(client: Lendhand): AssistantRuntime {
-  return useThread(client, client.user);
+  return useThread(client, client.user, client.user);
 }
 
 function useManyThreads(client: Lendhand): AssistantRuntime {
@@ -40,42 +36,36 @@ function useManyThreads(client: Lendhand): AssistantRuntime {
 function useListedThread(client: Lendhand, list: ThreadList): AssistantRuntime {
   const localId = useAuiState((state) => state.threadListItem.id);
   const remoteId = useAuiState((state) => state.threadListItem.remoteId);
-  return useThread(client, remoteId ?? list.idFor(localId), () => {
-    if (remoteId) client.threads?.touch(remoteId).catch(internalsOf(client).report);
-  });
+  return useThread(client, remoteId ?? list.idFor(localId), remoteId ?? "");
 }
 
-function useThread(client: Lendhand, thread: string, onSend?: () => void): AssistantRuntime {
-  const own = useRef<AssistantRuntime>(undefined);
-  const loan = useLoan(client);
-  const session = useSession(client, thread, {
-    loan,
-    system: () => own.current?.thread.getModelContext().system,
-    tools: () => toToolsJSONSchema(own.current?.thread.getModelContext().tools),
-  });
-  const sendMessage: typeof session.sendMessage = (...args) => {
-    onSend?.();
-    return session.sendMessage(...args);
-  };
-  own.current = useAISDKRuntime(
-    { ...session, sendMessage },
-    { cancelPendingToolCallsOnSend: false, isSendDisabled: !session.isLoaded },
+/** `draftName` is the same after a reload, which a new thread's own name is not. */
+function useThread(client: Lendhand, thread: string, draftName: string): AssistantRuntime {
+  const own = useRef<AssistantRuntime | undefined>(undefined);
+  const { options, threads } = internalsOf(client);
+  const session = useMemo(
+    () =>
+      new Session(client, thread, {
+        system: () => own.current?.thread.getModelContext().system,
+        tools: () => specsOf(own.current?.thread.getModelContext().tools),
+      }),
+    [client, thread],
   );
+  const chat = useChatOf(session);
+  const controls = useMemo(
+    () => controlsOf(session, () => threads?.written(thread)),
+    [session, threads, thread],
+  );
+  const runtime = useAISDKRuntime(
+    { ...chat, ...controls },
+    { cancelPendingToolCallsOnSend: false, isSendDisabled: !chat.isLoaded },
+  );
+  own.current = runtime;
+  const app = options.app && stateOf(options.app);
   useEffect(
-    () => loan && own.current?.registerModelContextProvider({ getModelContext: () => contextOf(loan) }),
-    [loan],
+    () => app && runtime.registerModelContextProvider({ getModelContext: () => contextOf(app) }),
+    [app, runtime],
   );
-  return own.current;
-}
-
-/** Lets assistant-ui run the app's tools. With no `parameters` it does not list them; the session does that. */
-function contextOf(loan: Loan): ModelContext {
-  const tools = [...loan.tools()].map(([name, { run }]) => [
-    name,
-    {
-      execute: (input: unknown, context: Parameters<typeof confirm>[0]) =>
-        run(input, (question) => confirm(context, question)),
-    },
-  ]);
-  return { tools: Object.fromEntries(tools) };
+  useEffect(() => keepDraft(runtime.thread.composer, client, draftName), [runtime, client, draftName]);
+  return runtime;
 }

@@ -1,40 +1,49 @@
 // ThreadHub as assistant-ui's thread list.
 
 import type { AssistantRuntime, RemoteThreadListAdapter } from "@assistant-ui/react";
-import { generateId } from "ai";
 import { createAssistantStream } from "assistant-stream";
 import { internalsOf, type Lendhand } from "../client.ts";
-import type { Threads } from "../threads.ts";
+import { LendhandError } from "../errors.ts";
+import { newId } from "../ids.ts";
+import { Listing } from "../threads/listing.ts";
 import type { Thread } from "../wire.ts";
+import { recall, remember } from "./tab-memory.ts";
 
 type Metadata = Awaited<ReturnType<RemoteThreadListAdapter["fetch"]>>;
 
 export class ThreadList {
   readonly adapter: RemoteThreadListAdapter;
-  readonly #client: Lendhand;
-  readonly #threads: Threads;
+  readonly #key: string;
+  readonly #listing: Listing;
   /** A new thread's socket opens before it is listed, so its name is chosen here. */
   readonly #names = new Map<string, string>();
 
   constructor(client: Lendhand) {
-    if (!client.threads) throw new TypeError("This client was made without `threads: true`.");
-    const threads = client.threads;
-    this.#client = client;
-    this.#threads = threads;
+    const { threads, conversations, report } = internalsOf(client);
+    if (!threads) throw new TypeError("This client was made without `threads: true`.");
+    const listing = new Listing(threads, conversations, report);
+    this.#key = `thread:${client.user}`;
+    this.#listing = listing;
     const reported = <T>(call: Promise<T>): Promise<T> => {
-      call.catch(internalsOf(client).report);
+      call.catch(report);
       return call;
     };
     const done = async (call: Promise<unknown>): Promise<void> => void (await reported(call));
     this.adapter = {
       async list(page) {
-        const { threads: found, nextCursor } = await reported(threads.list(page));
+        const { threads: found, nextCursor } = await (page?.after
+          ? reported(listing.more(page.after))
+          : listing.shown());
         return { threads: found.map(metadata), nextCursor };
       },
-      initialize: async (localId) => ({ remoteId: (await reported(threads.create(this.idFor(localId)))).id }),
+      // It does not wait for the hub, since the first message is saved only afterwards.
+      initialize: async (localId) => {
+        threads.written(this.idFor(localId));
+        return { remoteId: this.idFor(localId) };
+      },
       async fetch(id) {
-        const thread = await reported(threads.get(id));
-        if (!thread) throw new Error("This thread has been deleted.");
+        const thread = await reported(listing.get(id));
+        if (!thread) throw new LendhandError("not-found", "This thread has been deleted.");
         return metadata(thread);
       },
       rename: (id, title) => done(threads.rename(id, title)),
@@ -44,44 +53,33 @@ export class ThreadList {
       async generateTitle(id, messages) {
         const parts = messages.find(({ role }) => role === "user")?.content ?? [];
         const opening = parts.map((part) => (part.type === "text" ? part.text : "")).join(" ");
-        const { title } = await threads.generateTitle(id, opening);
-        return createAssistantStream((stream) => stream.appendText(title ?? ""));
+        // A thread that the hub could not be told of is titled when it can.
+        const thread = await threads.generateTitle(id, opening).catch(() => undefined);
+        return createAssistantStream((stream) => stream.appendText(thread?.title ?? ""));
       },
     };
   }
 
   idFor(localId: string): string {
-    const name = this.#names.get(localId) ?? generateId();
+    const name = this.#names.get(localId) ?? newId();
     this.#names.set(localId, name);
     return name;
   }
 
   /** The thread that this tab had open before a reload. */
   get lastOpened(): string | undefined {
-    return this.#inSession((key) => sessionStorage.getItem(key) || undefined);
+    return recall(this.#key);
   }
 
-  readonly remember = (id: string | undefined): void => {
-    this.#inSession((key) => sessionStorage.setItem(key, id ?? ""));
-  };
+  readonly remember = (id: string | undefined): void => remember(this.#key, id);
 
   /** Shows changes made in other tabs. Returns a function that stops. */
   follow(runtime: AssistantRuntime): () => void {
-    return this.#threads.subscribe(async (id, thread) => {
-      if (thread === null && runtime.threads.mainItem.getState().remoteId === id) {
+    return this.#listing.follow(async (deleted) => {
+      if (deleted && runtime.threads.mainItem.getState().remoteId === deleted)
         await runtime.threads.switchToNewThread();
-      }
       await runtime.threads.reload();
     });
-  }
-
-  /** A browser that blocks this blocks IndexedDB too, and that is reported. */
-  #inSession<T>(work: (key: string) => T): T | undefined {
-    try {
-      return work(`lendhand:thread:${this.#client.user}`);
-    } catch {
-      return undefined;
-    }
   }
 }
 

@@ -2,13 +2,29 @@
 
 import type { ToolCallMessagePartProps } from "@assistant-ui/react";
 import type { ReactNode } from "react";
+import { stepOf } from "../session/step.ts";
 
-/** Inside a tool's `execute`, shows a confirm card and waits. Answer `{ declined: true }` when it gives false. */
-export async function confirm(
-  context: { human(payload: unknown): Promise<unknown> },
-  question: string,
-): Promise<boolean> {
+const WORDS: Record<string, string> = {
+  waiting: "waiting in another tab",
+  started: "started, and may have been done",
+};
+
+export interface ToolContext {
+  toolCallId?: string;
+  human(payload: unknown): Promise<unknown>;
+}
+
+export async function askPerson(context: ToolContext, question: string): Promise<boolean> {
   return (await context.human({ question })) === true;
+}
+
+/**
+ * Inside a tool's `execute`, shows a confirm card and waits. Answer `{ declined: true }` when it gives false,
+ * as it also does once the card has expired or the person has left the page.
+ */
+export function confirm(context: ToolContext, question: string): Promise<boolean> {
+  const { toolCallId: id = "" } = context;
+  return stepOf(id)?.ask(id, () => askPerson(context, question)) ?? askPerson(context, question);
 }
 
 /** Unstyled. Use it as the fallback component for tool calls. */
@@ -18,6 +34,7 @@ export function ToolCard({
   isError,
   interrupt,
   resume,
+  providerExecuted,
 }: ToolCallMessagePartProps): ReactNode {
   const question = (interrupt?.payload as { question?: unknown } | undefined)?.question;
   if (result === undefined && typeof question === "string") {
@@ -33,18 +50,18 @@ export function ToolCard({
       </fieldset>
     );
   }
-  const outcome = isError ? "failed" : outcomeOf(result);
+  const outcome = isError ? "failed" : outcomeOf(result, providerExecuted);
   return (
     <p className="lendhand-call" data-outcome={outcome}>
-      {toolName}: {outcome}
+      {toolName}: {WORDS[outcome] ?? outcome}
     </p>
   );
 }
 
-function outcomeOf(result: unknown): string {
-  if (result === undefined) return "running";
-  const { error, declined, unanswered } = Object(result);
+function outcomeOf(result: unknown, isElsewhere?: boolean): string {
+  if (result === undefined) return isElsewhere ? "waiting" : "running";
+  const { error, declined, unanswered, started } = Object(result);
   if (declined) return "declined";
-  if (unanswered) return "unanswered";
+  if (unanswered) return started ? "started" : "unanswered";
   return error ? "failed" : "done";
 }

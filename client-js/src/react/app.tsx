@@ -18,7 +18,7 @@ export function AppProvider({ app, children }: { app: App; children?: ReactNode 
     for (const resolve of waiting) resolve();
     if (waiting.length > 0) setWaiting((all) => all.slice(waiting.length));
   }, [waiting]);
-  return <Context value={state}>{children}</Context>;
+  return <Context.Provider value={state}>{children}</Context.Provider>;
 }
 
 export function useAppState(): AppState {
@@ -29,9 +29,13 @@ export function useAppState(): AppState {
 
 const NONE: string[] = [];
 
-/** The current route's starter questions. */
+/** The current route's starter questions. On a server there are none. */
 export function useStarters(): string[] {
   const app = useAppState();
-  const path = useSyncExternalStore(app.router.subscribe, () => app.router.location().to);
-  return app.route(path)?.starters ?? NONE;
+  const path = useSyncExternalStore(
+    app.router.subscribe,
+    () => app.router.location().to,
+    () => undefined,
+  );
+  return (path !== undefined && app.route(path)?.starters) || NONE;
 }

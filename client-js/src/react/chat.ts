@@ -1,52 +1,84 @@
 // The chat for hosts that draw it themselves.
 
-import type { Confirm } from "../app/app.ts";
+import type { AbstractChat, UIMessage } from "ai";
+import { useMemo, useSyncExternalStore } from "react";
 import type { Lendhand } from "../client.ts";
-import { isStandard, type JsonSchema, parse, type Schema, toJsonSchema } from "../tools.ts";
-import { type Session, useLoan, useSession } from "./session.ts";
+import type { LendhandError } from "../errors.ts";
+import { type ChatOptions, lentBy } from "../session/create.ts";
+import { Session } from "../session/session.ts";
+import { useLatest } from "./latest.ts";
 
-export interface ChatTool {
-  description?: string;
-  parameters?: Schema | JsonSchema;
-  /** May take as long as it needs, to wait for the person. What it throws becomes an `{ error }` answer. */
-  execute(input: never): unknown;
-}
+type Methods =
+  | "sendMessage"
+  | "regenerate"
+  | "stop"
+  | "resumeStream"
+  | "addToolResult"
+  | "addToolOutput"
+  | "addToolApprovalResponse"
+  | "clearError"
+  | "experimental_removeQueuedMessage"
+  | "experimental_sendQueuedMessageNow";
 
-export interface ChatOptions {
-  /** The default is the user's one thread. */
-  thread?: string;
-  system?: string;
-  tools?: Record<string, ChatTool>;
-  /** Asks the person about an action that needs it. The default is the browser's own dialog. */
-  confirm?: Confirm;
-}
+/** The shape of `useAgentChat`'s result. */
+export type Chat = Pick<
+  AbstractChat<UIMessage>,
+  Methods | "status" | "messages" | "experimental_queuedMessages"
+> &
+  Pick<Session, "setMessages" | "clearHistory"> & {
+    readonly id: string;
+    error: LendhandError | undefined;
+    /** False until the stored conversation has been read. */
+    isLoaded: boolean;
+    isStreaming: boolean;
+    isServerStreaming: boolean;
+    isRecovering: boolean;
+    isToolContinuation: boolean;
+    connectionError: LendhandError | null;
+  };
+
+const NONE: UIMessage[] = [];
+const nothing = async (): Promise<void> => {};
 
 /** `useAgentChat`'s result, with the conversation saved and the tools run. */
-export function useLendhandChat(client: Lendhand, options: ChatOptions = {}): Session {
-  const {
-    thread = client.user,
-    system,
-    tools = {},
-    confirm = (question) => window.confirm(question),
-  } = options;
-  const loan = useLoan(client);
-  return useSession(client, thread, {
-    loan,
-    system: () => system,
-    tools: () =>
-      Object.fromEntries(
-        Object.entries(tools).map(([name, { description, parameters = {} }]) => [
-          name,
-          { description, parameters: toJsonSchema(parameters) },
-        ]),
-      ),
-    async run({ name, input }) {
-      const own = loan?.tools().get(name);
-      if (own) return own.run(input, confirm);
-      const schema = tools[name]?.parameters;
-      return tools[name]?.execute(
-        (schema && isStandard(schema) ? await parse(schema, input) : input) as never,
-      );
-    },
-  });
+export function useLendhandChat(client: Lendhand, options: ChatOptions = {}): Chat {
+  const latest = useLatest(options);
+  const { thread = client.user } = options;
+  return useChatOf(
+    useMemo(
+      () =>
+        new Session(
+          client,
+          thread,
+          lentBy(() => latest.current),
+        ),
+      [client, thread, latest],
+    ),
+  );
+}
+
+export function useChatOf(session: Session): Chat {
+  const read = (): Session["state"] => session.state;
+  const state = useSyncExternalStore(session.subscribe, read, read);
+  const { messages, status, error, isLoaded, isBusy, calls, connectionError = null } = state;
+  const isRunning = status === "submitted" || status === "streaming";
+  const hasCalls = (message?: UIMessage): boolean => !!message?.parts.some((part) => "toolCallId" in part);
+  const { sendMessage, regenerate, stop, setMessages, addToolOutput, clearError, clearHistory } = session;
+  return {
+    id: session.thread,
+    ...{ messages, status, error, isLoaded, connectionError },
+    ...{ sendMessage, regenerate, stop, setMessages, addToolOutput, clearError, clearHistory },
+    addToolResult: addToolOutput,
+    isStreaming: isBusy,
+    isServerStreaming: isBusy && !isRunning && calls.length === 0,
+    isRecovering: error?.code === "disconnected",
+    isToolContinuation:
+      isRunning && messages.slice(messages.findLastIndex(({ role }) => role === "user")).some(hasCalls),
+    // A session resumes by itself, keeps its own queue, and is never asked for an approval.
+    resumeStream: nothing,
+    addToolApprovalResponse: nothing,
+    experimental_queuedMessages: NONE,
+    experimental_removeQueuedMessage: nothing,
+    experimental_sendQueuedMessageNow: nothing,
+  };
 }

@@ -1,7 +1,7 @@
-import { type RefObject, useRef } from "react";
+import { useRef } from "react";
 
 /** The value of the newest render, for callbacks that outlive one. */
-export function useLatest<T>(value: T): RefObject<T> {
+export function useLatest<T>(value: T): { readonly current: T } {
   const ref = useRef(value);
   ref.current = value;
   return ref;

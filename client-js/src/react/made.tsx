@@ -3,7 +3,7 @@
 import { type ReactNode, useEffect, useState, useSyncExternalStore } from "react";
 import type { Destination } from "../app/adapters.ts";
 import { type Draft, type DraftDeclaration, type Openable, openable } from "../app/payloads.ts";
-import { failure } from "../calls.ts";
+import { failure } from "../errors.ts";
 import type { Payload } from "../wire.ts";
 import { useAppState } from "./app.tsx";
 import { useLatest } from "./latest.ts";

@@ -3,7 +3,7 @@
 import { useLayoutEffect, useSyncExternalStore } from "react";
 import type { Confirm } from "../app/app.ts";
 import type { Action, FilterControl, Registry, SortControl } from "../app/published.ts";
-import { type JsonSchema, toJsonSchema } from "../tools.ts";
+import { type JsonSchema, lendable, toJsonSchema } from "../tools.ts";
 import { useAppState } from "./app.tsx";
 import { useLatest } from "./latest.ts";
 
@@ -51,7 +51,7 @@ export function useActions(confirm: Confirm = (question) => window.confirm(quest
   return [...app.actions.all()].map(([name, { title, input: schema }]) => ({
     name,
     title,
-    input: schema && toJsonSchema(schema),
+    input: schema && lendable(`input of the action "${name}"`, () => toJsonSchema(schema))[0],
     async run(input = {}) {
       const outcome = await app.perform(name, input, confirm);
       if ("result" in outcome) app.remember(name, input, outcome.result);

@@ -2,6 +2,7 @@
 
 import { AssistantChatTransport, useChatRuntime } from "@assistant-ui/ai-sdk";
 import {
+  ActionBarPrimitive,
   AssistantRuntimeProvider,
   ComposerPrimitive,
   ErrorPrimitive,
@@ -32,7 +33,17 @@ const wipe = async (_: unknown, context: any) =>
   (await confirm(context, "Wipe everything?")) ? await test.effect("wipe") : { declined: true };
 const jam = () => Promise.reject(new Error("The printer is jammed"));
 const leave = () => flushSync(() => test.setRoom("garden")) ?? "left";
+const dump = ({ megabytes }: { megabytes: number }) => "x".repeat(megabytes << 20);
 const dig = () => test.effect("dig");
+
+const SIZE = z.object({ megabytes: z.number() });
+const DATE = z.object({ on: z.coerce.date() });
+
+function Extras() {
+  useAssistantTool(useMemo(() => ({ toolName: "dump", parameters: SIZE, execute: dump }), []));
+  useAssistantTool(useMemo(() => ({ toolName: "remind", parameters: DATE, execute: dig }), []));
+  return null;
+}
 
 function Thread({ children }: { children?: ReactNode }) {
   const [room, setRoom] = useState("hall");
@@ -42,6 +53,7 @@ function Thread({ children }: { children?: ReactNode }) {
   return (
     <ThreadPrimitive.Root>
       {children}
+      {settings.extras && <Extras />}
       {Object.entries(tools).map(([name, execute]) => (
         <Tool key={name} name={name} execute={execute} />
       ))}
@@ -51,6 +63,7 @@ function Thread({ children }: { children?: ReactNode }) {
             <MessagePrimitive.Parts components={{ tools: { Fallback: ToolCard } }} />
             <MessagePrimitive.Error>
               <ErrorPrimitive.Message />
+              <ActionBarPrimitive.Reload>Retry</ActionBarPrimitive.Reload>
             </MessagePrimitive.Error>
           </MessagePrimitive.Root>
         )}

@@ -10,6 +10,8 @@ export type HostSettings = {
   threads?: boolean;
   transport?: string;
   ui?: "bare" | "stock";
+  /** Lends a tool with a large result, and one whose schema has no JSON Schema. */
+  extras?: true;
   tokenSeconds?: number;
   elsewhere?: boolean;
   /** Runs in the page before its own script. */

@@ -7,8 +7,9 @@ export type Line = Awaited<ReturnType<typeof openLine>>;
 
 export async function openLine(workerUrl: string) {
   const all: { browser: Socket; worker: Socket; dead: boolean }[] = [];
+  let isCut = false;
   const server = createServer((browser) => {
-    const link = { browser, worker: connect(Number(new URL(workerUrl).port), "127.0.0.1"), dead: false };
+    const link = { browser, worker: connect(Number(new URL(workerUrl).port), "127.0.0.1"), dead: isCut };
     all.push(link);
     const carry = (from: Socket, to: Socket) => {
       from.on("data", (bytes) => link.dead || to.write(bytes));
@@ -29,6 +30,14 @@ export async function openLine(workerUrl: string) {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     /** The connections that are open carry nothing from now on. New ones work. */
     die,
+    /** The same, and for new ones too, until `restore`. */
+    cut() {
+      isCut = true;
+      die();
+    },
+    restore() {
+      isCut = false;
+    },
     /** That side finds out. */
     noticedBy: end,
     async close() {

@@ -30,6 +30,7 @@ export async function openTab(context: BrowserContext) {
       await press("Send");
     },
     /** Waits until the last message holds this text. */
-    sees: (text: string) => eventually(async () => expect((await messages()).at(-1) ?? "").toContain(text)),
+    sees: (text: string, ms?: number) =>
+      eventually(async () => expect((await messages()).at(-1) ?? "").toContain(text), ms),
   };
 }

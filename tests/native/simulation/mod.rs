@@ -305,7 +305,7 @@ fn simulate(seed: u64, plant_bug: &dyn Fn(&mut Rig)) -> Result<(usize, usize), S
     simulation.come_back()?;
     simulation.check_writes()?;
     simulation.rig.advance(31 * 24 * HOUR_MS);
-    match simulation.rig.store.keys().iter().find(|key| *key != "transcript") {
+    match simulation.rig.store.keys().iter().find(|key| !["transcript", "removed"].contains(&key.as_str())) {
         Some(key) => Err(format!("{key} was left in the store")),
         None => Ok((simulation.browser.calls.len(), simulation.made.borrow().len())),
     }

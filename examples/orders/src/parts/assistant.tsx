@@ -1,4 +1,5 @@
 import {
+  ActionBarPrimitive,
   AuiIf,
   ComposerPrimitive,
   ErrorPrimitive,
@@ -34,7 +35,7 @@ export function Assistant({ client }: { client: Lendhand }): ReactNode {
               <MessagePrimitive.Parts components={PARTS} />
               <MessagePrimitive.Error>
                 <ErrorPrimitive.Root className="failure">
-                  <ErrorPrimitive.Message />
+                  <ErrorPrimitive.Message /> <ActionBarPrimitive.Reload>Retry</ActionBarPrimitive.Reload>
                 </ErrorPrimitive.Root>
               </MessagePrimitive.Error>
             </MessagePrimitive.Root>

@@ -1,0 +1,108 @@
+// A socket that reconnects, and that notices when its connection has died without closing.
+
+import type { UIMessage } from "ai";
+import ReconnectingWebSocket from "partysocket/ws";
+import type { Code, Notice, ServerFrame } from "./wire.ts";
+
+const PING = '{"type":"lendhand_ping"}';
+const QUIET_MS = 12_000;
+const PONG_MS = 8_000;
+/** A normal close would tell the server that all it sent had been read. */
+const GIVEN_UP = 3_000;
+
+/** The last two are Cloudflare's frames, which the server writes without a type of its own. */
+export type Frame =
+  | ServerFrame
+  | Notice
+  | { type: "lendhand_pong" }
+  | { type: "cf_agent_chat_messages"; messages: UIMessage[]; removed?: string[] }
+  | { type: "rpc"; id: string; success: boolean; result?: unknown; error: string; code?: Code };
+
+export interface LineEvents {
+  opened(): void;
+  /** The connection has ended, or could not be made. */
+  closed(): void;
+  frame(frame: Frame): void;
+}
+
+export class Line {
+  readonly #socket: ReconnectingWebSocket;
+  /** One for each ping that has had no answer. */
+  #pings: (() => void)[] = [];
+  #timer?: ReturnType<typeof setTimeout>;
+  #isOpen = false;
+  #isClosed = false;
+
+  constructor(url: () => Promise<string>, events: LineEvents) {
+    this.#socket = new ReconnectingWebSocket(url, undefined, {
+      minReconnectionDelay: 300,
+      maxReconnectionDelay: 4_000,
+      connectionTimeout: PONG_MS,
+    });
+    this.#socket.onopen = () => {
+      this.#isOpen = true;
+      this.#watch();
+      events.opened();
+    };
+    this.#socket.onclose = this.#socket.onerror = () => {
+      this.#forget();
+      events.closed();
+    };
+    this.#socket.onmessage = ({ data }) => {
+      const frame: Frame = JSON.parse(data);
+      const answered = frame.type === "lendhand_pong" ? this.#pings.shift() : undefined;
+      this.#watch();
+      if (answered) answered();
+      else if (frame.type === "lendhand_warning") console.warn(`lendhand: ${frame.message}`);
+      else events.frame(frame);
+    };
+    globalThis.addEventListener?.("pagehide", this.#giveUp);
+  }
+
+  get isOpen(): boolean {
+    return this.#isOpen;
+  }
+
+  /** For good. */
+  get isClosed(): boolean {
+    return this.#isClosed;
+  }
+
+  /** Nothing is queued: what was not sent is for the caller to send on the next connection. */
+  send(frame: object | string): void {
+    if (this.#isOpen) this.#socket.send(typeof frame === "string" ? frame : JSON.stringify(frame));
+  }
+
+  /** Calls back once all that was sent so far has arrived, unless this connection ends first. */
+  ping(answered: () => void = () => {}): void {
+    if (!this.#isOpen) return;
+    this.#socket.send(PING);
+    if (this.#pings.push(answered) === 1) this.#watch();
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.#forget();
+    this.#socket.onopen = this.#socket.onclose = this.#socket.onerror = this.#socket.onmessage = null;
+    this.#socket.close(GIVEN_UP);
+    globalThis.removeEventListener?.("pagehide", this.#giveUp);
+  }
+
+  readonly #giveUp = (): void => this.#socket.reconnect(GIVEN_UP);
+
+  #forget(): void {
+    this.#isOpen = false;
+    this.#pings = [];
+    clearTimeout(this.#timer);
+  }
+
+  #watch(): void {
+    clearTimeout(this.#timer);
+    const unsent = this.#socket.bufferedAmount;
+    // A ping may be behind megabytes that are still going out.
+    const check = (): void =>
+      unsent > PING.length && this.#socket.bufferedAmount < unsent ? this.#watch() : this.#giveUp();
+    this.#timer =
+      this.#pings.length > 0 ? setTimeout(check, PONG_MS) : setTimeout(() => this.ping(), QUIET_MS);
+  }
+}

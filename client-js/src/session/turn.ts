@@ -1,0 +1,263 @@
+// Runs one turn for the tab that owns it: a stream, its calls, the next stream, and so on to the end.
+// All that it knows is in the history, so a page that has reloaded carries on from the same place.
+
+import type { Loan } from "../app/loan.ts";
+import { NOWHERE } from "../app/visit.ts";
+import { errorOf, LendhandError } from "../errors.ts";
+import { sleep } from "../sleep.ts";
+import type { ToolSpec } from "../tools.ts";
+import type { Chunk } from "../wire.ts";
+import type { Change, History } from "./history.ts";
+import type { Exchange, Link } from "./link.ts";
+import { type Asked, callOf, isCall, isOpen, type Message, type OpenTurn, openCalls } from "./messages.ts";
+import { Reply } from "./reply.ts";
+import { outgoing } from "./request.ts";
+import { type Lent, Step } from "./step.ts";
+import {
+  endTurn,
+  hasOpenCalls,
+  isWriting,
+  openTurns,
+  putReply,
+  type Span,
+  spanOf,
+  updateTurn,
+} from "./turns.ts";
+
+/** A connection that is back sooner than this is not worth a word. */
+const PATIENCE_MS = 2_000;
+/** After a write's outcome, the page is given this long to draw it. */
+const DRAW_MS = 20;
+
+export interface Context {
+  history: History;
+  lent: Lent;
+  loan: Loan | undefined;
+  /** Messages taken out that the server has not been told of. One that keeps the history drops only those. */
+  removed: Set<string>;
+  changed(): void;
+  report(error: unknown): void;
+}
+
+function toolsNow({ lent, loan }: Context): Record<string, ToolSpec> {
+  return { ...lent.tools(), ...loan?.specs() };
+}
+
+export function asked(context: Context): Asked {
+  return JSON.parse(
+    JSON.stringify({ system: context.lent.system(), tools: toolsNow(context), page: context.loan?.page() }),
+  );
+}
+
+export class Turn {
+  phase: "submitted" | "streaming" | "calls" = "submitted";
+  /** The connection has held it up for long enough to say so. */
+  isHeldUp = false;
+  readonly #id: string;
+  readonly #context: Context;
+  readonly #link: Link;
+  readonly #signal: AbortSignal;
+  #patience?: ReturnType<typeof setTimeout>;
+
+  /** `signal` aborts when the turn is no longer open, or no longer this tab's. */
+  constructor(id: string, context: Context, link: Link, signal: AbortSignal) {
+    this.#id = id;
+    this.#context = context;
+    this.#link = link;
+    this.#signal = signal;
+  }
+
+  async run(isResumed: boolean, headers?: HeadersInit): Promise<void> {
+    try {
+      await this.#waitForEarlier();
+      let span = this.#span();
+      // They may have run on the page that is gone.
+      if (span && hasOpenCalls(span)) return await this.#end(errorOf("interrupted"));
+      void this.#stopAfterWrite();
+      for (let isFirst = true; span; span = this.#span(), isFirst = false) {
+        await this.#stream(span, isFirst && isResumed, headers);
+      }
+    } catch (error) {
+      if (!(error instanceof LendhandError)) this.#context.report(error);
+      await this.#end(error instanceof LendhandError ? error : errorOf("page", error));
+    } finally {
+      clearTimeout(this.#patience);
+    }
+  }
+
+  #span(): Span | undefined {
+    return this.#signal.aborted ? undefined : spanOf(this.#context.history.messages, this.#id);
+  }
+
+  #update(change: (turn: OpenTurn) => Partial<OpenTurn>): Promise<void> {
+    return this.#context.history.change((messages) => updateTurn(messages, this.#id, change));
+  }
+
+  async #end(why?: LendhandError): Promise<void> {
+    if (this.#span()) await this.#context.history.change((messages) => endTurn(messages, this.#id, why));
+  }
+
+  /** Messages go in the order that they were saved. One that waits for the person gives way. */
+  async #waitForEarlier(): Promise<void> {
+    const { history, loan } = this.#context;
+    const earlier = (): OpenTurn | undefined => {
+      const first = this.#span() && openTurns(history.messages)[0]?.turn;
+      return first?.id === this.#id ? undefined : first;
+    };
+    await history.sync();
+    if (!earlier()) return;
+    while (earlier()) {
+      await history.until(() => !earlier() || !!earlier()?.asking?.length, this.#signal);
+      const id = earlier()?.id;
+      if (id) await history.change((messages) => endTurn(messages, id, errorOf("expired")));
+    }
+    // The earlier turn may have changed what this page shows.
+    await loan?.settled();
+    const now = this.#span()?.turn.page === loan?.pageKey() && asked(this.#context);
+    if (now) await this.#update(({ unsent }) => ({ unsent: unsent && now }));
+  }
+
+  async #stopAfterWrite(): Promise<void> {
+    const isDue = (span = this.#span()): boolean => !!span?.turn.stopping && !isWriting(span);
+    await this.#context.history.until(isDue, this.#signal);
+    await sleep(DRAW_MS, this.#signal);
+    await this.#end();
+  }
+
+  async #stream(span: Span, isResumed: boolean, headers?: HeadersInit): Promise<void> {
+    const reply = new Reply((id) => continued(this.#span(), id));
+    const chunk = (next: Chunk): void => this.#take(reply, next);
+    const { failure, confirm } = await this.#link.exchange({
+      ...this.#exchange(span),
+      isResumed,
+      headers,
+      chunk,
+    });
+    this.#reached();
+    const { message, finishReason } = reply;
+    const isStopping = this.#span()?.turn.stopping;
+    if (message?.parts.some(isOpen) && !failure && !isStopping) {
+      // After a reload, the page may not have published its actions yet.
+      if (isResumed) await this.#context.loan?.settled();
+      return this.#step(message, confirm);
+    }
+    const isWhole = finishReason === "stop" || isStopping;
+    await this.#end(
+      failure ?? (isWhole ? undefined : errorOf(finishReason === "length" ? "output-limit" : "interrupted")),
+    );
+    confirm?.();
+  }
+
+  #take(reply: Reply, chunk: Chunk): void {
+    const { history, loan } = this.#context;
+    reply.add(chunk);
+    loan?.hear(chunk);
+    this.phase = "streaming";
+    const { message } = reply;
+    // A call is stored only together with the claim to run it.
+    if (!message?.parts.length || message.parts.some(isOpen)) return;
+    const put: Change = (messages) => putReply(messages, this.#id, message);
+    if (chunk.type === "data-started") void history.change(put);
+    else history.stream(message.id, put);
+  }
+
+  #exchange({ turn, replies }: Span): Omit<Exchange, "isResumed" | "chunk"> {
+    const calls = replies.findLast(({ parts }) => parts.some(isCall))?.parts.filter(isCall) ?? [];
+    const last = replies.at(-1)?.parts.at(-1);
+    const { removed } = this.#context;
+    const told = [...removed];
+    let isHeard = !turn.unsent;
+    return {
+      id: turn.id,
+      tab: turn.tab,
+      isPartial: !!last && !isCall(last),
+      results: calls.map((part) => ({
+        toolCallId: part.toolCallId,
+        toolName: callOf(part).name,
+        output: part.output,
+      })),
+      signal: this.#signal,
+      body: () => this.#body(told),
+      tools: () => turn.unsent?.tools ?? toolsNow(this.#context),
+      isHeard: () => isHeard,
+      heard: () => {
+        this.#reached();
+        if (isHeard) return;
+        isHeard = true;
+        for (const id of told) removed.delete(id);
+        void this.#update(() => ({ unsent: undefined }));
+      },
+      heldUp: () => {
+        this.#patience ??= setTimeout(() => this.#set({ isHeldUp: true }), PATIENCE_MS);
+      },
+    };
+  }
+
+  async #body(removed: string[]): Promise<Record<string, unknown>> {
+    const { history, loan } = this.#context;
+    const span = this.#span();
+    if (!span) return {};
+    const { unsent, page, body, regenerates } = span.turn;
+    const messages = outgoing(history.messages, span);
+    const { system, page: shown } = unsent ?? asked(this.#context);
+    const last = messages.at(-1);
+    if (last?.role === "assistant") {
+      const continues = { id: last.id, parts: last.parts.length };
+      // If the person has moved, the model is about to be shown their page, and must act on neither.
+      const pin = unsent || page === loan?.pageKey() ? page : NOWHERE;
+      void this.#update(() => ({ continues, page: pin }));
+    }
+    return {
+      messages,
+      trigger: regenerates ? "regenerate-message" : "submit-message",
+      system,
+      app: shown && (await loan?.published(shown)),
+      removed,
+      ...body,
+    };
+  }
+
+  async #step(message: Message, confirm?: () => void): Promise<void> {
+    const { history, lent, loan } = this.#context;
+    const [span, first] = [this.#span(), openCalls(message)[0]?.id ?? ""];
+    const isKnown = span?.replies.some(({ parts }) =>
+      parts.some((part) => isCall(part) && part.toolCallId === first),
+    );
+    if (!span || isKnown) return this.#end(errorOf("interrupted"));
+    const step = new Step(this.#id, history, lent, loan?.visit(span.turn.page ?? NOWHERE));
+    const release = this.#link.hold(first, () => void this.#end(errorOf("expired")));
+    const stop = (): void => {
+      step.end();
+      release(false);
+    };
+    this.#signal.addEventListener("abort", stop);
+    await step.claim(message);
+    confirm?.();
+    this.#set({ phase: "calls" });
+    step.start();
+    await history.until((now = this.#span()) => !now || !hasOpenCalls(now), this.#signal);
+    this.#set({ phase: "submitted" });
+    await history.sync();
+    this.#signal.removeEventListener("abort", stop);
+    step.end();
+    release(true);
+  }
+
+  #reached(): void {
+    clearTimeout(this.#patience);
+    this.#patience = undefined;
+    if (this.isHeldUp) this.#set({ isHeldUp: false });
+  }
+
+  #set(fields: Partial<Pick<Turn, "phase" | "isHeldUp">>): void {
+    Object.assign(this, fields);
+    this.#context.changed();
+  }
+}
+
+/** The message with this id as it was when the request was made, if the request ended in it. */
+function continued(span: Span | undefined, id: string): Message | undefined {
+  const continues = span?.turn.continues;
+  const message = continues?.id === id ? span?.replies.find((reply) => reply.id === id) : undefined;
+  return message && { ...message, parts: message.parts.slice(0, continues?.parts) };
+}
