@@ -7,6 +7,7 @@ import type { Code, Notice, ServerFrame } from "./wire.ts";
 const PING = '{"type":"lendhand_ping"}';
 const QUIET_MS = 12_000;
 const PONG_MS = 8_000;
+const LONGEST_MS = 120_000;
 /** A normal close would tell the server that all it sent had been read. */
 const GIVEN_UP = 3_000;
 
@@ -32,6 +33,8 @@ export class Line {
   #timer?: ReturnType<typeof setTimeout>;
   #isOpen = false;
   #isClosed = false;
+  /** It grows while no pong comes, since one may be behind a large frame on a slow line. */
+  #patience = PONG_MS;
 
   constructor(url: () => Promise<string>, events: LineEvents) {
     this.#socket = new ReconnectingWebSocket(url, undefined, {
@@ -43,6 +46,7 @@ export class Line {
       this.#isOpen = true;
       this.#watch();
       events.opened();
+      this.ping();
     };
     this.#socket.onclose = this.#socket.onerror = () => {
       this.#forget();
@@ -51,6 +55,7 @@ export class Line {
     this.#socket.onmessage = ({ data }) => {
       const frame: Frame = JSON.parse(data);
       const answered = frame.type === "lendhand_pong" ? this.#pings.shift() : undefined;
+      if (answered) this.#patience = PONG_MS;
       this.#watch();
       if (answered) answered();
       else if (frame.type === "lendhand_warning") console.warn(`lendhand: ${frame.message}`);
@@ -99,10 +104,15 @@ export class Line {
   #watch(): void {
     clearTimeout(this.#timer);
     const unsent = this.#socket.bufferedAmount;
-    // A ping may be behind megabytes that are still going out.
-    const check = (): void =>
-      unsent > PING.length && this.#socket.bufferedAmount < unsent ? this.#watch() : this.#giveUp();
+    const check = (): void => {
+      // A ping may be behind megabytes that are still going out.
+      if (unsent > PING.length && this.#socket.bufferedAmount < unsent) this.#watch();
+      else {
+        this.#patience = Math.min(2 * this.#patience, LONGEST_MS);
+        this.#giveUp();
+      }
+    };
     this.#timer =
-      this.#pings.length > 0 ? setTimeout(check, PONG_MS) : setTimeout(() => this.ping(), QUIET_MS);
+      this.#pings.length > 0 ? setTimeout(check, this.#patience) : setTimeout(() => this.ping(), QUIET_MS);
   }
 }

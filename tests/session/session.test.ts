@@ -1,11 +1,16 @@
 // The session with no browser and no framework, on the real Worker.
 
 import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, type TestContext, vi } from "vitest";
 import { z } from "zod";
+import { createLendhand } from "../../client-js/src/index.ts";
+import { stepOf } from "../../client-js/src/session/step.ts";
 import { call, eventually, hold, httpError, JWT_VARS, raw, say, test } from "../e2e/support/index.ts";
 import type { Rig } from "../e2e/support/rig.ts";
-import { openPage, type PageOptions, pause } from "./page.ts";
+import { ROOT } from "../e2e/support/stage.ts";
+import { openPage, type Page, type PageOptions, pause } from "./page.ts";
 
 const go = (id: string) => call("navigate", { to: "/records/$id", params: { id } });
 const never = () => new Promise<boolean>(() => {});
@@ -297,4 +302,43 @@ test.concurrent("with HISTORY=server, what one device regenerates goes from the 
     messageId: desk.session.state.messages[0]?.id,
   });
   await eventually(() => expect(phone.texts()).toEqual([script.opening("Edited"), "Three."]));
+});
+
+test.concurrent("a host's tool that is confirmed on another record does not run, nor does the next call", async ({
+  rig,
+  onTestFinished,
+}) => {
+  const { open, acts } = visitor(rig, onTestFinished);
+  const script = rig.script(call("own"), call("act", { n: 1 }), say("Refused."));
+  const execute = async () => {
+    const id = await pause(1).then(() => page.session.state.calls[0]?.id ?? "");
+    const isYes = await stepOf(id)?.ask(id, () => (page.move("r2") as undefined) ?? true);
+    return isYes ? acts.push("own") : { declined: true };
+  };
+  const page: Page = await open({ tools: { own: { execute } } });
+  await page.say(script.opening());
+  await page.idle();
+  expect([acts, page.outputs()]).toMatchObject([[], [{ refused: true }, { refused: true }]]);
+});
+
+test.concurrent("format 1 of the browser's store opens whole, with an open turn and without", async ({
+  rig,
+  onTestFinished,
+}) => {
+  const { open, acts, user } = visitor(rig, onTestFinished);
+  const script = rig.script(say("Sent."));
+  const sample = readFileSync(join(ROOT, "tests/formats/1-browser.json"), "utf8").replace(
+    "OPENING",
+    script.opening(),
+  );
+  const stored = JSON.parse(sample);
+  await createLendhand({ user }).conversations.save(user, stored);
+  const page = await open();
+  await page.idle();
+  expect(page.texts()).toEqual(["Old", "Let me see.", "Failed", "It failed.", script.opening(), "Sent."]);
+  expect([page.outputs(), acts, script.requests[0]?.texts("system")[0]]).toEqual([
+    [{ rows: [1] }, { unanswered: true }],
+    [],
+    expect.stringContaining("As written."),
+  ]);
 });

@@ -22,10 +22,6 @@ export class Gestures {
     for (const type of EVENTS) globalThis.addEventListener?.(type, this.#hear, true);
   }
 
-  reset(): void {
-    this.any = false;
-  }
-
   end(): void {
     for (const type of EVENTS) globalThis.removeEventListener?.(type, this.#hear, true);
   }

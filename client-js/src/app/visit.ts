@@ -52,9 +52,10 @@ export class Visit {
     return here === this.#shown ? undefined : here === this.reached ? LEFT : MOVED;
   }
 
-  /** The click on a confirm card is no move. */
-  confirmed(): void {
-    this.#gestures.reset();
+  /** Something is about to be done. Any move until now, or still under way, was the person's. */
+  begin(): void {
+    this.#arrive(false);
+    this.#gestures.any = this.#app.router.isBusy();
   }
 
   end(): void {
@@ -99,7 +100,7 @@ export class Visit {
   async #report(work: () => Promise<object>, passOn: () => boolean = () => false): Promise<object> {
     try {
       const before = JSON.stringify(this.#app.page());
-      this.#gestures.reset();
+      this.begin();
       const outcome = await work();
       if ("declined" in outcome) return outcome;
       await this.#app.settled();

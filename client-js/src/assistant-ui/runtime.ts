@@ -48,6 +48,7 @@ function useThread(client: Lendhand, thread: string, draftName: string): Assista
       new Session(client, thread, {
         system: () => own.current?.thread.getModelContext().system,
         tools: () => specsOf(own.current?.thread.getModelContext().tools),
+        onlyAsks: (name) => !own.current?.thread.getModelContext().tools?.[name]?.execute,
       }),
     [client, thread],
   );

@@ -41,6 +41,8 @@ export interface Ending {
 
 /** What the server says outside any exchange. */
 export interface Listener {
+  /** Whether a turn is open, in any tab. */
+  isBusy(): boolean;
   catalog(): Promise<Catalog | undefined>;
   data(chunk: Chunk): void;
   /** Resolves when it is saved. */

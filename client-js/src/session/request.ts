@@ -3,7 +3,7 @@
 import type { UIMessage } from "ai";
 import type { ErrorCode } from "../errors.ts";
 import { aged } from "../results.ts";
-import { answered, type Message, mapCalls, noteCode, withoutTurn } from "./messages.ts";
+import { answered, closeCalls, type Message, mapCalls, noteCode, withoutTurn } from "./messages.ts";
 import type { Span } from "./turns.ts";
 
 /** The server never took in a message that failed in one of these ways, and only Retry sends it. */
@@ -17,7 +17,7 @@ const NOT_TAKEN = new Set<ErrorCode | undefined>([
 ]);
 
 export function withAgedResults(message: Message): Message {
-  return mapCalls(message, (part) => {
+  return mapCalls(closeCalls(message), (part) => {
     const output = aged(part.output);
     return output === part.output ? part : answered(part, output);
   });

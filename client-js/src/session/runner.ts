@@ -56,7 +56,7 @@ export class Runner {
     }
     if (this.#isClosed || !(isLoading || this.#hasLoaded)) return;
     for (const id of open) if (!this.#stops.has(id)) void this.#inherit(id, isLoading);
-    // The server would take a new socket for the owner's, if that one's line were down.
+    // Not sooner, or the server might take this tab for the one that has the turn.
     if (open.size === 0) this.link.connect();
   }
 

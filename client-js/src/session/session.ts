@@ -80,7 +80,7 @@ export class Session {
 
   /** Saves the message, then sends it. Resolves when its first reply has ended, well or badly. */
   readonly sendMessage = async (given?: Outbound, options?: ChatRequestOptions): Promise<void> => {
-    if (!given) return this.#begin((messages) => messages, options);
+    if (!given) return this.#askAgain(new Set(), options);
     const whole = hasFileList(given) ? { ...given, files: await readFiles(given.files) } : given;
     const message = compose(whole as Outbound, this.#context.loan?.takeRan() ?? []);
     const gone = given.messageId ? this.#dropFrom(given.messageId, true) : new Set<string>();
@@ -96,9 +96,8 @@ export class Session {
   }: { messageId?: string } & ChatRequestOptions = {}): Promise<void> => {
     const { messages } = this.#context.history;
     const from = messages.find(({ id }) => id === messageId) ?? messages.at(-1);
-    const gone = this.#dropFrom(messageId ?? from?.id, from?.role === "assistant");
-    const stopped: Change = (all) => openTurns(all).reduce((rest, { turn }) => endTurn(rest, turn.id), all);
-    return this.#begin((all) => without(stopped(all), gone), options, true);
+    const gone = from ? this.#dropFrom(messageId ?? from.id, from.role === "assistant") : new Set<string>();
+    return this.#askAgain(gone, options);
   };
 
   /** Ends the thread's open turns, whichever tab has them. */
@@ -154,13 +153,21 @@ export class Session {
   };
 
   /** The ids of the messages after this one, and its own if `isGone`. */
-  #dropFrom(id: string | undefined, isGone: boolean): Set<string> {
+  #dropFrom(id: string, isGone: boolean): Set<string> {
     const { history, removed } = this.#context;
     const at = history.messages.findIndex((message) => message.id === id);
-    if (at < 0) throw new TypeError(id ? `There is no message ${id}.` : "There is no message to answer.");
+    if (at < 0) throw new TypeError(`There is no message ${id}.`);
     const ids = history.messages.slice(isGone ? at : at + 1).map((message) => message.id);
     for (const gone of ids) removed.add(gone);
     return new Set(ids);
+  }
+
+  #askAgain(gone: Set<string>, options?: ChatRequestOptions): Promise<void> {
+    if (!without(this.#context.history.messages, gone).some(({ role }) => role === "user")) {
+      throw new TypeError("There is no message of the person's to answer.");
+    }
+    const stopped: Change = (all) => openTurns(all).reduce((rest, { turn }) => endTurn(rest, turn.id), all);
+    return this.#begin((all) => without(stopped(all), gone), options, true);
   }
 
   /** Makes `change`, and opens a turn on what is then the person's last message. */
@@ -227,6 +234,7 @@ export class Session {
   #listener(): Listener {
     const { history, loan, removed } = this.#context;
     return {
+      isBusy: () => openTurns(history.messages).length > 0,
       catalog: async () => loan?.catalog(),
       data: (chunk) => loan?.hear(chunk),
       message: (message) => history.change((messages) => takeMessage(messages, message)),

@@ -116,6 +116,8 @@ export class SocketLink implements Link {
 
   #closed(): void {
     this.#strays.forget();
+    // The server would give another tab's turn to a new socket, if that tab's line were down too.
+    if (!this.#running && !this.#held && this.#listener.isBusy()) this.close();
     if (!this.#running) return;
     this.#running.stream = this.#running.probe = undefined;
     this.#running.exchange.heldUp();
@@ -192,7 +194,7 @@ export class SocketLink implements Link {
       this.#line?.send({ type: "cf_agent_stream_resume_ack", id });
       running.exchange.heard();
     } else if (running?.probe) this.#request(running).catch(running.fail);
-    else if (running || this.#held) return;
+    else if (this.#listener.isBusy()) return;
     else if (this.#wasStopped) this.#cancel(id);
     else this.#strays.accept(id);
   }

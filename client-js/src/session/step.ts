@@ -15,6 +15,8 @@ const GONE = { error: "This tool is no longer on the page, so it did not run.", 
 export interface Lent {
   system(): string | undefined;
   tools(): Record<string, ToolSpec>;
+  /** Whether a tool does nothing but wait for the person. */
+  onlyAsks?(name: string): boolean;
   /** Leave it out when a runtime runs the calls, through `stepOf`. */
   runner?: { confirm: Confirm; run(call: Call): Promise<unknown> };
 }
@@ -54,7 +56,10 @@ export class Step {
     });
     this.#calls = openCalls(claimed);
     for (const { id } of this.#calls) steps.set(id, this);
-    return this.#history.change((messages) => putReply(messages, this.#turn, claimed));
+    const asking = this.#calls.filter(({ name }) => this.#lent.onlyAsks?.(name)).map(({ id }) => id);
+    return this.#history.change((messages) =>
+      updateTurn(putReply(messages, this.#turn, claimed), this.#turn, () => ({ asking })),
+    );
   }
 
   start(): void {
@@ -86,7 +91,7 @@ export class Step {
   async ask(id: string, question: () => boolean | Promise<boolean>): Promise<boolean> {
     await this.#markAsking(id, true);
     if (!this.#isOpen(id) || !(await question())) return false;
-    this.#visit?.confirmed();
+    this.#visit?.begin();
     await this.#markAsking(id, false);
     const refusal = this.#visit?.refusal();
     if (refusal) this.#record(id, refusal);

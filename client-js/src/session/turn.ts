@@ -125,6 +125,10 @@ export class Turn {
   }
 
   async #stream(span: Span, isResumed: boolean, headers?: HeadersInit): Promise<void> {
+    // After a reload, the page may not have published its actions yet.
+    const mounted = isResumed ? this.#context.loan?.settled() : undefined;
+    if (span.replies.some(({ parts }) => parts.some(isCall))) await mounted;
+    if (!this.#span()) return;
     const reply = new Reply((id) => continued(this.#span(), id));
     const chunk = (next: Chunk): void => this.#take(reply, next);
     const { failure, confirm } = await this.#link.exchange({
@@ -137,8 +141,7 @@ export class Turn {
     const { message, finishReason } = reply;
     const isStopping = this.#span()?.turn.stopping;
     if (message?.parts.some(isOpen) && !failure && !isStopping) {
-      // After a reload, the page may not have published its actions yet.
-      if (isResumed) await this.#context.loan?.settled();
+      await mounted;
       return this.#step(message, confirm);
     }
     const isWhole = finishReason === "stop" || isStopping;

@@ -4,6 +4,7 @@ import type { UIMessage } from "ai";
 import type { Connection } from "../connection.ts";
 import type { ConversationStore, Listed } from "../conversations.ts";
 import { newId } from "../ids.ts";
+import { openTurns } from "../session/turns.ts";
 import { LIMITS, type Thread, type ThreadPage } from "../wire.ts";
 import { Rpc } from "./rpc.ts";
 
@@ -139,7 +140,10 @@ export class ThreadHub implements Threads {
     const ids = [...new Set([...known.map(({ id }) => id), ...stored])];
     for (let at = 0; at < ids.length; at += LIMITS.largestPage) {
       const deleted = await this.#rpc.call<string[]>("deleted", ids.slice(at, at + LIMITS.largestPage));
-      for (const id of deleted) if (!this.#telling.has(id)) this.#changed(id, null);
+      for (const id of deleted) {
+        if (openTurns(await this.#store.load(id)).some(({ turn }) => turn.unsent)) this.written(id);
+        if (!this.#telling.has(id)) this.#changed(id, null);
+      }
     }
   }
 
