@@ -5,6 +5,7 @@ import { pageKey } from "../../client-js/src/app/place.ts";
 import { errorOf } from "../../client-js/src/errors.ts";
 import { aged, fresh } from "../../client-js/src/results.ts";
 import { takeEdit, takeTranscript } from "../../client-js/src/session/merge.ts";
+import { Strays } from "../../client-js/src/session/strays.ts";
 import { noteMessage } from "../../client-js/src/session/turns.ts";
 
 const user = (id: string, turn?: object): any => ({
@@ -98,4 +99,22 @@ test("a page is told from another by its params and by the ids in its search", (
     new Set([key({}), key({}, 2), key({ id: 1 }), key({ id: 2 }), key({ noteId: 1 }), key({ note_id: 1 })])
       .size,
   ).toBe(6);
+});
+
+test("the second half of a push is not taken for a message, and a transcript's broken message is passed over", () => {
+  const taken: unknown[] = [];
+  const strays = new Strays(
+    { message: async (message: unknown) => void taken.push(message), data() {} } as any,
+    () => {},
+  );
+  const frames = [
+    { body: "" },
+    ...[{ type: "text-start" }, { type: "text-delta", delta: "Hi" }, { type: "text-end" }].map((chunk) => ({
+      body: JSON.stringify(chunk),
+    })),
+    { body: '{"type":"start","messageId":"m"}', done: true },
+  ];
+  for (const frame of [...frames.slice(2), ...frames]) strays.read({ id: "s.push", done: false, ...frame });
+  expect(taken).toMatchObject([{ id: "m", parts: [{ type: "text", text: "Hi" }] }]);
+  expect(ids(takeTranscript([], [user("a"), { id: "b", role: "user" }, reply("c", {})], none))).toBe("a");
 });

@@ -72,6 +72,13 @@ function union(first: Message[], second: Message[]): Message[] {
   return [...merged, ...laterTurns];
 }
 
+/** The server keeps whatever any client has sent it. */
+function isReadable({ id, parts }: UIMessage): boolean {
+  return (
+    typeof id === "string" && Array.isArray(parts) && parts.every((part) => typeof part?.type === "string")
+  );
+}
+
 function byId(messages: Message[]): Map<string, Message> {
   return new Map(messages.map((message) => [message.id, message]));
 }
@@ -95,7 +102,7 @@ export function takeTranscript(messages: Message[], transcript: UIMessage[], rem
   const unsent = openTurns(messages).find(({ turn }) => turn.unsent)?.start ?? messages.length;
   const [known, waiting] = [byId(messages), byId(messages.slice(unsent))];
   let isInOpenTurn = false;
-  const theirs = transcript.flatMap((given) => {
+  const theirs = transcript.filter(isReadable).flatMap((given) => {
     const mine = known.get(given.id);
     if (given.role === "user") isInOpenTurn = !!mine?.lendhand;
     if (removed.has(given.id) || waiting.has(given.id)) return [];

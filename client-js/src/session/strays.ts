@@ -29,7 +29,8 @@ export class Strays {
   read(frame: Response): void {
     const { id, done } = frame;
     const isPush = !!pushOf(id);
-    if (isPush && !this.#reading.has(id)) this.#start(id);
+    // A push opens with an empty frame. Without that, this is the rest of one that a stopped turn was reading.
+    if (isPush && !frame.body && !done) this.#start(id);
     const { stream, reply } = this.#reading.get(id) ?? {};
     const failure = stream?.read(frame);
     if (!done) return;
