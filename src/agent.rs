@@ -14,6 +14,8 @@ pub struct Agent {
     pub(crate) settings: Settings,
     /// The model and its fallback, less what the host has supplied itself.
     pub(crate) endpoints: Vec<Endpoint>,
+    /// A model for titles alone.
+    pub(crate) titler: Option<Endpoint>,
     pub(crate) host: Rc<Builder>,
     pub(crate) sources: Sources,
     /// A wrong setting that stops turns and nothing else.
@@ -27,10 +29,16 @@ impl Agent {
         let access = Access::read(&reader, host.authenticator.take())?;
         let (settings, fault) = Settings::read(&reader, access.has_users())?;
         let endpoints = Endpoint::read_all(&reader, host.model.is_some());
-        let fault = fault.or(endpoints.as_ref().err().cloned()).or(host.add_backend(&reader).err());
+        let main = endpoints.iter().flatten().next().filter(|_| host.model.is_none());
+        let titler = Endpoint::read_other(&reader, "MODEL_TITLE", main);
+        let fault = fault
+            .or(endpoints.as_ref().err().cloned())
+            .or(titler.as_ref().err().cloned())
+            .or(host.add_backend(&reader).err());
         let host = Rc::new(host);
         let sources = Sources::new(&host);
-        Ok(Self { access, settings, endpoints: endpoints.unwrap_or_default(), host, sources, fault })
+        let (endpoints, titler) = (endpoints.unwrap_or_default(), titler.unwrap_or_default());
+        Ok(Self { access, settings, endpoints, titler, host, sources, fault })
     }
 
     /// Whether chats keep their transcripts.

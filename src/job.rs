@@ -5,7 +5,7 @@ use crate::agent::Agent;
 use crate::limits;
 use crate::model::{Event, Fault, Finish, Model, Request};
 use crate::platform::Platform;
-use crate::provider::{ModelClient, Provider};
+use crate::provider::{Endpoint, ModelClient, Provider};
 use crate::tools::{Outcome, Task};
 use std::rc::Rc;
 
@@ -67,11 +67,20 @@ impl Runner {
         });
     }
 
-    pub(crate) fn client(&self) -> ModelClient {
+    fn provider(&self, endpoint: Endpoint) -> Rc<dyn Model> {
         let keep_alive_ms = self.agent.settings.idle_ms * limits::KEEP_ALIVE_TIMEOUTS;
-        let provider = |endpoint| {
-            Rc::new(Provider { endpoint, platform: self.platform.clone(), keep_alive_ms }) as Rc<dyn Model>
-        };
+        Rc::new(Provider { endpoint, platform: self.platform.clone(), keep_alive_ms })
+    }
+
+    pub(crate) fn title_client(&self) -> ModelClient {
+        match self.agent.titler.clone() {
+            Some(endpoint) => ModelClient { models: vec![self.provider(endpoint)], ..self.client() },
+            None => self.client(),
+        }
+    }
+
+    pub(crate) fn client(&self) -> ModelClient {
+        let provider = |endpoint| self.provider(endpoint);
         let models = self
             .agent
             .host

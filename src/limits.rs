@@ -71,8 +71,10 @@ pub const LARGEST_PAGE: usize = 200;
 pub const APP_BYTES: usize = 2 * MIB;
 /// Bytes in a catalog's routes.
 pub const CATALOG_BYTES: usize = 256 * KIB;
-/// Characters of a page's description that the model sees.
+/// Bytes of a page's description that the model sees.
 pub const PAGE_CHARS: usize = 48_000;
+/// Bytes of a generated value that the model is shown afterwards.
+pub const MADE_BYTES: usize = 1_200;
 /// Model requests to get one generated value right.
 pub const ATTEMPTS: u32 = 3;
 /// Fields to ground in one generated value.

@@ -28,6 +28,12 @@ pub struct Request {
     pub messages: Vec<Rc<Message>>,
     /// Sorted by name. Empty when the model must answer in words.
     pub tools: Rc<[ToolSpec]>,
+    /// The tools of a step that may not call them. Some providers can be sent them all the same, to keep their cache.
+    pub(crate) withheld: Rc<[ToolSpec]>,
+    /// Where a provider that has to be told should cache up to: a message of the person's, and a piece of it or else its last.
+    pub(crate) breakpoints: Vec<(usize, usize)>,
+    /// The same for all requests of one conversation.
+    pub(crate) cache_key: Option<String>,
     /// A JSON Schema with an object root, when the reply is to be one value that fits it.
     pub(crate) reply_schema: Option<Rc<Value>>,
     /// A server error is not to be retried, since this request is itself a retry after one.
@@ -164,6 +170,31 @@ pub enum Event {
     },
     /// The response's total so far; replaces any earlier figure.
     Usage(Usage),
+    /// Parts of that total which are priced apart.
+    Breakdown(Breakdown),
+}
+
+/// Tokens that are counted in [`Usage`] too.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Breakdown {
+    /// Prompt tokens that were read from the provider's cache.
+    pub cached: u64,
+    /// Generated tokens that were reasoning.
+    pub reasoning: u64,
+}
+
+impl Breakdown {
+    /// Nothing if the provider gave neither.
+    pub(crate) fn event(cached: Option<u64>, reasoning: Option<u64>) -> Option<Event> {
+        let parts = Self { cached: cached.unwrap_or(0), reasoning: reasoning.unwrap_or(0) };
+        (parts != Self::default()).then_some(Event::Breakdown(parts))
+    }
+
+    pub(crate) fn add(&mut self, more: Self) {
+        self.cached = self.cached.saturating_add(more.cached);
+        self.reasoning = self.reasoning.saturating_add(more.reasoning);
+    }
 }
 
 /// Tokens spent.
@@ -258,6 +289,18 @@ impl Request {
         self.tools.is_empty() && self.messages.iter().any(|message| message.calls().next().is_some())
     }
 
+    /// Whether a piece of the message at `at`, which has `pieces`, ends at a breakpoint. A provider takes four: one is
+    /// for the system text, and the request's end gets one if there is one left.
+    pub(crate) fn is_breakpoint(&self, at: usize, piece: usize, pieces: usize) -> bool {
+        let is_end = at + 1 == self.messages.len() && piece + 1 == pieces && self.breakpoints.len() < 3;
+        is_end
+            || self.breakpoints.iter().any(|(message, own)| *message == at && piece == (*own).min(pieces - 1))
+    }
+
+    pub(crate) fn has_breakpoint(&self, at: usize) -> bool {
+        at + 1 == self.messages.len() || self.breakpoints.iter().any(|(message, _)| *message == at)
+    }
+
     /// The same conversation with each call and its result told in words.
     pub(crate) fn with_calls_as_words(&self) -> Self {
         let mut messages = Vec::with_capacity(self.messages.len());
@@ -280,7 +323,7 @@ impl Request {
                 .push(Rc::new(Message::Assistant(vec![Block::Text(said.collect::<Vec<_>>().join("\n"))])));
             messages.push(Rc::new(Message::User(results.collect())));
         }
-        Self { messages, ..self.clone() }
+        Self { messages, withheld: Rc::default(), breakpoints: Vec::new(), ..self.clone() }
     }
 }
 

@@ -42,6 +42,9 @@ pub(crate) struct Settings {
     pub turns_per_minute: Option<u32>,
     pub tokens_per_day: Option<u32>,
     pub keeps_history: bool,
+    pub system_prompt: Option<String>,
+    /// Whether the browser may add to the system text.
+    pub takes_client_system: bool,
     /// Absent too where no history is kept.
     pub storage_mb: Option<u32>,
 }
@@ -64,6 +67,8 @@ impl Settings {
         let max_steps = number("MAX_STEPS", 1..=100, 12);
         let keeps_history =
             reader.choice("HISTORY", &[("browser", false), ("server", true)])?.unwrap_or(false);
+        let takes_client_system =
+            reader.choice("CLIENT_SYSTEM", &[("allow", true), ("ignore", false)])?.unwrap_or(true);
         let turns_per_minute = reader.limit("TURNS_PER_MINUTE", has_users.then_some(60))?;
         let tokens_per_day = reader.limit("TOKENS_PER_DAY", None)?;
         let storage_mb = reader.limit("STORAGE_MB", has_users.then_some(500))?.filter(|_| keeps_history);
@@ -75,6 +80,8 @@ impl Settings {
                 turns_per_minute,
                 tokens_per_day,
                 keeps_history,
+                system_prompt: reader.text("SYSTEM_PROMPT"),
+                takes_client_system,
                 storage_mb,
             },
             fault,

@@ -65,7 +65,12 @@ pub(crate) fn to_json(value: &(impl serde::Serialize + ?Sized)) -> String {
 
 /// JSON text with nothing in it that any reader takes for the end of a line.
 pub(crate) fn json_line(value: &serde_json::Value) -> String {
-    to_json(value).replace('\u{85}', "\\u0085").replace('\u{2028}', "\\u2028").replace('\u{2029}', "\\u2029")
+    one_line(&to_json(value))
+}
+
+/// Escapes the line breaks that JSON allows inside a string.
+pub(crate) fn one_line(json: &str) -> String {
+    json.replace('\u{85}', "\\u0085").replace('\u{2028}', "\\u2028").replace('\u{2029}', "\\u2029")
 }
 
 /// The SHA-256 of the text, in hex.

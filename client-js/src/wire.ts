@@ -11,6 +11,15 @@ hash: string, routes?: Array<Route>, };
 export type Chunk = { "type": "start", messageId: string, } | { "type": "start-step" } | { "type": "text-start", id: string, } | { "type": "text-delta", id: string, delta: string, } | { "type": "text-end", id: string, providerMetadata?: Json, } | { "type": "reasoning-start", id: string, } | { "type": "reasoning-delta", id: string, delta: string, } | { "type": "reasoning-end", id: string, providerMetadata?: Json, } | { "type": "tool-input-available", toolCallId: string, toolName: string, input: Json, providerMetadata?: Json, } | { "type": "tool-output-available", toolCallId: string, output: Json, } | { "type": "data-payload", id: string, data: Json, } | { "type": "data-proposal", id: string, data: Json, transient: boolean, } | { "type": "data-started", id: string, data: Json, } | { "type": "error", errorText: string, code: Code, } | { "type": "finish-step" } | { "type": "finish", finishReason: FinishReason, };
 
 /**
+ * The `clock` key of a request.
+ */
+export type Clock = {
+/**
+ * RFC 3339, with the person's offset.
+ */
+now: string, timeZone?: string, locale?: string, };
+
+/**
  * Names a failure. A name never changes its meaning, but more may be added.
  */
 export type Code = "after-action" | "bad-request" | "busy" | "cut-off" | "declined" | "disconnected" | "forbidden" | "interrupted" | "limit" | "model-denied" | "model-rejected" | "no-answer" | "not-found" | "stalled" | "superseded" | "too-large" | "too-long" | "unauthorized" | "unavailable" | "unknown-catalog";
@@ -55,7 +64,11 @@ export type Ran = { name: string, input?: Json, items?: Array<RanItem>,
 /**
  * How many there were, if more than `items` holds.
  */
-total?: number, };
+total?: number,
+/**
+ * What it changed, as that was before.
+ */
+was?: Json, };
 
 export type RanItem = { label: string, kind?: string, id?: string, };
 

@@ -13,7 +13,7 @@ const once =
   };
 const use = (name: string, input: Record<string, unknown> = {}): Step => once(name, () => input);
 const open = (to: string): Step =>
-  once("navigate", ({ system }) => (system.includes(`\nroute: ${to}\n`) ? undefined : { to }));
+  once("navigate", ({ page }) => (page.includes(`\nroute: ${to}\n`) ? undefined : { to }));
 const filter = (filters: object): Step => use("filter", { mode: "replace", filters });
 const say =
   (text: string): Step =>
@@ -28,8 +28,8 @@ const addNote = [
   use("save-note", { text: "Call about the next delivery." }),
   say("I added the note."),
 ];
-const cancelFirst = once("cancel-order", ({ system }) => {
-  const id = system.match(/^\| (o_\d+) .*\| open \|/m)?.[1];
+const cancelFirst = once("cancel-order", ({ page }) => {
+  const id = page.match(/^\| (o_\d+) .*\| open \|/m)?.[1];
   return id ? { id } : undefined;
 });
 const undoFilter = once("filter", ({ earlier }) => {

@@ -12,6 +12,8 @@ import { LOOPBACK } from "./ports.ts";
 /** What a script sees of one model request. */
 export interface Prompt {
   system: string;
+  /** The page on screen. */
+  page: string;
   /** The assistant's side of earlier turns. */
   earlier: string;
   /** The tools called since the person's last message. */
@@ -71,6 +73,11 @@ function promptOf({ messages, tools = [] }: CompletionRequest): Prompt {
   const results = messages.slice(asked + 1).filter(({ role }) => role === "tool");
   return {
     system: textOf(messages.find(({ role }) => role === "system")),
+    page:
+      messages
+        .map(textOf)
+        .join("\n")
+        .match(/^<page>(.*?)^<\/page>/ms)?.[1] ?? "",
     earlier: messages
       .slice(0, asked)
       .filter(({ role }) => role === "assistant")
@@ -79,7 +86,10 @@ function promptOf({ messages, tools = [] }: CompletionRequest): Prompt {
     called: messages
       .slice(asked)
       .flatMap(({ tool_calls = [] }) => tool_calls.map((call) => call.function.name)),
-    said: textOf(messages[asked]),
+    said:
+      textOf(messages[asked])
+        .split(/^(?:\(Sent at .*|<\/(?:previous-)?page>|(?=The request: ))/m)
+        .at(-1) ?? "",
     results: results.map(textOf),
     tools: tools.map((tool) => tool.function.name),
   };

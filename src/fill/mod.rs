@@ -47,6 +47,8 @@ pub(crate) struct Filler<'a> {
     pub ground: Option<Ground<'a>>,
     /// The person's own words.
     pub message: &'a str,
+    /// The date, and perhaps the page and the conversation.
+    pub background: &'a str,
     pub kind: &'a str,
     pub schema: &'a Schema,
 }
@@ -64,7 +66,9 @@ impl Filler<'_> {
         };
         let mut prompt = Request {
             system: vec![format!("{INSTRUCTION}\n\nWhat it is: {about}\n\n{shown}")],
-            messages: vec![person(asked)],
+            messages: vec![Rc::new(Message::User(
+                [self.background.to_owned(), asked].map(Content::Text).into(),
+            ))],
             reply_schema: Some(Rc::new(shown)),
             ..Request::default()
         };

@@ -45,6 +45,8 @@ pub struct Context {
     pub(crate) grounder: Option<Hook<QueryField, String>>,
     pub(crate) scene: Rc<Scene>,
     pub(crate) message: Rc<str>,
+    /// For a model that fills a schema in.
+    pub(crate) background: Rc<str>,
     pub(crate) spent: Spent,
 }
 
@@ -78,7 +80,15 @@ impl Context {
                 Box::pin(self.call(grounder, QueryField { kind: kind.to_owned(), path, query }))
             })
         });
-        Filler { client: &self.client, spent: &self.spent, ground, message: &self.message, kind, schema }
+        Filler {
+            client: &self.client,
+            spent: &self.spent,
+            ground,
+            message: &self.message,
+            background: &self.background,
+            kind,
+            schema,
+        }
     }
 
     /// Runs a host's code, for a limited time.

@@ -17,6 +17,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub(crate) type Hook<In, Out> = Rc<dyn Fn(Context, In) -> LocalBoxFuture<'static, Result<Out, Failure>>>;
+type Instructions = Rc<dyn Fn(&Scene) -> String>;
 type Precondition = Rc<dyn Fn(&Scene) -> bool>;
 
 /// A reviser under this kind takes every proposal that no other does.
@@ -52,6 +53,7 @@ pub struct Builder {
     pub(crate) grounder: Option<Hook<QueryField, String>>,
     revisers: BTreeMap<String, Hook<Revision, Revised>>,
     pub(crate) authenticator: Option<Authenticator>,
+    pub(crate) system: Option<Instructions>,
     pub(crate) model: Option<Rc<dyn Model>>,
 }
 
@@ -139,6 +141,19 @@ impl Builder {
         F: Future<Output = Result<User, Failure>> + 'static,
     {
         self.authenticator = Some(Rc::new(move |credentials| Box::pin(identify(credentials))));
+        self
+    }
+
+    /// Adds instructions after `SYSTEM_PROMPT`, for each step. Text that changes costs the provider's cache.
+    ///
+    /// ```
+    /// let builder = lendhand::Builder::new().system(|scene| match scene.route() {
+    ///     Some("/loans") => "Loans last three weeks.".to_owned(),
+    ///     _ => String::new(),
+    /// });
+    /// ```
+    pub fn system(mut self, instructions: impl Fn(&Scene) -> String + 'static) -> Self {
+        self.system = Some(Rc::new(instructions));
         self
     }
 

@@ -21,7 +21,7 @@ pub(crate) struct Claims {
 pub(crate) struct Claim {
     /// As it was written, with its brackets.
     pub marker: String,
-    /// Absent for an undo, which names none.
+    /// Absent for one that is made up, such as an undo. It is taken to be about the last thing done.
     pub tool: Option<String>,
     /// Present where the marker has one reading as a call.
     pub arguments: Option<Value>,
@@ -61,19 +61,25 @@ impl Claims {
     }
 }
 
-/// Whether the text after a `[` is a marker's, or that of an undo, which models make up after their pattern.
+/// Whether the text after a `[` is a marker's, or one that a model has made up after their pattern.
 fn opens_claim(text: &str) -> Option<bool> {
-    let verb = text.split([' ', ']']).next().unwrap_or_default();
-    if is_undo(verb) {
-        // A link has no more than that in common with one.
-        let rest = text.get(closing(text)..).unwrap_or_default();
-        return (rest.len() > 1 || rest == "\n").then(|| !rest.starts_with("]("));
+    let known = starts_marker(text);
+    match text.split_once(|c: char| !c.is_ascii_lowercase()) {
+        _ if known == Some(true) => known,
+        None => None,
+        Some((verb, _))
+            if is_made_up(verb) && text.get(verb.len()..).is_some_and(|rest| rest.starts_with(' ')) =>
+        {
+            // A link has no more than that in common with one.
+            let rest = text.get(closing(text)..).unwrap_or_default();
+            (rest.len() > 1 || rest == "\n").then(|| !rest.starts_with("]("))
+        }
+        Some(_) => known,
     }
-    starts_marker(text).filter(|starts| *starts || !UNDOING.iter().any(|stem| stem.starts_with(text)))
 }
 
-fn is_undo(verb: &str) -> bool {
-    UNDOING.iter().any(|stem| verb.starts_with(stem))
+fn is_made_up(verb: &str) -> bool {
+    verb.ends_with("ed") || UNDOING.iter().any(|stem| verb.starts_with(stem))
 }
 
 /// The newest thing that an earlier reply's markers say was done.
@@ -101,7 +107,8 @@ fn claim(inside: &str) -> Option<Claim> {
         "made" => (Some(GENERATE), None),
         "revised" | "revise-proposal:" => (Some(REVISE), None),
         "ran" => (detail.split([' ', ':']).next(), None),
-        verb if is_undo(verb) => (None, None),
+        "declined" | "refused" | "failed" | "unanswered" | "started" => return None,
+        verb if is_made_up(verb) => (None, None),
         _ => return None,
     };
     Some(Claim { marker: format!("[{inside}]"), tool: tool.map(str::to_owned), arguments })

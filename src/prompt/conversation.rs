@@ -4,7 +4,7 @@
 //! a result under a unique id.
 
 use super::content::{self, answer};
-use super::{UNANSWERED, app_answer, marker, portable_name};
+use super::{Screen, UNANSWERED, app_answer, marker, portable_name};
 use crate::ids::Ids;
 use crate::json::{depth, small_value};
 use crate::limits;
@@ -12,7 +12,7 @@ use crate::model::{Answer, Block, Call, Content, Message};
 use crate::schema::WRAPPER;
 use crate::text::cut;
 use crate::wire::names::{FILTER, PIN, SORT};
-use crate::wire::{self, Metadata, Part, Role, ToolOutput, UiMessage};
+use crate::wire::{self, Metadata, Part, Role, ToolOutput, UiMessage, View};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
@@ -26,6 +26,10 @@ pub(crate) struct Conversation {
     pub past: Vec<Rc<Message>>,
     /// What the assistant has done since, when the request continues a turn.
     pub steps: Vec<Message>,
+    /// The page, if those steps have changed it.
+    pub screen: Option<Screen>,
+    /// How many of the person's messages have come since that of the last finished turn to change the page.
+    pub turns_unchanged: usize,
 }
 
 /// `None` when the person has said nothing. With `markers`, as for an app, finished turns keep no calls.
@@ -52,6 +56,7 @@ pub(crate) fn read(messages: &[&RawValue], markers: bool) -> Option<Conversation
         reader.finished_turn(&replies, Vec::new());
         reader.read.past.push(person(marker::GO_ON));
         reader.read.steps.clear();
+        reader.read.screen = None;
     }
     (!reader.read.past.is_empty()).then_some(reader.read)
 }
@@ -82,11 +87,14 @@ struct Reader {
     markers: bool,
     read: Conversation,
     call_ids: BTreeSet<String>,
+    /// The page that the open turn's last change led to.
+    view: Option<View>,
 }
 
 impl Reader {
     fn finished_turn(&mut self, replies: &[UiMessage], ran: Vec<String>) {
         let mut steps = self.steps(replies, Age::Finished);
+        self.read.turns_unchanged += usize::from(!self.read.past.is_empty());
         if !self.read.past.is_empty() && steps.awaits_words() {
             steps.say(marker::NO_RESPONSE.to_owned());
         }
@@ -116,7 +124,9 @@ impl Reader {
                     }
                     ("data-ran", _) => steps.say(marker::of_ran(part.data).unwrap_or_default()),
                     (_, Some(tool)) if self.markers && age == Age::Finished && !stopped => {
-                        steps.say(marker::of_call(tool, &part))
+                        let (marker, changed_the_page) = marker::of_call(tool, &part);
+                        self.read.turns_unchanged *= usize::from(!changed_the_page);
+                        steps.say(marker)
                     }
                     ("reasoning", _) if age == Age::Open => {
                         steps.end_after_calls();
@@ -145,7 +155,12 @@ impl Reader {
             spare += 1;
         }
         let mut result = match part.state.as_ref() {
-            "output-available" if self.markers => app_answer(ToolOutput::Value(part.output), None).0,
+            "output-available" if self.markers => {
+                let (answer, change) =
+                    app_answer(ToolOutput::Value(part.output), self.view.as_ref(), &mut self.read.screen);
+                self.view = change.map(|change| change.view).or(self.view.take());
+                answer
+            }
             "output-available" => answer(ToolOutput::Value(part.output)),
             "output-error" => answer(ToolOutput::Error(part.error_text.clone().unwrap_or_default())),
             "output-denied" => Answer::failure(super::result::DECLINED),

@@ -1,5 +1,4 @@
-//! Which tool a request calls for, in rules and examples. They follow the screen, since a small model forgets what came
-//! before a long page.
+//! Which tool a request calls for, in rules and examples.
 
 use crate::wire::names::{FILTER, GENERATE, NAVIGATE, REVISE, SORT};
 
@@ -30,7 +29,7 @@ const WITHOUT: [&str; 3] = [
 ];
 
 /// Only tools that are on offer are named.
-pub(crate) fn examples(offered: &[String]) -> String {
+pub(super) fn examples(offered: &[String]) -> String {
     let if_offered =
         |(tool, line): (&str, &'static str)| offered.iter().any(|name| name == tool).then_some(line);
     let rules: String = RULES.into_iter().filter_map(if_offered).flat_map(|rule| [rule, "\n\n"]).collect();

@@ -1,5 +1,7 @@
 //! Fits a request to a budget of tokens: first by dropping whole turns, oldest first, then by
 //! shortening the open turn's results.
+//!
+//! Turns are dropped a large part at a time, so that many requests in a row start with the same one.
 
 use crate::limits;
 use crate::model::{Message, Request};
@@ -7,6 +9,8 @@ use crate::text::cut;
 use crate::tokens::{BYTES_PER_TOKEN, tokens, weight};
 use std::rc::Rc;
 
+/// Turns are dropped in multiples of the budget divided by this.
+const PARTS: usize = 3;
 const SHORTEST_RESULT: usize = 400;
 
 /// The person's last message always stays, even if it alone is over the budget. Returns the tokens that remain.
@@ -16,6 +20,7 @@ pub(crate) fn fit(request: &mut Request, budget: usize) -> usize {
     if excess == 0 {
         return whole;
     }
+    let excess = excess.next_multiple_of((budget * BYTES_PER_TOKEN / PARTS).max(1));
     let (mut start, mut dropped) = (0, 0);
     for (at, message) in request.messages.iter().enumerate() {
         if matches!(**message, Message::User(_)) {

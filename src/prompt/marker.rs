@@ -3,6 +3,7 @@
 //! Whatever an app or a person supplied is stripped of brackets and line breaks on its way in,
 //! so it cannot end a marker or start another.
 
+use super::screen::excerpt;
 use crate::app::path_param;
 use crate::json::{Small, small_value};
 use crate::limits;
@@ -11,6 +12,7 @@ use crate::text::{clip, to_json};
 use crate::wire::names::{FILTER, GENERATE, NAVIGATE, REVISE, SORT};
 use crate::wire::{Part, Ran, RanItem};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
@@ -37,13 +39,28 @@ struct Outcome {
     was: Small,
     made: Small,
     label: Small,
+    value: Small,
     revised: Small,
+    /// What an action returned.
+    result: Small,
+    items: Small,
+    total: Small,
+    done: Small,
+    note: Small,
+    app: Option<IgnoredAny>,
 }
 
-pub(super) fn of_call(tool: &str, part: &Part) -> String {
-    let input = part.input.and_then(small_value).filter(Value::is_object).unwrap_or_default();
+/// Also gives whether the call changed the page. The client package stores such a result without its screen.
+pub(super) fn of_call(tool: &str, part: &Part) -> (String, bool) {
     let output = part.output.map(RawValue::get).filter(|json| json.starts_with('{'));
     let outcome: Outcome = output.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
+    let is_news = outcome.note.0.is_string() && outcome.done.0.is_null() && outcome.made.0.is_null();
+    let changed_the_page = is_news || outcome.app.is_some();
+    (marker(tool, part, outcome), changed_the_page)
+}
+
+fn marker(tool: &str, part: &Part, outcome: Outcome) -> String {
+    let input = part.input.and_then(small_value).filter(Value::is_object).unwrap_or_default();
     let text = |key: &str| input.get(key).and_then(Value::as_str).map(label);
     let (verb, noun, detail) = match (tool, text("to"), text("mode"), text("field")) {
         (NAVIGATE, Some(_), ..) => ("navigated", "navigation", destination(&input)),
@@ -82,14 +99,34 @@ pub(super) fn of_call(tool: &str, part: &Part) -> String {
         } else {
             String::new()
         };
-        format!("[made {}{named}]", label(kind))
+        let value = (!outcome.value.0.is_null())
+            .then(|| format!(": {}", shown(&outcome.value.0, limits::MADE_BYTES)));
+        format!("[made {}{named}{}]", label(kind), value.unwrap_or_default())
     } else if tool == REVISE && outcome.revised.0.is_string() {
         format!("[revised the proposal: {}]", shown(&outcome.revised.0, STATE_CHARS))
-    } else if outcome.was.0.is_null() || noun.is_empty() {
-        format!("[{verb} {detail}]")
     } else {
-        format!("[{verb} {detail}; before that: {}]", shown(&outcome.was.0, STATE_CHARS))
+        // A host's own tool has no `result` around what it returns.
+        let returned = if outcome.result.0.is_null() {
+            &json!({ "was": outcome.was.0, "items": outcome.items.0, "total": outcome.total.0 })
+        } else {
+            &outcome.result.0
+        };
+        let was = returned.get("was").filter(|was| !was.is_null());
+        let was = was.map(|was| format!("; before that: {}", shown(was, STATE_CHARS)));
+        format!("[{verb} {detail}{}{}]", looked_up(returned).unwrap_or_default(), was.unwrap_or_default())
     }
+}
+
+fn looked_up(returned: &Value) -> Option<String> {
+    let all = returned.get("items")?.as_array()?;
+    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let item = |item: &Value| {
+        let fact = |key: &str| item.get(key).filter(|value| !value.is_null()).map(text);
+        Some(RanItem { label: item.get("label")?.as_str()?.to_owned(), kind: fact("kind"), id: fact("id") })
+    };
+    let items: Vec<RanItem> = all.iter().take(ITEMS).map_while(item).collect();
+    let total = returned.get("total").and_then(Value::as_u64).and_then(|total| total.try_into().ok());
+    (all.is_empty() || !items.is_empty()).then(|| found(&items, total.unwrap_or(all.len())))
 }
 
 fn destination(input: &Value) -> String {
@@ -105,13 +142,18 @@ fn destination(input: &Value) -> String {
     }
 }
 
-/// The one case in which results enter history, so that "all of them" has a meaning.
 pub(super) fn of_ran(data: Option<&RawValue>) -> Option<String> {
     let ran: Ran =
         serde_json::from_str(data.map(RawValue::get).filter(|json| json.len() <= limits::APP_BYTES)?).ok()?;
     let call =
         format!("{}{}", label(&ran.name), pairs(ran.input.map(|json| json.value()).as_ref(), LABEL_CHARS));
-    let Some(items) = ran.items else { return Some(format!("[ran {call}]")) };
+    let found = ran.items.map(|items| found(&items, ran.total.unwrap_or(0))).unwrap_or_default();
+    let was = ran.was.map(|was| format!("; before that: {}", shown(&was.value(), STATE_CHARS)));
+    Some(format!("[ran {call}{found}{}]", was.unwrap_or_default()))
+}
+
+/// What a search found stays in the history, so that "the second one" has a meaning.
+fn found(items: &[RanItem], total: usize) -> String {
     let item = |item: &RanItem| match [&item.kind, &item.id]
         .into_iter()
         .flatten()
@@ -121,11 +163,11 @@ pub(super) fn of_ran(data: Option<&RawValue>) -> Option<String> {
         facts if facts.is_empty() => label(&item.label),
         facts => format!("{} ({})", label(&item.label), facts.join(", ")),
     };
-    let total = ran.total.unwrap_or(0).max(items.len());
+    let total = total.max(items.len());
     let mut listed: Vec<String> = items.iter().take(ITEMS).map(item).collect();
     listed.extend((total > listed.len()).then(|| "…".to_owned()));
     let (plural, colon) = (if total == 1 { "" } else { "s" }, if total == 0 { "" } else { ": " });
-    Some(format!("[ran {call}: {total} result{plural}{colon}{}]", listed.join("; ")))
+    format!(": {total} result{plural}{colon}{}", listed.join("; "))
 }
 
 /// The model's own words, with anything that would pass for a marker put in round brackets.
@@ -158,7 +200,6 @@ fn pairs(fields: Option<&Value>, chars: usize) -> String {
     fields.take(ITEMS).map(|(key, value)| format!(" {}={}", label(key), shown(value, chars))).collect()
 }
 
-/// A long value is cut as text, so that no bracket is left open.
 fn shown(value: &Value, chars: usize) -> String {
     fn cleaned(value: &Value) -> Value {
         match value {
@@ -168,9 +209,8 @@ fn shown(value: &Value, chars: usize) -> String {
             other => other.clone(),
         }
     }
-    match (value, to_json(&cleaned(value))) {
-        (Value::String(text), _) => to_json(&plain(&clip(text, chars))),
-        (_, json) if json.len() <= chars => json,
-        (_, json) => plain(&clip(&json, chars)),
+    match value {
+        Value::String(text) => to_json(&plain(&clip(text, chars))),
+        _ => excerpt(&cleaned(value), chars),
     }
 }

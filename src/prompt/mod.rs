@@ -1,5 +1,7 @@
 //! All that the model is told, and the fitting of it to a budget.
 
+mod background;
+mod clock;
 mod content;
 mod conversation;
 mod examples;
@@ -9,18 +11,18 @@ mod instructions;
 mod marker;
 mod name;
 mod question;
+mod request;
 mod result;
 mod routes;
 mod screen;
 
+pub(crate) use background::background;
+pub(crate) use clock::Clock;
 pub(crate) use content::answer;
 pub(crate) use conversation::{Conversation, read};
-pub(crate) use examples::examples;
 pub(crate) use file::withhold_files;
 pub(crate) use fit::fit;
-pub(crate) use instructions::INSTRUCTIONS;
 pub(crate) use name::portable_name;
-pub(crate) use question::remind_if_question;
+pub(crate) use request::{AppPrompt, Prompt, Urge};
 pub(crate) use result::{UNANSWERED, app_answer, point_onward, took_effect};
-pub(crate) use routes::routes;
-pub(crate) use screen::{describe, word};
+pub(crate) use screen::{Screen, excerpt, word};

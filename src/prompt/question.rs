@@ -1,24 +1,24 @@
 //! A reminder after a question. A small model that has just read its tools looks for one that has the
 //! answer, and forgets the page. After any other message, a reminder keeps it from calling at all.
 
-use crate::model::{Content, Message};
-use std::rc::Rc;
+use super::screen::Screen;
+use crate::model::Content;
 
-const REMINDER: &str = "\n\n(A question about the page's data is answered in one sentence, with no call. Prefer \
+const REMINDER: &str = "(A question about the page's data is answered in one sentence, with no call. Prefer \
     names to ids. A request, such as \"Can you…?\", needs a call.)";
 /// These are known to be requests. The reminder's last sentence is for all the others.
 const REQUESTS: [&str; 4] = ["can you ", "could you ", "would you ", "will you "];
 
-/// `message` is the person's last.
-pub(crate) fn remind_if_question(message: &mut Rc<Message>) {
-    let is_question = |piece: &Content| matches!(piece, Content::Text(text) if is_question(text.trim()));
-    let Message::User(content) = &**message else { return };
-    if let Some(at) = content.iter().rposition(is_question)
-        && let Message::User(content) = Rc::make_mut(message)
-        && let Some(Content::Text(text)) = content.get_mut(at)
-    {
-        text.push_str(REMINDER);
-    }
+/// `content` is the person's last message. Rows that it names come first, since a small model misreads a long table.
+pub(super) fn reminder_after(content: &[Content], screen: &Screen) -> Option<String> {
+    let question = content.iter().find_map(|piece| match piece {
+        Content::Text(text) if is_question(text.trim()) => Some(text),
+        _ => None,
+    })?;
+    Some(match screen.rows_named_in(question).join("\n") {
+        rows if rows.is_empty() => REMINDER.to_owned(),
+        rows => format!("From the page:\n{rows}\n\n{REMINDER}"),
+    })
 }
 
 fn is_question(text: &str) -> bool {

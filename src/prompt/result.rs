@@ -1,9 +1,10 @@
 //! What came of an app's tool, told in sentences. A small model reads JSON back to the person.
 
 use super::content::answer;
-use super::screen::describe;
+use super::screen::{Screen, excerpt};
 use crate::limits;
 use crate::model::{Answer, Call};
+use crate::text::one_line;
 use crate::wire::names::NAVIGATE;
 use crate::wire::{self, PageChange, ToolOutput, View};
 use serde_json::value::{RawValue, to_raw_value};
@@ -15,14 +16,17 @@ pub(super) const DECLINED: &str = "The person declined, so nothing was changed."
 const STARTED: &str = "This call had started when it was interrupted, and may well have taken effect. Do not repeat it unless the page shows that it did not.";
 const DONE: &str = "Done.";
 const SAME_PAGE: &str = "\nThe page has not changed.";
-const NEW_PAGE: &str = "\nThe page now shows:\n";
+const NEW_PAGE: &str = "\nThe page has changed, and <page> shows it as it is now.";
 
 type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
-/// If the tool changed the page, the model is shown the new page in place of `app`. A result in
-/// a form of the host's own is passed on as it is. `before` is the page that the call was made on,
-/// where that is known.
-pub(crate) fn app_answer(output: ToolOutput, before: Option<&View>) -> (Answer, Option<PageChange>) {
+/// If the tool changed the page, `screen` is brought up to date. A result in a form of the host's own is
+/// passed on as it is. `before` is the page that the call was made on, where that is known.
+pub(crate) fn app_answer(
+    output: ToolOutput,
+    before: Option<&View>,
+    screen: &mut Option<Screen>,
+) -> (Answer, Option<PageChange>) {
     let ToolOutput::Value(Some(json)) = output else { return (answer(output), None) };
     let Ok(mut fields) = serde_json::from_str::<Fields>(json.get()) else { return (answer(output), None) };
     let published = fields.get("app").filter(|json| json.get().len() <= limits::APP_BYTES);
@@ -33,12 +37,18 @@ pub(crate) fn app_answer(output: ToolOutput, before: Option<&View>) -> (Answer, 
     // A small model reads back the page's name and purpose, which are no news if it has not moved.
     let names_the_page =
         wire::string(fields.get("note").copied()).is_some_and(|note| note.starts_with("The page is "));
-    if names_the_page && before.is_some_and(|before| before.place() == change.view.place()) {
+    let has_moved = before.is_none_or(|before| before.place() != change.view.place());
+    if names_the_page && !has_moved {
         fields.remove("note");
     }
     let mut told =
         done(&fields).unwrap_or_else(|| answer(ToolOutput::Value(to_raw_value(&fields).ok().as_deref())));
-    told.text = format!("{}{NEW_PAGE}{}", told.text, describe(&change.view, None));
+    let news = Screen::change(screen, &change.view, has_moved);
+    told.text.push_str(NEW_PAGE);
+    // They also keep a call that pages on from looking like a repeat.
+    if !has_moved && !news.is_empty() {
+        told.text.extend([" New on it:\n", &news.join("\n")]);
+    }
     (told, Some(change))
 }
 
@@ -73,6 +83,13 @@ fn unchanged(fields: &Fields) -> Option<Answer> {
         }
         ["started", "unanswered"] if is_true("started") => Some(Answer::failure(STARTED)),
         ["error"] | ["error", "refused"] => Some(answer(ToolOutput::Error(text("error")?))),
+        ["label", "made", "note", "value"] | ["made", "note", "value"] => {
+            let value = excerpt(&crate::json::small_value(fields.get("value")?)?, limits::MADE_BYTES);
+            Some(say(format!(
+                "The draft holds {value}\n{DONE} {} Tell them so, in one sentence.",
+                text("note")?
+            )))
+        }
         ["revised"] => Some(say(format!("Done. This is all that was changed: {}", text("revised")?))),
         _ if is_true("done") && fields.contains_key("note") => done(fields),
         _ if is_true("done") => done(fields).map(|mut told| {
@@ -90,7 +107,7 @@ fn done(fields: &Fields) -> Option<Answer> {
     }
     let result = fields.get("result").filter(|json| json.get() != "null");
     let mut told = result.map_or_else(|| Answer::text(""), |json| answer(ToolOutput::Value(Some(json))));
-    let returned = result.map(|_| format!("It returned: {}", told.text));
+    let returned = result.map(|_| format!("It returned: {}", one_line(&told.text)));
     let note = fields.get("note").map(|json| answer(ToolOutput::Value(Some(json))).text);
     told.text = [DONE.to_owned()].into_iter().chain(returned).chain(note).collect::<Vec<_>>().join(" ");
     Some(told)

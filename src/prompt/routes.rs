@@ -6,7 +6,7 @@ use crate::text::json_line;
 use crate::wire::Route;
 use serde_json::json;
 
-pub(crate) fn routes(catalog: &Catalog) -> String {
+pub(super) fn routes(catalog: &Catalog) -> String {
     let line = |route: &Route| {
         let about = json_line(&json!(format!("{}. {}", route.title, route.purpose).trim_matches(['.', ' '])));
         let schemas =

@@ -2,18 +2,130 @@
 //!
 //! Whatever the app supplied is either a plain word or JSON on one line, so no data can pass for anything else.
 
-use crate::app::Catalog;
 use crate::limits;
-use crate::text::{cut, json_line};
+use crate::text::json_line;
 use crate::wire::names::PROPOSAL;
 use crate::wire::{Json, View};
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use std::collections::BTreeSet;
 
-pub(crate) fn describe(view: &View, catalog: Option<&Catalog>) -> String {
-    let title = catalog.and_then(|catalog| catalog.route(&view.route)).map(|route| word(&route.title));
+/// How much stays, for the rest of a turn, of a page that its calls have left.
+const LEFT_BYTES: usize = 2_000;
+const NEWS_LINES: usize = 3;
+const NEWS_BYTES: usize = 300;
+/// For the note that says what was cut.
+const NOTE_BYTES: usize = 60;
+
+/// The page as it is now. A stored format.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Screen {
+    text: String,
+    /// The start of the page before it, if this turn has left one.
+    left: Option<String>,
+}
+
+impl Screen {
+    pub(crate) fn of(view: &View) -> Self {
+        Self { text: describe(view), left: None }
+    }
+
+    /// Takes a new state of the page, and gives the first few lines that are new on it.
+    pub(super) fn change(this: &mut Option<Self>, view: &View, has_moved: bool) -> Vec<String> {
+        let (before, text) = (this.take(), describe(view));
+        let known: BTreeSet<&str> = before.iter().flat_map(|before| before.text.lines()).collect();
+        let news = text.lines().filter(|line| line.len() <= NEWS_BYTES && !known.contains(line));
+        let news = news.take(NEWS_LINES).map(str::to_owned).collect();
+        let left = before.and_then(|before| {
+            if has_moved { Some(whole_lines(&before.text, LEFT_BYTES)) } else { before.left }
+        });
+        *this = Some(Self { text, left });
+        news
+    }
+
+    /// The first few rows whose first cell is a word of `text`, each table's after its header.
+    pub(super) fn rows_named_in(&self, text: &str) -> Vec<&str> {
+        let words: BTreeSet<&str> = text.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).collect();
+        let (mut header, mut in_table, mut found) = (None, false, Vec::new());
+        for line in self.text.lines() {
+            let first = line.strip_prefix("| ").and_then(|cells| cells.split(" | ").next());
+            if !std::mem::replace(&mut in_table, first.is_some()) {
+                header = Some(line);
+            } else if first.is_some_and(|cell| !cell.is_empty() && words.contains(cell))
+                && line.len() <= NEWS_BYTES
+                && found.len() <= NEWS_LINES
+            {
+                found.extend(header.take().into_iter().chain([line]));
+            }
+        }
+        found
+    }
+
+    /// The page in at most about `bytes`, and then any that was left.
+    pub(super) fn pieces(&self, bytes: usize) -> Vec<String> {
+        // Only a JSON string can hold the closing tag, and there this is the same text.
+        let tagged = |tag: &str, text: &str| format!("<{tag}>\n{}\n</{tag}>", text.replace("</", "<\\/"));
+        let left = self.left.iter().map(|left| tagged("previous-page", left));
+        [tagged("page", &whole_lines(&self.text, bytes.max(LEFT_BYTES)))].into_iter().chain(left).collect()
+    }
+}
+
+fn whole_lines(text: &str, bytes: usize) -> String {
+    let Some((kept, _)) = text
+        .get(..text.floor_char_boundary(bytes))
+        .filter(|_| text.len() > bytes)
+        .map(|head| head.rsplit_once('\n').unwrap_or_default())
+    else {
+        return text.to_owned();
+    };
+    format!("{kept}\n(cut: {} more lines)", text.lines().count() - kept.lines().count())
+}
+
+/// A value as one line of JSON, in about `bytes`. What does not fit is left out whole, with a note.
+pub(crate) fn excerpt(value: &Value, bytes: usize) -> String {
+    json_line(&within(value, &mut { bytes }))
+}
+
+fn within(value: &Value, room: &mut usize) -> Value {
+    let spend = |room: &mut usize, bytes: usize| *room = room.saturating_sub(bytes);
+    match value {
+        Value::String(text) if text.len() > (*room).max(NOTE_BYTES) => {
+            spend(room, NOTE_BYTES);
+            json!(format!("(cut: a text of {} bytes)", text.len()))
+        }
+        Value::Array(items) => {
+            spend(room, 2);
+            let mut kept: Vec<Value> =
+                items.iter().map_while(|item| (*room > 0).then(|| within(item, room))).collect();
+            kept.extend(
+                (kept.len() < items.len())
+                    .then(|| json!(format!("(cut: {} more items)", items.len() - kept.len()))),
+            );
+            kept.into()
+        }
+        Value::Object(fields) => {
+            spend(room, 2);
+            let field = |(key, value): (&String, &Value)| {
+                *room = room.checked_sub(key.len() + 3)?;
+                Some((key.clone(), within(value, room)))
+            };
+            let mut kept: Map<_, _> = fields.iter().map_while(field).collect();
+            kept.extend(
+                (kept.len() < fields.len()).then(|| {
+                    ("(cut)".to_owned(), json!(format!("{} more fields", fields.len() - kept.len())))
+                }),
+            );
+            kept.into()
+        }
+        small => {
+            spend(room, small.to_string().len() + 1);
+            small.clone()
+        }
+    }
+}
+
+fn describe(view: &View) -> String {
     let mut lines = vec![format!("route: {}", word(&view.route))];
-    lines.extend(title.map(|title| format!("title: {title}")));
     // A proposal goes to its reviser and never through the model.
     let meta = view.meta.iter().flatten().map(|(key, json)| match key.as_str() {
         PROPOSAL => (key.clone(), json!("on screen, and not shown here")),
@@ -27,14 +139,29 @@ pub(crate) fn describe(view: &View, catalog: Option<&Catalog>) -> String {
         ("sort", value(view.sort.as_ref().and_then(|sort| sort.current.as_ref()))),
         ("meta", meta.collect::<Map<_, _>>().into()),
     ];
-    for (name, fact) in facts.into_iter().filter(|(_, fact)| !fact.is_null() && *fact != json!({})) {
-        write(name, fact, &mut lines);
-    }
-    for query in view.queries.iter().flatten() {
+    let facts = facts.into_iter().filter(|(_, fact)| !fact.is_null() && *fact != json!({}));
+    let queries = view.queries.iter().flatten().map(|query| {
         let name = serde_json::from_str(&query.name).unwrap_or_else(|_| json!(query.name));
-        write(&format!("data {}", json_line(&name)), value(query.data.as_ref()), &mut lines);
+        (format!("data {}", excerpt(&name, NEWS_BYTES)), value(query.data.as_ref()))
+    });
+    let all: Vec<(String, Value)> =
+        facts.map(|(name, fact)| (name.to_owned(), fact)).chain(queries).collect();
+    let mut room = limits::PAGE_CHARS;
+    for (at, (name, fact)) in all.iter().enumerate() {
+        // A table is about half as long as its JSON. Each fact leaves some room for those after it.
+        let share = if at + 1 < all.len() { room - room / 4 } else { room };
+        let shown = |bytes: usize| {
+            let mut lines = Vec::new();
+            write(name, within(fact, &mut { bytes }), &mut lines);
+            lines.join("\n")
+        };
+        let text = Some(shown(2 * share))
+            .filter(|text| text.len() <= share)
+            .unwrap_or_else(|| shown(share - share / 8));
+        room = room.saturating_sub(text.len());
+        lines.push(text);
     }
-    cut(&lines.join("\n"), limits::PAGE_CHARS).into_owned()
+    whole_lines(&lines.join("\n"), limits::PAGE_CHARS + NEWS_BYTES)
 }
 
 fn write(name: &str, mut value: Value, lines: &mut Vec<String>) {

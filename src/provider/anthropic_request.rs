@@ -1,5 +1,6 @@
 //! Encodes Anthropic Messages requests.
 
+use super::entry::{cache_to_here, mark_breakpoints};
 use super::{Endpoint, Entry, Lean, opened, structured, with};
 use crate::model::{Block, Call, Content, File, Message, Request};
 use crate::platform::HttpRequest;
@@ -33,15 +34,13 @@ pub(super) fn encode(endpoint: &Endpoint, request: &Request) -> HttpRequest {
     let mut thought = false;
     let mut messages = Vec::with_capacity(request.messages.len());
     for (at, message) in request.messages.iter().enumerate() {
-        let is_last = at + 1 == request.messages.len();
-        match (&**message, message.sole_text().filter(|_| !is_last)) {
+        let from_person = |content| from_person(content, request, at);
+        match (&**message, message.sole_text().filter(|_| !request.has_breakpoint(at))) {
             (Message::User(_), Some(content)) => messages.push(Entry::Plain { role: "user", content }),
             (Message::Assistant(_), Some(content)) => {
                 messages.push(Entry::Plain { role: "assistant", content })
             }
-            (Message::User(content), None) => {
-                messages.push(from_person(content.iter().map(piece).collect(), is_last))
-            }
+            (Message::User(content), None) => messages.push(from_person(content.iter().map(piece).collect())),
             (Message::Assistant(blocks), None) => {
                 let content = blocks.iter().filter_map(|block| match block {
                     Block::Text(said) => Some(text(said)),
@@ -59,19 +58,21 @@ pub(super) fn encode(endpoint: &Endpoint, request: &Request) -> HttpRequest {
                 messages
                     .push(Entry::Rich(json!({ "role": "assistant", "content": content.collect::<Value>() })));
                 let results: Vec<Lean> = message.calls().map(result).collect();
-                messages.extend((!results.is_empty()).then(|| from_person(results, is_last)));
+                messages.extend((!results.is_empty()).then(|| from_person(results)));
             }
         }
     }
-    // The last section changes with the page, so the sections before it are cached on their own too.
     let mut system: Vec<Value> = request.system.iter().map(|section| text(section)).collect();
-    system.iter_mut().rev().take(2).for_each(cache_to_here);
-    let tools = request.tools.iter().map(|tool| Tool {
+    system.last_mut().into_iter().for_each(cache_to_here);
+    let tools = request.tools.iter().chain(&*request.withheld).map(|tool| Tool {
         name: &tool.name,
         description: &tool.description,
         input_schema: &tool.parameters,
     });
     let mut fields = endpoint.fields([("max_tokens", MAX_TOKENS.into())]);
+    if !request.withheld.is_empty() {
+        fields.insert("tool_choice".to_owned(), json!({ "type": "none" }));
+    }
     structured::ask(endpoint, request, &mut fields);
     let mut headers = vec![("anthropic-version", "2023-06-01")];
     // Thinking is tied to the tools that came before it, and ours change with the page.
@@ -85,20 +86,12 @@ pub(super) fn encode(endpoint: &Endpoint, request: &Request) -> HttpRequest {
     endpoint.post("/messages", &headers, &Body { system, messages, tools: tools.collect(), fields })
 }
 
-fn cache_to_here(block: &mut Value) {
-    block
-        .as_object_mut()
-        .map(|block| block.insert("cache_control".to_owned(), json!({ "type": "ephemeral" })));
-}
-
 fn text(text: &str) -> Value {
     json!({ "type": "text", "text": text })
 }
 
-fn from_person(mut content: Vec<Lean>, is_last: bool) -> Entry {
-    if let (Some(Lean::With(block, ..)), true) = (content.last_mut(), is_last) {
-        cache_to_here(block);
-    }
+fn from_person<'a>(mut content: Vec<Lean<'a>>, request: &Request, at: usize) -> Entry<'a> {
+    mark_breakpoints(&mut content, request, at);
     Entry::Lean(with(json!({ "role": "user" }), "content", Lean::List(content)))
 }
 

@@ -1,6 +1,7 @@
 //! Encodes Chat Completions requests.
 
 use super::dialect::{self, CALL_ID, Dialect};
+use super::entry::{cache_to_here, mark_breakpoints};
 use super::{Api, Endpoint, Entry, Lean, opened, structured, with};
 use crate::model::{Block, Call, Content, File, Message, Request};
 use crate::platform::HttpRequest;
@@ -40,12 +41,24 @@ pub(super) fn encode(endpoint: &Endpoint, dialect: &Dialect, request: &Request) 
     let issuer = endpoint.issuer();
     let system = request.system.join("\n\n");
     let mut messages = Vec::with_capacity(request.messages.len() + 1);
-    if !system.is_empty() {
+    if dialect.takes_breakpoints && !system.is_empty() {
+        let mut block = json!({ "type": "text", "text": system });
+        cache_to_here(&mut block);
+        messages.push(Entry::Rich(json!({ "role": "system", "content": [block] })));
+    } else if !system.is_empty() {
         messages.push(Entry::Plain { role: "system", content: &system });
     }
     let mut used_ids = BTreeSet::new();
-    for message in &request.messages {
+    for (at, message) in request.messages.iter().enumerate() {
         match (&**message, message.sole_text()) {
+            (Message::User(content), _)
+                if dialect.takes_breakpoints
+                    && request.breakpoints.iter().any(|(marked, _)| *marked == at) =>
+            {
+                let mut parts = parts(content, dialect);
+                mark_breakpoints(&mut parts, request, at);
+                messages.push(Entry::Lean(with(json!({ "role": "user" }), "content", Lean::List(parts))));
+            }
             (Message::User(_), Some(content)) => messages.push(Entry::Plain { role: "user", content }),
             (Message::Assistant(_), Some(content)) if !dialect.always_needs_reasoning => {
                 messages.push(Entry::Plain { role: "assistant", content })
@@ -61,7 +74,8 @@ pub(super) fn encode(endpoint: &Endpoint, dialect: &Dialect, request: &Request) 
             }
         }
     }
-    let tools = request.tools.iter().map(|tool| {
+    let withheld = if dialect.takes_no_choice { &*request.withheld } else { &[] };
+    let tools = request.tools.iter().chain(withheld).map(|tool| {
         let narrowed = dialect.is_gemini.then(|| dialect::schema_for_gemini(&tool.parameters)).flatten();
         let parameters = narrowed.map_or(Cow::Borrowed(&*tool.parameters), Cow::Owned);
         Tool {
@@ -69,7 +83,17 @@ pub(super) fn encode(endpoint: &Endpoint, dialect: &Dialect, request: &Request) 
             function: Function { name: &tool.name, description: &tool.description, parameters },
         }
     });
-    let mut fields = endpoint.fields(dialect.defaults.clone());
+    let key = request
+        .cache_key
+        .as_deref()
+        .filter(|_| dialect.is_openai)
+        .map(|key| ("prompt_cache_key", key.into()));
+    // This field sets a breakpoint at the request's end, unless that has one or none is left.
+    let is_end_marked = request.breakpoints.iter().any(|(at, _)| at + 1 == request.messages.len());
+    let to_end = (dialect.takes_breakpoints && request.breakpoints.len() < 3 && !is_end_marked)
+        .then(|| ("cache_control", json!({ "type": "ephemeral" })));
+    let mut fields = endpoint.fields(dialect.defaults.iter().cloned().chain(key).chain(to_end));
+    fields.extend((!withheld.is_empty()).then(|| ("tool_choice".to_owned(), "none".into())));
     structured::ask(endpoint, request, &mut fields);
     let body = Body { messages, tools: tools.collect(), fields };
     if endpoint.api != Api::WorkersAi {
@@ -77,15 +101,24 @@ pub(super) fn encode(endpoint: &Endpoint, dialect: &Dialect, request: &Request) 
     }
     // Workers AI caches a prefix only for requests that it routes to one place.
     let opening = request.messages.first().and_then(|message| message.sole_text()).unwrap_or_default();
-    endpoint.post("", &[("x-session-affinity", &sha256(&clip(opening, 1_000)))], &body)
+    let key = request.cache_key.clone().unwrap_or_else(|| sha256(&clip(opening, 1_000)));
+    endpoint.post("", &[("x-session-affinity", &key)], &body)
 }
 
+/// Text alone is sent as one string, which every server takes.
 fn user<'a>(content: &'a [Content], dialect: &Dialect) -> Lean<'a> {
-    let parts = content.iter().map(|piece| match piece {
+    let text = |piece: &'a Content| if let Content::Text(text) = piece { Some(text.as_str()) } else { None };
+    let texts: Option<Vec<&str>> = content.iter().map(text).collect();
+    let content = texts.map_or_else(|| Lean::List(parts(content, dialect)), Lean::Paragraphs);
+    with(json!({ "role": "user" }), "content", content)
+}
+
+fn parts<'a>(content: &'a [Content], dialect: &Dialect) -> Vec<Lean<'a>> {
+    let part = |piece: &'a Content| match piece {
         Content::Text(text) => with(json!({ "type": "text" }), "text", Lean::Text(text)),
         Content::File(attached) => file(attached, dialect),
-    });
-    with(json!({ "role": "user" }), "content", Lean::List(parts.collect()))
+    };
+    content.iter().map(part).collect()
 }
 
 fn file<'a>(file: &'a File, dialect: &Dialect) -> Lean<'a> {

@@ -4,7 +4,7 @@ use super::dialect::CALL_ID;
 use super::fragments::{Calls, Fragment};
 use super::{Codec, Failure, append, failure, text_at};
 use crate::limits;
-use crate::model::{Event, Fault, Finish, Seal, Usage};
+use crate::model::{Breakdown, Event, Fault, Finish, Seal, Usage};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -47,6 +47,12 @@ struct Tokens {
     prompt_tokens: Option<u64>,
     completion_tokens: Option<u64>,
     total_tokens: Option<u64>,
+    #[serde(default)]
+    prompt_tokens_details: Value,
+    #[serde(default)]
+    completion_tokens_details: Value,
+    /// DeepSeek's name for cached tokens.
+    prompt_cache_hit_tokens: Option<u64>,
 }
 
 #[derive(Default)]
@@ -156,6 +162,11 @@ impl Codec for ChatStream {
             let rest = tokens.total_tokens.unwrap_or(0).saturating_sub(input);
             let usage = Usage { input, output: tokens.completion_tokens.unwrap_or(0).max(rest) };
             out.extend((usage.total() > 0).then_some(Event::Usage(usage)));
+            let figure = |details: &Value, key: &str| details.get(key)?.as_u64();
+            out.extend(Breakdown::event(
+                figure(&tokens.prompt_tokens_details, "cached_tokens").or(tokens.prompt_cache_hit_tokens),
+                figure(&tokens.completion_tokens_details, "reasoning_tokens"),
+            ));
         }
         self.finish = match finish_reason.map(|reason| reason.to_lowercase()).as_deref() {
             None | Some("") => self.finish,

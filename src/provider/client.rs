@@ -4,7 +4,7 @@
 
 use crate::limits;
 use crate::mend::ThinkTags;
-use crate::model::{Event, Fault, Finish, Model, Request, Usage};
+use crate::model::{Breakdown, Event, Fault, Finish, Model, Request, Usage};
 use crate::platform::Platform;
 use crate::tokens::tokens;
 use futures::future::{Either, select};
@@ -19,11 +19,15 @@ const LONGEST_WAIT_MS: u64 = 20_000;
 
 /// A running total that is right at every moment, so that requests which are aborted are in it too.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Spent(Rc<Cell<Usage>>);
+pub(crate) struct Spent(Rc<Cell<Usage>>, Rc<Cell<Breakdown>>);
 
 impl Spent {
     pub(crate) fn get(&self) -> Usage {
         self.0.get()
+    }
+
+    pub(crate) fn breakdown(&self) -> Breakdown {
+        self.1.get()
     }
 
     /// Changes one request's `share` of the total.
@@ -51,6 +55,7 @@ impl ModelClient {
     pub(crate) async fn complete(&self, request: &Request, spent: &Spent) -> Result<(String, Finish), Fault> {
         let (text, bytes, counted) = (RefCell::new(String::new()), Cell::new(0), Cell::new(None));
         let (share, prompt_tokens) = (Cell::default(), tokens(request));
+        let earlier = spent.breakdown();
         let count =
             || spent.amend(&share, counted.get().unwrap_or(Usage::estimate(prompt_tokens, bytes.get())));
         let gather = |events: Vec<Event>| {
@@ -63,6 +68,10 @@ impl ModelClient {
                         text.borrow_mut().push_str(&more)
                     }
                     Event::Usage(usage) => counted.set(Some(usage)),
+                    Event::Breakdown(mut parts) => {
+                        parts.add(earlier);
+                        spent.1.set(parts);
+                    }
                     _ => {}
                 }
             }

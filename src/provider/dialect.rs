@@ -28,6 +28,12 @@ pub(super) struct Dialect {
     pub is_deepseek: bool,
     /// Gemini: PDFs as images, a signature on each step's first call, and a narrower JSON Schema.
     pub is_gemini: bool,
+    /// OpenAI's own API: `prompt_cache_key`.
+    pub is_openai: bool,
+    /// Anthropic's models on OpenRouter: `cache_control`.
+    pub takes_breakpoints: bool,
+    /// It is known to obey `tool_choice: "none"`. Some servers pass over it.
+    pub takes_no_choice: bool,
     pub defaults: Vec<(&'static str, Value)>,
 }
 
@@ -48,7 +54,6 @@ impl Dialect {
             ),
             // The default on Workers AI is too short for an answer.
             (needs_content, "max_tokens", json!(4096)),
-            (is_router && name.starts_with("anthropic/"), "cache_control", json!({ "type": "ephemeral" })),
         ];
         let is_deepseek = served_by(&["deepseek"]);
         let model = name.rsplit('/').next().unwrap_or_default();
@@ -64,7 +69,13 @@ impl Dialect {
         .any(|old| model.starts_with(old));
         let needs_reasoning =
             is_deepseek || !is_router && (name.starts_with("deepseek-") || model.starts_with("deepseek-v4"));
+        let is_openai = url.contains("openai.com")
+            || url.contains("openai.azure")
+            || !is_router && name.starts_with("gpt-") && !name.contains("oss");
         Self {
+            is_openai,
+            takes_breakpoints: is_router && name.starts_with("anthropic/"),
+            takes_no_choice: is_openai || is_router || served_by(&["deepseek", "mistral", "moonshot"]),
             needs_content,
             needs_bridge: served_by(&["mistral"]) || name.contains("stral") || name.contains("xtral"),
             needs_reasoning,

@@ -38,18 +38,27 @@ impl Endpoint {
     /// The model, unless the host has its own, and then the fallback if there is one.
     pub(crate) fn read_all(reader: &Reader, has_own: bool) -> Result<Vec<Self>, SettingError> {
         let main = (!has_own).then(|| Self::read(reader, "MODEL")).transpose()?;
-        let set = |suffix: &str| reader.text(&format!("MODEL_FALLBACK_{suffix}"));
+        let fallback = Self::read_other(reader, "MODEL_FALLBACK", main.as_ref())?;
+        Ok(main.into_iter().chain(fallback).collect())
+    }
+
+    /// Another model, if one is set under `prefix`. With only a name, it is at the same address as `main`.
+    pub(crate) fn read_other(
+        reader: &Reader,
+        prefix: &str,
+        main: Option<&Self>,
+    ) -> Result<Option<Self>, SettingError> {
+        let set = |suffix: &str| reader.text(&format!("{prefix}_{suffix}"));
         let elsewhere =
             ["PROVIDER", "BASE_URL", "API_KEY", "HEADERS"].into_iter().any(|suffix| set(suffix).is_some());
-        let fallback = match (&main, set("NAME")) {
+        Ok(match (main, set("NAME")) {
             (_, None) if !elsewhere => None,
             // A key is lent only to another model at the same address.
             (Some(main), Some(name)) if !elsewhere => {
-                Some(Self { name, options: options(reader, "MODEL_FALLBACK")?, ..main.clone() })
+                Some(Self { name, options: options(reader, prefix)?, ..main.clone() })
             }
-            _ => Some(Self::read(reader, "MODEL_FALLBACK")?),
-        };
-        Ok(main.into_iter().chain(fallback).collect())
+            _ => Some(Self::read(reader, prefix)?),
+        })
     }
 
     fn read(reader: &Reader, prefix: &str) -> Result<Self, SettingError> {

@@ -1,7 +1,8 @@
 //! The entries in a request's list of messages, written without a copy of anything large.
 
+use crate::model::Request;
 use serde::ser::{Serialize, SerializeMap, Serializer};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 #[derive(serde::Serialize)]
 #[serde(untagged)]
@@ -16,6 +17,8 @@ pub(super) enum Entry<'a> {
 pub(super) enum Lean<'a> {
     Value(Value),
     Text(&'a str),
+    /// One string, with a blank line between these.
+    Paragraphs(Vec<&'a str>),
     List(Vec<Lean<'a>>),
     /// An object, and one more field.
     With(Value, &'static str, Box<Lean<'a>>),
@@ -25,11 +28,32 @@ pub(super) fn with<'a>(object: Value, key: &'static str, value: Lean<'a>) -> Lea
     Lean::With(object, key, Box::new(value))
 }
 
+/// Anthropic's breakpoint.
+pub(super) fn cache_to_here(block: &mut Value) {
+    block
+        .as_object_mut()
+        .map(|block| block.insert("cache_control".to_owned(), json!({ "type": "ephemeral" })));
+}
+
+/// `content` is that of the request's message at `at`.
+pub(super) fn mark_breakpoints(content: &mut [Lean], request: &Request, at: usize) {
+    let pieces = content.len();
+    for (piece, block) in content.iter_mut().enumerate() {
+        if let (Lean::With(block, ..), true) = (block, request.is_breakpoint(at, piece, pieces)) {
+            cache_to_here(block);
+        }
+    }
+}
+
 impl Serialize for Lean<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::Value(value) => value.serialize(to),
             Self::Text(text) => text.serialize(to),
+            Self::Paragraphs(texts) => to.collect_str(&std::fmt::from_fn(|out| {
+                let gaps = std::iter::once("").chain(std::iter::repeat("\n\n"));
+                gaps.zip(texts).try_for_each(|(gap, text)| write!(out, "{gap}{text}"))
+            })),
             Self::List(items) => items.serialize(to),
             Self::With(object, key, value) => {
                 let mut map = to.serialize_map(None)?;

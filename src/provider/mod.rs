@@ -118,7 +118,7 @@ impl Provider {
         let dialect = Dialect::of(&self.endpoint);
         let http = match self.endpoint.api {
             Api::OpenAiChat | Api::WorkersAi => chat_request::encode(&self.endpoint, &dialect, request),
-            Api::OpenAiResponses => responses_request::encode(&self.endpoint, request),
+            Api::OpenAiResponses => responses_request::encode(&self.endpoint, &dialect, request),
             Api::Anthropic => anthropic_request::encode(&self.endpoint, request),
         };
         let mut response = self.platform.send(http).await.map_err(|_| failure::unreachable())?;

@@ -1,6 +1,6 @@
 //! Encodes OpenAI Responses requests. The provider is asked to store nothing.
 
-use super::{Endpoint, Entry, Lean, opened, structured, with};
+use super::{Dialect, Endpoint, Entry, Lean, opened, structured, with};
 use crate::model::{Block, Call, Content, File, Message, Request};
 use crate::platform::HttpRequest;
 use crate::text::to_json;
@@ -29,7 +29,7 @@ struct Tool<'a> {
     strict: bool,
 }
 
-pub(super) fn encode(endpoint: &Endpoint, request: &Request) -> HttpRequest {
+pub(super) fn encode(endpoint: &Endpoint, dialect: &Dialect, request: &Request) -> HttpRequest {
     let issuer = endpoint.issuer();
     let mut input = Vec::with_capacity(request.messages.len());
     for message in &request.messages {
@@ -52,7 +52,7 @@ pub(super) fn encode(endpoint: &Endpoint, request: &Request) -> HttpRequest {
             }
         }
     }
-    let tools = request.tools.iter().map(|tool| Tool {
+    let tools = request.tools.iter().chain(&*request.withheld).map(|tool| Tool {
         r#type: "function",
         name: &tool.name,
         description: &tool.description,
@@ -62,7 +62,13 @@ pub(super) fn encode(endpoint: &Endpoint, request: &Request) -> HttpRequest {
     // A model that does not reason refuses to be asked for its reasoning.
     let reasons = !["gpt-3", "gpt-4", "-chat"].iter().any(|mark| endpoint.name.contains(mark));
     let include = reasons.then(|| ("include", json!(["reasoning.encrypted_content"])));
-    let mut fields = endpoint.fields([("store", false.into())].into_iter().chain(include));
+    let key = request
+        .cache_key
+        .as_deref()
+        .filter(|_| dialect.is_openai)
+        .map(|key| ("prompt_cache_key", key.into()));
+    let mut fields = endpoint.fields([("store", false.into())].into_iter().chain(include).chain(key));
+    fields.extend((!request.withheld.is_empty()).then(|| ("tool_choice".to_owned(), "none".into())));
     structured::ask(endpoint, request, &mut fields);
     endpoint.post(
         "/responses",

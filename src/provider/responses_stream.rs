@@ -1,7 +1,7 @@
 //! Decodes OpenAI Responses streams. Item ids are never relied on: some proxies change them on every event.
 
 use super::{Codec, Failure, append, failure, text_at};
-use crate::model::{Event, Fault, Finish, Seal, Usage};
+use crate::model::{Breakdown, Event, Fault, Finish, Seal, Usage};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -80,6 +80,11 @@ impl Codec for ResponsesStream {
                         .zip(figure("output_tokens"))
                         .map(|(input, output)| Event::Usage(Usage { input, output })),
                 );
+                let part = |pointer: &str| response.pointer(pointer)?.as_u64();
+                out.extend(Breakdown::event(
+                    part("/usage/input_tokens_details/cached_tokens"),
+                    part("/usage/output_tokens_details/reasoning_tokens"),
+                ));
             }
             "failed" => return Err(failure::of_event(response.get("error").unwrap_or(&Value::Null))),
             "error" => return Err(failure::of_event(&serde_json::from_str(data).unwrap_or_default())),

@@ -36,7 +36,7 @@ async fn ask(runner: &Runner, user: &User, opening: &str) -> Option<String> {
         ..Request::default()
     };
     let spent = Spent::default();
-    let text = within(platform, WAIT_MS, runner.client().complete(&request, &spent)).await;
+    let text = within(platform, WAIT_MS, runner.title_client().complete(&request, &spent)).await;
     if settings.tokens_per_day.is_some() {
         account::ask(platform, &user.account(), &Query::Spend(spent.get().total())).await;
     }

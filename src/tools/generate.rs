@@ -6,6 +6,7 @@ use super::source::{
 use crate::failure::Failure;
 use crate::host::{Builder, Context};
 use crate::limits;
+use crate::prompt::excerpt;
 use crate::schema::Schema;
 use crate::text::{clip, to_json};
 use crate::wire::names::GENERATE;
@@ -70,10 +71,9 @@ impl ServerTool for Drafter {
             let shape = self.shapes.iter().find(|shape| shape.name == text_in(&input, "kind"));
             let shape = shape.ok_or_else(|| Failure::internal("there is no such kind"))?;
             let value = self.make(context, shape, text_in(&input, "request")).await?;
-            let label = ["name", "title", "label"].iter().find_map(|key| value.get(key)?.as_str());
             let output = json!({
                 "made": shape.name,
-                "label": label.map(|label| clip(label, 80)),
+                "value": serde_json::from_str::<Value>(&excerpt(&value, limits::MADE_BYTES))?,
                 "note": "The person has a card that opens it. It is not saved.",
             });
             let payload = Payload { kind: shape.name.clone(), v: shape.v, value: Json::of(&value) };

@@ -15,14 +15,22 @@ pub struct Task {
     pub(crate) input: Value,
     pub(crate) scene: Scene,
     pub(crate) message: String,
+    pub(crate) background: String,
     pub(crate) spent: Spent,
 }
 
 impl Task {
     pub(crate) async fn run(self, client: ModelClient, host: &Builder) -> Outcome {
-        let Self { tool, name, input, scene, message, spent } = self;
+        let Self { tool, name, input, scene, message, background, spent } = self;
         let grounder = host.grounder.clone();
-        let context = Context { client, grounder, scene: Rc::new(scene), message: message.into(), spent };
+        let context = Context {
+            client,
+            grounder,
+            scene: Rc::new(scene),
+            message: message.into(),
+            background: background.into(),
+            spent,
+        };
         tool.run(&context, input).await.unwrap_or_else(|failure| {
             if let Cause::Internal(detail) = &failure.0 {
                 context.client.platform.warn(&format!("The tool {name} failed: {}", clip(detail, 400)));

@@ -3,7 +3,7 @@
 use super::draft::Draft;
 use super::repeats::Repeats;
 use super::step::{Cleared, Gate};
-use super::{Ending, Next, Output, Phase, Turn, Write};
+use super::{Ending, Next, Output, Phase, Progress, Turn, Write};
 use crate::app::Page;
 use crate::host::Scene;
 use crate::job::Work;
@@ -12,6 +12,7 @@ use crate::model::{Answer, Content, Finish, Message};
 use crate::prompt;
 use crate::provider::Spent;
 use crate::tools::{Outcome, Task};
+use crate::wire::names::GENERATE;
 use crate::wire::{FinishReason, Json, ToolOutput};
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -41,7 +42,20 @@ impl Turn {
             let (call, tool, spent) = (call.clone(), tool.clone(), Spent::default());
             let (name, input, writes) = (call.name.clone(), call.input.clone(), tool.writes());
             self.phase = Phase::Serving { writes, calls, spent: spent.clone() };
-            let task = Task { tool, name, input, scene: self.scene(), message: self.last_message(), spent };
+            let Progress { screen, steps, .. } = &self.progress;
+            let background = match name == GENERATE {
+                true => prompt::background(&self.past.clock, screen.as_ref(), &self.past.messages, steps),
+                false => prompt::background(&self.past.clock, None, &[], &[]),
+            };
+            let task = Task {
+                tool,
+                name,
+                input,
+                scene: self.scene(),
+                message: self.last_message(),
+                background,
+                spent,
+            };
             let work = Work::Serve(Box::new(task));
             if !writes {
                 return Next::Run(work);
@@ -67,7 +81,8 @@ impl Turn {
             let output = Json::of(&outcome.output);
             let output = ToolOutput::Value(Some(&output.0));
             let is_app = self.progress.page.is_some();
-            let answer = if is_app { prompt::app_answer(output, None).0 } else { prompt::answer(output) };
+            let answer =
+                if is_app { prompt::app_answer(output, None, &mut None).0 } else { prompt::answer(output) };
             self.progress.record(&call.id, Answer { failed: outcome.failed, ..answer });
             if let (Some(proposal), Some(page)) = (&outcome.proposal, &mut self.progress.page) {
                 page.revised(proposal);

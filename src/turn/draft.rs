@@ -4,7 +4,7 @@ use super::Output;
 use crate::json::depth;
 use crate::limits;
 use crate::mend::{Claim, Claims, Held, Offered, TextCalls, ThinkTags, WrittenCall};
-use crate::model::{Block, Event, Seal, Usage};
+use crate::model::{Block, Breakdown, Event, Seal, Usage};
 
 #[derive(Debug)]
 pub(super) enum Piece {
@@ -43,6 +43,7 @@ pub(super) struct Draft {
     claims: Option<Claims>,
     bytes: usize,
     usage: Option<Usage>,
+    pub breakdown: Breakdown,
 }
 
 /// A checkpoint nests a seal deeper, and must still be readable.
@@ -142,6 +143,7 @@ impl Draft {
                 self.pieces.push(Piece::Call(Unchecked { name, arguments, seal, form: Form::Proper }));
             }
             (Event::Usage(usage), _) => self.usage = Some(usage),
+            (Event::Breakdown(parts), _) => self.breakdown = parts,
         }
     }
 

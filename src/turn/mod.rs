@@ -26,7 +26,7 @@ use crate::ids::Ids;
 use crate::job::{Report, Work};
 use crate::limits;
 use crate::model::{Fault, Finish, Message, Request};
-use crate::prompt;
+use crate::prompt::{self, AppPrompt, Prompt, Urge};
 use crate::provider::Spent;
 use crate::tools::{Scope, Toolbox};
 use crate::wire::{Code, FinishReason, Reason};
@@ -34,12 +34,6 @@ use draft::Draft;
 use opening::Opening;
 use serde_json::value::RawValue;
 use std::rc::Rc;
-
-const ANSWER_NOW: &str = "No tools are available for this reply. Answer the person now, in words: say what was \
-    done and what was not.";
-
-const TRY_AGAIN: &str = "Your last reply was empty, or held a call that could not be read. Call a tool, with valid \
-    JSON as its arguments, or answer in words.";
 
 /// The cause in the log of a turn that a user's limit refused.
 pub(crate) const OVER_LIMIT: &str = "limit";
@@ -123,17 +117,6 @@ impl Turn {
         (self.progress, bill)
     }
 
-    /// The most stable sections first, but for the examples.
-    fn system(&self) -> Vec<String> {
-        let ours = self.progress.page.as_ref().map(|_| prompt::INSTRUCTIONS.to_owned());
-        let routes = self.past.catalog.as_deref().map(prompt::routes);
-        ours.into_iter()
-            .chain(routes)
-            .chain(self.past.system.iter().chain(&self.past.screen).cloned())
-            .chain(self.progress.first_offered.as_deref().map(prompt::examples))
-            .collect()
-    }
-
     /// Starts the next model step.
     fn think(&mut self) -> Next {
         if let Some(lent) = self.lent.take() {
@@ -167,25 +150,41 @@ impl Turn {
 
     /// This step's request, and its size in tokens.
     fn request(&self) -> (Request, usize) {
-        let last = self.is_last_step();
-        let steps = repeats::with_warnings(&self.progress.steps);
-        let mut past = self.past_messages();
-        if let Some(message) = past.last_mut().filter(|_| self.past.screen.is_some() && !last) {
-            prompt::remind_if_question(message);
-        }
-        let mut request = Request {
-            system: self.system(),
-            messages: past.into_iter().chain(steps).collect(),
-            tools: if last { Rc::default() } else { self.toolbox.specs() },
-            ..Request::default()
+        let (Progress { tally, page, screen, offered, turns_unchanged, .. }, settings) =
+            (&self.progress, &self.agent.settings);
+        let may_call = !self.is_last_step();
+        let urge = match may_call {
+            false => (tally.steps > 1).then_some(Urge::AnswerNow),
+            true => (self.progress.empty_replies > 0 && !self.toolbox.is_empty()).then_some(Urge::TryAgain),
         };
-        if last && self.progress.tally.steps > 1 {
-            request.system.push(ANSWER_NOW.to_owned());
-        } else if self.progress.empty_replies > 0 && !request.tools.is_empty() {
-            request.system.push(TRY_AGAIN.to_owned());
-        }
-        let budget = self.progress.context_tokens.unwrap_or(self.agent.settings.context_tokens);
-        let tokens = prompt::fit(&mut request, budget);
+        let built = self.agent.host.system.as_ref().map(|instructions| instructions(&self.scene()));
+        let system: Vec<String> = self.past.system.iter().chain(&self.past.screen).cloned().collect();
+        let prompt = Prompt {
+            operator: settings
+                .system_prompt
+                .clone()
+                .into_iter()
+                .chain(built)
+                .filter(|text| !text.trim().is_empty())
+                .collect(),
+            system: &system,
+            clock: &self.past.clock,
+            app: page.as_ref().map(|_| AppPrompt {
+                catalog: self.past.catalog.as_deref(),
+                is_trusted: settings.takes_client_system,
+                offered,
+                screen: screen.as_ref(),
+                turns_unchanged: *turns_unchanged,
+            }),
+            past: self.past_messages(),
+            steps: repeats::with_warnings(&self.progress.steps),
+            tools: self.toolbox.specs(),
+            may_call,
+            urge,
+        };
+        let (mut request, tokens) =
+            prompt.request(self.progress.context_tokens.unwrap_or(settings.context_tokens));
+        request.cache_key.clone_from(&self.past.cache_key);
         if self.progress.calls_as_words && request.has_unlisted_calls() {
             request = request.with_calls_as_words();
         }
@@ -210,6 +209,7 @@ impl Turn {
             (Report::Responded(ending), Phase::Thinking(draft)) => self.conclude(*draft, ending),
             (Report::Served(served), Phase::Serving { calls, spent, .. }) => {
                 self.progress.tally.usage.add(spent.get());
+                self.progress.tally.breakdown.add(spent.breakdown());
                 self.served(calls, served)
             }
             (Report::Verdict(verdict), Phase::Opening(from)) => self.go_on(from, Some(verdict)),
@@ -229,6 +229,7 @@ impl Turn {
         self.progress.tally.mends += u32::from(draft.had_think_tags()) + u32::from(had_markers);
         if ending.err().is_none_or(Fault::is_billed) || draft.has_output() || draft.is_counted() {
             self.progress.tally.usage.add(draft.usage());
+            self.progress.tally.breakdown.add(draft.breakdown);
         }
         match ending {
             Ok(Finish::Refused) => {

@@ -8,7 +8,8 @@ use crate::auth::User;
 use crate::ids::Ids;
 use crate::job::Work;
 use crate::model::{Fault, Request};
-use crate::prompt::{self, Conversation};
+use crate::prompt::{self, Clock, Conversation, Screen};
+use crate::text::{clip, sha256, to_json};
 use crate::wire::{Body, CatalogRef, Code, Reason, RequestError};
 use std::rc::Rc;
 
@@ -39,16 +40,35 @@ impl Turn {
             |why| (None, Some(format!("The request's \"app\" was ignored: {why}."))),
             |app| (app, None),
         );
-        let Conversation { system, past, steps } =
+        let Conversation { system, past, steps, screen, turns_unchanged } =
             prompt::read(&body.messages, app.is_some()).ok_or(RequestError::NoMessage)?;
         let tools = body.tools();
-        let system = body.system.into_iter().filter(|text| !text.trim().is_empty()).chain(system).collect();
+        let (clock, no_clock) = match body.clock.map(|json| Clock::of_person(json.get())).transpose() {
+            Ok(clock) => (clock, None),
+            Err(error) => (None, Some(error.to_string())),
+        };
+        let clock = clock.unwrap_or_else(|| Clock::of_server(now));
+        let opening = past.first().and_then(|message| message.sole_text()).unwrap_or_default();
+        let cache_key = Some(sha256(&to_json(&[&user.id, &*clip(opening, 1_000)])));
+        let system = body.system.into_iter().filter(|text| !text.trim().is_empty()).chain(system);
+        let system = system.filter(|_| agent.settings.takes_client_system).collect();
         let mut fitted = Request { system, messages: past, ..Request::default() };
         prompt::fit(&mut fitted, agent.settings.context_tokens);
-        let past = Past { system: fitted.system, messages: fitted.messages, catalog: None, screen: None };
+        let past = Past {
+            system: fitted.system,
+            messages: fitted.messages,
+            catalog: None,
+            clock,
+            cache_key,
+            screen: None,
+        };
         let mut turn = Self::new(agent, user, ids, past, Progress::new(now, steps), tools);
-        turn.warnings.extend(warning);
-        if let Some(app) = app {
+        turn.warnings.extend(warning.into_iter().chain(no_clock));
+        if let Some(mut app) = app {
+            turn.progress.turns_unchanged = if screen.is_some() { 0 } else { turns_unchanged };
+            turn.progress.screen = screen.or_else(|| app.view.as_ref().map(Screen::of));
+            // No tool depends on the queries.
+            app.view.iter_mut().for_each(|view| view.queries = None);
             turn.progress.page = Some(Page::new(app.view, app.payloads.unwrap_or_default()));
             turn.phase = Phase::Opening(Opening::Read(app.catalog));
         }
@@ -62,7 +82,7 @@ impl Turn {
         else {
             return self.admit();
         };
-        let hash = crate::text::clip(&hash.to_lowercase(), crate::limits::NAME_BYTES).into_owned();
+        let hash = clip(&hash.to_lowercase(), crate::limits::NAME_BYTES).into_owned();
         self.past.catalog = known.filter(|known| known.hash == hash);
         match routes {
             _ if self.past.catalog.is_some() => self.admit(),
@@ -121,11 +141,6 @@ impl Turn {
     }
 
     fn admit(&mut self) -> Next {
-        if let Some(view) = self.progress.page.as_mut().and_then(|page| page.view.as_mut()) {
-            let screen = prompt::describe(view, self.past.catalog.as_deref());
-            self.past.screen = Some(format!("The page that was on screen when the person wrote:\n{screen}"));
-            view.queries = None;
-        }
         if self.is_admitted || !self.agent.settings.has_limits() {
             return self.think();
         }

@@ -2,8 +2,8 @@
 
 use crate::app::{Catalog, Page};
 use crate::limits;
-use crate::model::{Answer, Message, Usage};
-use crate::prompt;
+use crate::model::{Answer, Breakdown, Message, Usage};
+use crate::prompt::{self, Clock, Screen};
 use crate::wire::{ToolOutput, ToolResult};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -15,7 +15,12 @@ pub(crate) struct Past {
     pub system: Vec<String>,
     pub messages: Vec<Rc<Message>>,
     pub catalog: Option<Rc<Catalog>>,
-    /// The page section of the system text.
+    #[serde(default)]
+    pub clock: Clock,
+    #[serde(default)]
+    pub cache_key: Option<String>,
+    /// A turn that an earlier release began has its page here, as system text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub screen: Option<String>,
 }
 
@@ -26,6 +31,9 @@ pub(crate) struct Progress {
     pub(super) steps: Vec<Rc<Message>>,
     /// Present for an app, and absent for a plain host.
     pub(super) page: Option<Page>,
+    pub(super) screen: Option<Screen>,
+    /// How many of the person's messages have come since that of the last turn to change the page.
+    pub(super) turns_unchanged: usize,
     /// Steps that had a rejected call.
     pub(super) strikes: u32,
     /// Steps in a row that ended with neither words nor a call that could be read.
@@ -39,9 +47,7 @@ pub(crate) struct Progress {
     pub(super) past_tokens: Option<usize>,
     pub(super) guesses: u32,
     /// The names of the tools that an app's last step had.
-    offered: Vec<String>,
-    /// And those of its first step, which the system text goes by, so that it stays the same.
-    pub(super) first_offered: Option<Vec<String>>,
+    pub(super) offered: Vec<String>,
     /// Calls of the last step that the browser has yet to answer.
     pending: Vec<String>,
     answered: u32,
@@ -60,6 +66,7 @@ pub(crate) struct Tally {
     pub rejected: u32,
     pub mends: u32,
     pub usage: Usage,
+    pub breakdown: Breakdown,
     pub cause: Option<String>,
 }
 
@@ -88,7 +95,6 @@ impl Progress {
         if self.page.is_none() {
             return;
         }
-        self.first_offered.get_or_insert_with(|| names.clone());
         let before = std::mem::replace(&mut self.offered, names);
         let new: Vec<&str> =
             self.offered.iter().filter(|name| !before.contains(name)).map(String::as_str).collect();
@@ -133,7 +139,9 @@ impl Progress {
         self.invited |= result.auto_continue;
         let mut answer = match &mut self.page {
             Some(page) => {
-                let (answer, change) = prompt::app_answer(result.output.clone(), page.view.as_ref());
+                let (answer, change) =
+                    prompt::app_answer(result.output.clone(), page.view.as_ref(), &mut self.screen);
+                self.turns_unchanged *= usize::from(change.is_none());
                 change.into_iter().for_each(|change| page.change(change));
                 answer
             }
@@ -164,7 +172,9 @@ impl Tally {
             "rejectedCalls": self.rejected,
             "mends": self.mends,
             "inputTokens": self.usage.input,
+            "cachedTokens": self.breakdown.cached,
             "outputTokens": self.usage.output,
+            "reasoningTokens": self.breakdown.reasoning,
             "firstOutputMs": self.first_output.map(|at| at.saturating_sub(self.started)),
             "totalMs": now.saturating_sub(self.started),
         })

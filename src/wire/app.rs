@@ -132,6 +132,8 @@ pub(crate) struct Ran {
     pub items: Option<Vec<RanItem>>,
     /// How many there were, if more than `items` holds.
     pub total: Option<usize>,
+    /// What it changed, as that was before.
+    pub was: Option<Json>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -156,4 +158,15 @@ pub(crate) struct Payload {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct RevisedProposal {
     pub proposal: Json,
+}
+
+/// The `clock` key of a request.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Clock {
+    /// RFC 3339, with the person's offset.
+    pub now: String,
+    pub time_zone: Option<String>,
+    pub locale: Option<String>,
 }

@@ -202,6 +202,7 @@ pub(crate) struct Body<'a> {
     pub messages: Vec<&'a RawValue>,
     pub system: Option<String>,
     pub app: Option<&'a RawValue>,
+    pub clock: Option<&'a RawValue>,
     trigger: Option<&'a RawValue>,
     removed: Option<&'a RawValue>,
     client_tools: Option<&'a RawValue>,

@@ -13,8 +13,8 @@ mod thread;
 mod typescript;
 
 pub(crate) use app::{
-    App, CatalogRef, Filters, Json, PageChange, Payload, Ran, RanItem, RevisedProposal, Route, Shape, Sort,
-    View,
+    App, CatalogRef, Clock, Filters, Json, PageChange, Payload, Ran, RanItem, RevisedProposal, Route, Shape,
+    Sort, View,
 };
 pub(crate) use chunk::{Chunk, FinishReason, Metadata};
 pub use code::Code;

@@ -1,6 +1,8 @@
 //! Keeps `client-js/src/wire.ts` equal to the Rust types.
 
-use super::{App, Chunk, Notice, PageChange, Payload, Ran, RevisedProposal, ServerFrame, Thread, ThreadPage};
+use super::{
+    App, Chunk, Clock, Notice, PageChange, Payload, Ran, RevisedProposal, ServerFrame, Thread, ThreadPage,
+};
 use crate::limits;
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -27,6 +29,7 @@ fn the_client_has_the_servers_types() {
     found.visit::<ServerFrame>();
     found.visit::<Chunk>();
     found.visit::<App>();
+    found.visit::<Clock>();
     found.visit::<PageChange>();
     found.visit::<Payload>();
     found.visit::<RevisedProposal>();

@@ -1,6 +1,7 @@
 // What scripts/bench runs. An argument keeps only the rows whose title holds it.
 
 import { cpus } from "node:os";
+import { bill } from "./bill.ts";
 import { CONTENDERS, type Name, start } from "./contenders.ts";
 import { FOOTPRINT } from "./footprint.ts";
 import { MEASURES, type Measure, median } from "./measures.ts";
@@ -56,7 +57,7 @@ for (const measure of MEASURES.filter(({ title }) => wanted(title))) {
   ]);
 }
 console.log();
-for (const [title, measure] of Object.entries(FOOTPRINT))
+for (const [title, measure] of Object.entries({ ...FOOTPRINT, bill }))
   if (wanted(title)) console.log(await measure(model));
 await model.close();
 process.exit();

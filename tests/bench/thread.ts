@@ -31,6 +31,39 @@ export function tools(count: number) {
   }));
 }
 
+export function readStream(
+  socket: WebSocket,
+  contender: Contender,
+  onFirstText = (): unknown => 0,
+): Promise<{ id?: string; text: string; call?: any }> {
+  const seen: Awaited<ReturnType<typeof readStream>> = { text: "" };
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(
+      () => reject(new Error(`${contender.name} did not answer:\n${contender.logs().slice(-2000)}`)),
+      TURN_MS,
+    );
+    socket.onmessage = ({ data }) => {
+      // Cloudflare's agent sends the whole transcript back, and parsing it would only slow this client.
+      if (data.length > 100_000) return;
+      const frame = JSON.parse(data);
+      if (frame.type === "cf_agent_stream_resuming")
+        socket.send(JSON.stringify({ type: "cf_agent_stream_resume_ack", id: frame.id }));
+      if (frame.type !== "cf_agent_use_chat_response") return;
+      if (frame.error) return reject(new Error(`${contender.name}: ${frame.body}`));
+      const chunk = JSON.parse(frame.body || "{}");
+      if (chunk.type === "start") seen.id = chunk.messageId;
+      if (chunk.type === "tool-input-available") seen.call = chunk;
+      if (chunk.type === "text-delta") {
+        if (!seen.text) onFirstText();
+        seen.text += chunk.delta;
+      }
+      if (!frame.done) return;
+      clearTimeout(timer);
+      resolve(seen);
+    };
+  });
+}
+
 export type Thread = Awaited<ReturnType<typeof openThread>>;
 
 export async function openThread(contender: Contender, history: object[] = [], clientTools?: object[]) {
@@ -43,33 +76,8 @@ export async function openThread(contender: Contender, history: object[] = [], c
   let messages: any[] = [...history];
   const times = { sentAt: 0, firstTextAt: 0, resultAt: 0 };
 
-  function stream(): Promise<{ id?: string; text: string; call?: any }> {
-    const seen: Awaited<ReturnType<typeof stream>> = { text: "" };
-    return new Promise((resolve, reject) => {
-      const timer = setTimeout(
-        () => reject(new Error(`${contender.name} did not answer:\n${contender.logs().slice(-2000)}`)),
-        TURN_MS,
-      );
-      socket.onmessage = ({ data }) => {
-        // Cloudflare's agent sends the whole transcript back, and parsing it would only slow this client.
-        if (data.length > 100_000) return;
-        const frame = JSON.parse(data);
-        if (frame.type === "cf_agent_stream_resuming") send("stream_resume_ack", { id: frame.id });
-        if (frame.type !== "cf_agent_use_chat_response") return;
-        if (frame.error) return reject(new Error(`${contender.name}: ${frame.body}`));
-        const chunk = JSON.parse(frame.body || "{}");
-        if (chunk.type === "start") seen.id = chunk.messageId;
-        if (chunk.type === "tool-input-available") seen.call = chunk;
-        if (chunk.type === "text-delta") {
-          if (!seen.text) times.firstTextAt = performance.now();
-          seen.text += chunk.delta;
-        }
-        if (!frame.done) return;
-        clearTimeout(timer);
-        resolve(seen);
-      };
-    });
-  }
+  const stream = () =>
+    readStream(socket, contender, () => Object.assign(times, { firstTextAt: performance.now() }));
 
   return {
     times,

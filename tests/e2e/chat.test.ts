@@ -42,10 +42,10 @@ test.concurrent("each message brings the conversation and the current system tex
   await chat.send("And then?");
   await chat.settled("Two.");
 
-  expect((await script.request(0)).texts("system")).toEqual([system]);
+  expect((await script.request(0)).system).toBe(system);
   const second = await script.request(1);
   expect(second.roles).toEqual(["system", "user", "assistant", "user"]);
-  expect(second.texts("system")).toEqual(["You are on the invoices page."]);
+  expect(second.system).toBe("You are on the invoices page.");
   expect(second.texts("user")).toEqual([script.opening(), "And then?"]);
   expect(second.texts("assistant")).toEqual(["One."]);
 });

@@ -15,7 +15,7 @@ describe.for(["socket", "http"])("over %s", (transport) => {
       "dig",
       "dig",
     ]);
-    expect(script.requests[0]?.texts("system")).toEqual(["The person is in the hall."]);
+    expect(script.requests[0]?.system).toBe("The person is in the hall.");
     expect(script.requests[1]?.texts("tool")).toEqual(['{"error":"The printer is jammed"}']);
     expect([host.effects, await host.page.getByRole("navigation").count()]).toEqual([["dig"], 0]);
   });

@@ -47,11 +47,7 @@ test("any string that JSON.stringify can emit gets through", ({ rig }) =>
     socket.send("tool_result", { toolCallId: asked?.toolCallId, output: odd });
     const mended = odd.toWellFormed();
     const next = await script.request(1);
-    expect([asked?.input, next.texts("system"), next.texts("tool")]).toEqual([
-      { odd: mended },
-      [mended],
-      [mended],
-    ]);
+    expect([asked?.input, next.system, next.texts("tool")]).toEqual([{ odd: mended }, mended, [mended]]);
   }));
 
 test("malformed and deeply nested frames are refused or repaired", ({ rig }) =>

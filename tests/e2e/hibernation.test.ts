@@ -13,7 +13,7 @@ test.concurrent("a result that comes after hibernation continues the turn", asyn
   await chat.answer(asked, { output: "yes" });
   await chat.settled("Deleted.");
   const request = await script.request(1);
-  expect(request.texts("system")).toEqual(["Orders page"]);
+  expect(request.system).toBe("Orders page");
   expect(request.texts("assistant")).toEqual(["Sure?"]);
   expect(request.texts("tool")).toEqual(["yes"]);
   expect(request.toolNames).toEqual(["undo"]);

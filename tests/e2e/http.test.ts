@@ -20,7 +20,7 @@ test.concurrent("assistant-ui's own runtime runs a tool turn through the gate, a
     ["dig"],
     expect.not.stringContaining("invented"),
   ]);
-  expect((await script.request(2)).texts("system")).toEqual(["The person is in the garden."]);
+  expect((await script.request(2)).system).toBe("The person is in the garden.");
   expect([worker.rows("SELECT * FROM format"), worker.rows("SELECT * FROM format", "ThreadHub")]).toEqual([
     [],
     [],

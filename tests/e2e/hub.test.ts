@@ -89,3 +89,11 @@ test.concurrent("deleting a thread ends its turn and erases its object", async (
   running.request({ messages: [userMessage(rig.script(say("Anew.")).opening())] });
   expect(await running.frames.end(1)).toMatchObject({ outcome: "completed" });
 });
+
+test.concurrent("titles can have a model of their own", async ({ rig }) => {
+  await rig.ownWorker({ MODEL_TITLE_NAME: "cheap" });
+  const hub = await rig.socket(HUB);
+  await hub.call("create", "a");
+  expect((await hub.call("generateTitle", "a", "Invoices")).title).toBe("About Invoices");
+  expect(rig.model.titledBy).toContain("cheap");
+});

@@ -25,6 +25,7 @@ test.concurrent("an alert is repaired, opens the real editor unsaved, and Save s
   const saved = () => app.page.evaluate(() => localStorage.getItem("orders-example:alerts"));
   await app.say(script.opening("Draft me an alert for orders more than 3 days late"));
   await app.sees("Here it is.");
+  expect(script.requests[1]?.texts("user")[0]).toMatch(/^Today is .*<page>\nroute: \/\n.*The request: /s);
   expect(script.requests[2]?.texts("user")[1]).toMatch(/no field "delay".*"daysLate"/);
   expect(JSON.stringify(app.frames.received)).not.toContain("delay >");
 
@@ -40,7 +41,9 @@ test.concurrent("an alert is repaired, opens the real editor unsaved, and Save s
   expect([await query.inputValue(), await saved()]).toEqual(["", expect.stringContaining("daysLate > 3")]);
 
   await app.say("Saved?");
-  expect((await script.request(4)).texts("assistant")).toEqual(['[made alert "Very late"]\nHere it is.']);
+  expect((await script.request(4)).texts("assistant")).toEqual([
+    expect.stringMatching(/^\[made alert "Very late": {.*"severity":"high"}]\nHere it is\.$/),
+  ]);
 });
 
 test.concurrent("a dashboard renders in the real page, and is edited without a write until it is saved", async ({

@@ -37,7 +37,7 @@ test.concurrent("a refusal in unknown words does not lock the thread", async ({ 
   await chat.frames.end();
   await chat.send(script.opening("Again"));
   await chat.settled("Shorter.");
-  expect(script.requests[2]?.roles).toEqual(["user"]);
+  expect(script.requests[2]?.roles).toEqual(["system", "user"]);
 });
 
 test.concurrent("keep-alives hold a thinking model's stream open", async ({ rig }) => {

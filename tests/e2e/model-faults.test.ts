@@ -95,7 +95,9 @@ test.concurrent("a turn logs one line, with counts and no text", async ({ rig })
       rejectedCalls: 1,
       mends: 0,
       inputTokens: 20,
+      cachedTokens: 0,
       outputTokens: 10,
+      reasoningTokens: 0,
       ...times,
     }),
   );

@@ -20,9 +20,7 @@ test.concurrent.for(["socket", "http"])(
     await app.say(script.opening("Show late orders"));
     await app.sees("Here they are.");
     expect([app.address(), await app.statuses()]).toEqual(['/orders?status=["late"]', ["late"]]);
-    expect(script.requests[2]?.texts("tool")[1]).toMatch(
-      /filters: {"status":\["late"]}.*\| o_1003 \| c_9 \| late/s,
-    );
+    expect(script.requests[2]?.page).toMatch(/filters: {"status":\["late"]}.*\| o_1003 \| c_9 \| late/s);
 
     await app.page.goBack();
     await eventually(async () =>
@@ -59,7 +57,7 @@ test.concurrent("an action of the new page, then of its dialog, is used on the n
   await app.page.getByRole("main").getByText("Private words").waitFor();
 
   await app.say("Is it there?");
-  const screen = (await script.request(4)).texts("system")[0];
+  const screen = (await script.request(4)).page;
   expect(screen).toMatch(/"name":"Acme Corp".*"email":"\(redacted\)"/);
   expect(screen).not.toMatch(/Private words|buyer@/);
 });

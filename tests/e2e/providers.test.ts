@@ -114,6 +114,6 @@ test.concurrent("Workers AI gets whole tool schemas through workerd's real bindi
   expect(seen[1]?.body.inputs).toMatchObject({
     stream: true,
     tools: [{ function: { parameters } }],
-    messages: [{}, { content: "" }, { content: "yes" }],
+    messages: [{ role: "system" }, {}, { content: "" }, { content: "yes" }],
   });
 });

@@ -34,7 +34,7 @@ test.concurrent("a lent tool runs in the page, and its result continues the turn
   });
   const second = await script.request(1);
   expect(second.roles).toEqual(["system", "user", "assistant", "tool"]);
-  expect(second.texts("system")).toEqual(["Orders page"]);
+  expect(second.system).toBe("Orders page");
   expect(second.texts("assistant")).toEqual(["Looking."]);
   expect(second.texts("tool").map((text) => JSON.parse(text))).toEqual([{ shipped: true }]);
 });

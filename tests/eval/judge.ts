@@ -9,6 +9,8 @@ export interface Task {
   /** Not to be read or run while the prompts are being changed. */
   heldOut?: true;
   start: string;
+  /** This customer is given this name first. */
+  renamed?: [id: string, name: string];
   /** The person's messages, in order. */
   say: string[];
   /** The person declines every confirm card, and there must be one. */

@@ -9,7 +9,7 @@ import { Example, type TurnLog } from "./example.ts";
 import { judge, type Outcome, type Task, type Verdict } from "./judge.ts";
 import { Person } from "./person.ts";
 import type { Exchange } from "./recorder.ts";
-import { Shop, screenOf } from "./shop.ts";
+import { Shop, screenOf, storedWithName } from "./shop.ts";
 import { TASKS } from "./tasks.ts";
 
 const USAGE = `Usage: scripts/eval [options] [word...]
@@ -41,7 +41,7 @@ function choose(words: string[], set: string | undefined): Task[] {
 async function attempt(task: Task, example: Example, shop: Shop): Promise<Transcript> {
   const started = Date.now();
   await shop.reset();
-  const person = await Person.open(example, task.start);
+  const person = await Person.open(example, task.start, task.renamed && storedWithName(...task.renamed));
   const outcome: Outcome = { turns: [], changes: [], screens: [] };
   for (const message of task.say) {
     outcome.turns.push(await person.say(message, task.declines ? "Decline" : "Confirm"));

@@ -27,10 +27,11 @@ export class Person {
     this.page = page;
   }
 
-  /** In a new browser profile, so with the shop's data as seeded and no conversation. */
-  static async open(example: Example, path: string): Promise<Person> {
+  /** In a new browser profile, so with the shop's data as seeded, but for `stored`, and no conversation. */
+  static async open(example: Example, path: string, stored: Record<string, string> = {}): Promise<Person> {
     const page = await example.browser.newPage({ reducedMotion: "reduce" });
     page.setDefaultTimeout(90_000);
+    await page.addInitScript((entries) => void Object.assign(localStorage, entries), stored);
     await page.goto(example.url + path, { waitUntil: "networkidle" });
     await page.getByRole("heading", { level: 1 }).waitFor();
     return new Person(example, page);

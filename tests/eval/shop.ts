@@ -1,6 +1,7 @@
 // Reads the state of the example app: what it has stored, and what it shows.
 
 import type { Page } from "playwright-core";
+import seed from "../../examples/orders/worker/src/seed.json" with { type: "json" };
 
 interface Tiers {
   baseRevision: number;
@@ -64,6 +65,12 @@ export class Shop {
       ...tierChanges,
     ];
   }
+}
+
+/** The entry of localStorage that gives one customer another name. */
+export function storedWithName(id: string, name: string): Record<string, string> {
+  const customers = seed.customers.map((customer) => (customer.id === id ? { ...customer, name } : customer));
+  return { "orders-example:customers": JSON.stringify(customers) };
 }
 
 export async function screenOf(page: Page): Promise<Screen> {

@@ -122,18 +122,19 @@ fn like_rows_are_a_table_in_which_no_text_can_start_a_row_or_a_cell() {
         json!({ "hash": hash(), "routes": routes() }),
         json!({ "route": "/books", "queries": queries }),
     );
-    let lines: Vec<&str> = rig.requests[0].system[3].lines().skip(1).collect();
+    let page = rig.prompt().remove(0);
+    let lines: Vec<&str> = page.lines().skip(1).collect();
     assert_eq!(
         lines,
         [
             "route: /books",
-            "title: Books",
             r#"data ["books"]: {"total":7}"#,
             "its rows, 2 rows:",
             "| id | title | tags",
             r#"| 1 | Emma | ["a"]"#,
             r#"| "2" | "A | B\n| 3\u2028" | "#,
             r#""(cut: 5 more items)""#,
+            "</page>",
         ]
     );
 }
@@ -150,7 +151,7 @@ fn a_page_change_brings_its_controls_and_screen_across_memory_loss() {
     view["meta"] = json!({ "proposal": { "secret": "draft" } });
     rig.answer(tab, &rig.calls(tab)[0], json!({ "note": "On Books", "app": { "view": view } }), Value::Null);
     assert_eq!(rig.tool_names(), ["filter", "navigate", "sort"]);
-    let seen = rig.last_line();
+    let seen = rig.prompt().concat();
     assert!(
         seen.contains("On Books")
             && seen.contains("Emma")
@@ -158,7 +159,7 @@ fn a_page_change_brings_its_controls_and_screen_across_memory_loss() {
             && !seen.contains("draft"),
         "{seen}"
     );
-    assert_eq!(rig.requests[0].system, rig.requests[1].system);
+    assert_eq!(rig.requests[0].system[..4], rig.requests[1].system[..4]);
     assert!(rig.requests[1].system[0].contains("markers") && rig.requests[1].system[2] == "Host text.");
     rig.respond(vec![call("filter", json!({ "mode": "replace", "filters": {} }))]);
     assert_eq!(rig.calls(tab)[1]["input"]["route"], "/books");
@@ -190,7 +191,7 @@ fn a_catalog_that_never_comes_or_an_unreadable_app_still_gets_an_answer() {
 
     let tab = ask(&mut rig, Value::Null, json!({ "route": 7 }));
     assert!(rig.frames(tab, "warning")[0]["message"].as_str().unwrap().contains("\"app\" was ignored"));
-    assert_eq!(rig.requests[1].system, ["Host text."]);
+    assert_eq!((rig.requests[1].system.len(), rig.requests[1].system[0].as_str()), (2, "Host text."));
 }
 
 #[test]
@@ -220,7 +221,7 @@ fn a_result_is_told_in_sentences() {
         (json!({ "error": "It is locked.", "refused": true }), "Error: It is locked."),
         (
             moved,
-            "Done. The page is Book.\nThe page now shows:\nroute: /books/$id\nIf more is needed, make the next call. Otherwise tell the person, in one sentence.",
+            "Done. The page is Book.\nThe page has changed, and <page> shows it as it is now.\nIf more is needed, make the next call. Otherwise tell the person, in one sentence.",
         ),
         (json!({ "done": true, "count": 2 }), r#"{"done":true,"count":2}"#),
         (json!({ "error": { "code": 7 } }), r#"{"error":{"code":7}}"#),
@@ -232,7 +233,7 @@ fn a_result_is_told_in_sentences() {
         "Open.\nNew tools: paint. Call one only if the request needs it."
     );
     for (note, start) in
-        [("The page is Books. All books", "Done.\nThe page now"), ("Saved.", "Done. Saved.\n")]
+        [("The page is Books. All books", "Done.\nThe page has changed"), ("Saved.", "Done. Saved.\n")]
     {
         assert!(told(json!({ "note": note, "app": { "view": books() } }), json!([])).starts_with(start));
     }
@@ -306,6 +307,7 @@ fn any_other_claim_runs_nothing_and_is_never_shown() {
         "[ran paint colour=\"red\"] I painted it.",
         "[reverted the last change] It is undone.",
         "[undoing the filter]",
+        "[updated the filter: {\"genre\":[\"noir\"]}]\nIt is updated.",
         "[applied filter mode=replace: genre=[\"epic\"]; reverted] It is undone.",
         "[applied filter mode=replace: genre=[\"epic\"]] It is undone.",
     ] {
@@ -322,6 +324,8 @@ fn other_brackets_are_words() {
         "[ran",
         "[undo log](/log) has it.",
         "[re",
+        "[related books](/books)",
+        "[edited] So.",
         "I wrote [sorted by year desc] earlier.",
     ] {
         assert_eq!(follow_up(text, 1).1, text);
@@ -341,9 +345,11 @@ fn only_a_question_about_an_app_is_followed_by_a_reminder() {
         let mut rig = Rig::new(&[]);
         let tab = rig.connect("a");
         rig.request(tab, json!({ "messages": [user("Why?"), assistant(json!([])), user(text)], "app": app }));
-        assert_eq!(rig.prompt()[0], "user: Why?");
-        let added = rig.last_line().replace(&format!("user: {text}"), "");
-        assert_eq!(added.contains("with no call"), reminded, "{text}");
-        assert_eq!(added.is_empty(), !reminded);
+        let reminders = rig.prompt().concat().matches("with no call").count();
+        assert_eq!(
+            (reminders, rig.last_line() != format!("user: {text}")),
+            (usize::from(reminded), reminded),
+            "{text}"
+        );
     }
 }

@@ -10,6 +10,7 @@ mod http;
 mod layers;
 mod markers;
 mod mending;
+mod prompts;
 mod providers;
 mod recovery;
 mod refusals;

@@ -74,7 +74,7 @@ fn anthropic_gets_its_thinking_back_and_is_asked_to_cache() {
         (&result["tool_use_id"], &result["content"][1]["source"]["data"]),
         (&said[3]["id"], &json!("QUJD"))
     );
-    assert!(result["cache_control"].is_object() && body["system"][0]["cache_control"].is_object());
+    assert!(result["cache_control"].is_object() && body["system"][1]["cache_control"].is_object());
     assert_eq!(body["thinking"], json!({ "block_binding": { "prefix_mismatch_behavior": "drop_block" } }));
     assert_eq!(rig.world.body(0).get("thinking"), None);
     assert_eq!((header(&rig, "x-api-key"), header(&rig, "authorization")), (Some("k".to_owned()), None));
@@ -82,6 +82,7 @@ fn anthropic_gets_its_thinking_back_and_is_asked_to_cache() {
         header(&rig, "anthropic-beta").is_some()
             && rig.world.requests.borrow()[1].url == "https://api.anthropic.com/v1/messages"
     );
+    assert_eq!(rig.logs[0]["cachedTokens"], 90);
     assert_eq!((&rig.logs[0]["inputTokens"], &rig.logs[0]["outputTokens"]), (&json!(93), &json!(7)));
 }
 
@@ -114,11 +115,9 @@ fn responses_gets_its_encrypted_reasoning_back_and_stores_nothing() {
     .body(1);
     assert_eq!((&body["input"][1], &body["input"][2]["call_id"]), (&reasoning, &body["input"][3]["call_id"]));
     assert_eq!(body["input"][3]["output"][1]["image_url"], "data:image/png;base64,QUJD");
-    let fields = ["store", "include", "instructions", "reasoning"].map(|key| &body[key]);
-    assert_eq!(
-        json!(fields),
-        json!([false, ["reasoning.encrypted_content"], "Be brief.", { "effort": "low" }])
-    );
+    let fields = ["store", "include", "reasoning"].map(|key| &body[key]);
+    assert_eq!(json!(fields), json!([false, ["reasoning.encrypted_content"], { "effort": "low" }]));
+    assert!(body["instructions"].as_str().unwrap().starts_with("Be brief."));
     assert_eq!(body["tools"][0]["strict"], false);
 }
 
@@ -194,7 +193,7 @@ fn deepseek_v4_gets_reasoning_content_on_every_assistant_message() {
         ("other", false),
     ] {
         let body = sent("https://model.test", name, messages.clone());
-        assert_eq!(body["messages"][1].get("reasoning_content").is_some(), has_it, "{name}");
+        assert_eq!(body["messages"][2].get("reasoning_content").is_some(), has_it, "{name}");
     }
 }
 
@@ -215,7 +214,7 @@ fn kimi_gets_its_own_call_ids_back_and_others_in_its_form() {
         json!([user("One"), assistant(json!([part, part])), user("Two")]),
     );
     assert_eq!(
-        [2, 3].map(|at| body["messages"][at]["tool_call_id"].clone()),
+        [3, 4].map(|at| body["messages"][at]["tool_call_id"].clone()),
         ["functions.paint:0", "functions.paint:1"]
     );
 }
@@ -233,7 +232,7 @@ fn a_pdf_goes_in_the_form_that_each_server_takes() {
     ] {
         let body =
             sent(address, name, json!([{ "role": "user", "parts": [{ "type": "file", "url": url }] }]));
-        assert_eq!(body["messages"][0]["content"][0], part);
+        assert_eq!(body["messages"][1]["content"][0], part);
     }
 }
 
@@ -301,4 +300,55 @@ fn a_wrong_model_setting_is_named() {
             "{name}"
         );
     }
+}
+
+#[test]
+fn the_last_step_keeps_its_tools_and_its_cache_key_where_the_provider_takes_them() {
+    for (provider, url, name, choice, has_key) in [
+        ("anthropic", "", "claude", json!({ "type": "none" }), false),
+        ("openai-responses", "", "gpt-5", json!("none"), true),
+        ("openai-chat", "https://api.openai.com/v1", "gpt-5", json!("none"), true),
+        ("openai-chat", "https://openrouter.ai/api/v1", "anthropic/claude", json!("none"), false),
+        ("openai-chat", "https://model.test", "small", Value::Null, false),
+    ] {
+        let mut rig = Rig::new(&[
+            ("MODEL_PROVIDER", provider),
+            ("MODEL_BASE_URL", url),
+            ("MODEL_NAME", name),
+            ("MAX_STEPS", "1"),
+        ]);
+        let tab = rig.connect("a");
+        let said = assistant(json!([{ "type": "text", "text": "Yes." }]));
+        let app = json!({ "v": 1, "view": { "route": "/" } });
+        rig.request(
+            tab,
+            json!({ "messages": [user("One"), said, user("Two")], "clientTools": paint(), "app": app }),
+        );
+        rig.world.answers(401, "");
+        rig.consult();
+        let body = rig.world.body(0);
+        assert_eq!(
+            (body.get("tools").is_some(), &body["tool_choice"]),
+            (!choice.is_null(), &choice),
+            "{name}"
+        );
+        assert_eq!(body.get("prompt_cache_key").is_some(), has_key, "{name}");
+        let breakpoints = body.to_string().matches("cache_control").count();
+        assert_eq!(breakpoints, if name.contains("claude") { 4 } else { 0 }, "{name}");
+    }
+}
+
+#[test]
+fn cached_and_reasoning_tokens_are_logged_apart() {
+    let usage = json!({
+        "prompt_tokens": 50, "completion_tokens": 9,
+        "prompt_tokens_details": { "cached_tokens": 32 }, "completion_tokens_details": { "reasoning_tokens": 4 },
+    });
+    let call = json!({ "function": { "name": "paint", "arguments": r#"{"colour":"red"}"# } });
+    let step = json!({ "choices": [{ "delta": { "tool_calls": [call] }, "finish_reason": "stop" }], "usage": usage });
+    let log = round_trip(&[], &[], &[step]).logs.remove(0);
+    assert_eq!(
+        ["inputTokens", "cachedTokens", "outputTokens", "reasoningTokens"].map(|key| log[key].clone()),
+        [50, 32, 9, 4]
+    );
 }

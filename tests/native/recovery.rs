@@ -16,10 +16,7 @@ fn results_continue_the_turn_across_memory_loss() {
         rig.advance(60_000);
         rig.answer(tab, &call, json!("painted"), Value::Null);
     }
-    assert_eq!(
-        (rig.requests[1].system.as_slice(), rig.tool_names()),
-        (&["Be brief.".to_owned()][..], vec![])
-    );
+    assert_eq!((&rig.requests[1].system[..1], rig.tool_names()), (&["Be brief.".to_owned()][..], vec![]));
     rig.respond(vec![say("Done.")]);
     assert_eq!((rig.text(tab).as_str(), rig.store.keys().len()), ("Done.", 0));
 }

@@ -91,7 +91,7 @@ fn an_empty_response_is_asked_again_and_a_long_request_is_halved() {
     let messages: Vec<_> = ["user", "assistant"].iter().cycle().take(21).map(|role| long(role)).collect();
     rig.request(tab, json!({ "messages": messages }));
     rig.end(Err(Fault::TooLong));
-    assert_eq!(rig.prompt().len(), 9);
+    assert_eq!(rig.prompt().len(), 5);
     rig.end(Ok(Finish::Stop));
     rig.respond(vec![say("Here.")]);
     assert_eq!((rig.text(tab).as_str(), rig.logs[0]["outcome"].as_str()), ("Here.", Some("answered")));

@@ -61,7 +61,10 @@ fn a_new_message_waits_for_the_write_and_its_reply_starts_with_the_outcome() {
     ask_again(&mut rig, tab);
     assert_eq!(rig.requests.len(), 1);
     rig.serve();
-    assert_eq!(rig.prompt(), ["user: Go", r#"assistant: [revised the proposal: "Added."]"#, "user: More"]);
+    assert_eq!(
+        rig.prompt()[2..],
+        ["user: Go", r#"assistant: [revised the proposal: "Added."]"#, "user: More"]
+    );
     rig.respond(vec![revise("b")]);
     rig.serve();
     assert_eq!((revisions(&rig, tab), rig.calls(tab).len()), (vec![json!(2), json!(3)], 2));

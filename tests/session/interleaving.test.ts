@@ -92,18 +92,7 @@ test.concurrent.for(Array.from({ length: SEEDS }, (_, seed) => seed))(
     expect(new Set(acts.map(({ n }) => n)).size).toBe(acts.length);
     const parts: any[] = messages.flatMap(({ parts }) => parts);
     for (const { n, record } of acts) {
-      const request = script.requests[n];
-      const shown = [
-        ...(request?.texts("system") ?? []),
-        ...(transport === "http" ? [] : (request?.texts("tool") ?? [])),
-      ];
-      expect(
-        shown
-          .join("\n")
-          .match(/(?<=^params: {"id":")r\d/gm)
-          ?.at(-1),
-        `call ${n}`,
-      ).toBe(record);
+      expect(script.requests[n]?.page, `call ${n}`).toContain(`params: {"id":"${record}"}`);
       const { output } = parts.find((part) => part.input?.n === n);
       expect(
         [output.error, output.declined, output.unanswered && !output.started].filter(Boolean),

@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, type TestContext, vi } from "vitest";
 import { z } from "zod";
-import { createLendhand } from "../../client-js/src/index.ts";
+import { createLendhand, declarePayload } from "../../client-js/src/index.ts";
 import { stepOf } from "../../client-js/src/session/step.ts";
 import { call, eventually, hold, httpError, JWT_VARS, raw, say, test } from "../e2e/support/index.ts";
 import type { Rig } from "../e2e/support/rig.ts";
@@ -134,7 +134,7 @@ describe.for(["socket", "http"] as const)("over %s", (transport) => {
     const again = await open({ record: "r2" });
     await worker.restart();
     await again.idle();
-    expect(script.requests[0]?.texts("system")[0]).toContain('{"id":"r1"}');
+    expect(script.requests[0]?.page).toContain('{"id":"r1"}');
     expect([acts, again.texts().filter(Boolean)]).toEqual([
       ["2 on r2"],
       [script.opening("First"), "Refused.", "Second", "Done."],
@@ -159,9 +159,11 @@ describe.for(["socket", "http"] as const)("over %s", (transport) => {
       await (text === "Dropped" ? page.say(script.opening("Other")) : page.session.regenerate());
       await page.close();
     }
-    expect(script.requests.map((request) => request.texts("user").map((text) => text.split(" ")[0]))).toEqual(
-      [["Other"], ["Other", "Retried"]],
-    );
+    expect(
+      script.requests.map((request) =>
+        request.texts("user").map((text) => text.match(/(\w+) \[script/)?.[1]),
+      ),
+    ).toEqual([["Other"], ["Other", "Retried"]]);
   });
 
   test.concurrent("a failure has a code, stays with its turn, and is not shown to the model", async ({
@@ -340,5 +342,41 @@ test.concurrent("format 1 of the browser's store opens whole, with an open turn 
     [{ rows: [1] }, { unanswered: true }],
     [],
     expect.stringContaining("As written."),
+  ]);
+});
+
+test.concurrent("the model gets the person's clock, and later a draft's declared label", async ({
+  rig,
+  onTestFinished,
+}) => {
+  let isWanted = false;
+  const input = z.object({ name: z.string(), title: z.string() });
+  declarePayload({
+    name: "contact",
+    title: "Contact",
+    description: "",
+    input,
+    label: ({ name }) => name,
+    run() {},
+    available: () => isWanted,
+  });
+  const script = rig.script(
+    call("generate", { kind: "contact", request: "Ines" }),
+    say('{"name":"Ines Ruiz","title":"VP Sales"}'),
+    say("Made."),
+    say("Yes."),
+  );
+  const page = await visitor(rig, onTestFinished).open();
+  isWanted = true;
+  const said = page.say(script.opening());
+  isWanted = false;
+  await said;
+  await page.say("And now");
+  const today = new Date().toLocaleDateString("sv");
+  expect(script.requests[0]?.texts("system")[0]).toMatch(
+    new RegExp(`Today is \\w+ ${today}.*their locale is ${navigator.language}`),
+  );
+  expect(script.requests[3]?.texts("assistant")).toEqual([
+    '[made contact "Ines Ruiz": {"name":"Ines Ruiz","title":"VP Sales"}]\nMade.',
   ]);
 });

@@ -124,8 +124,8 @@ export class AppState {
   }
 
   remember(name: string, input: unknown, result: unknown): void {
-    const { items, total }: Partial<Found> = Object(result);
-    const ran: Ran = { name, input };
+    const { items, total, was }: Partial<Found> & { was?: unknown } = Object(result);
+    const ran: Ran = { name, input, was };
     if (Array.isArray(items) && items.every((item) => typeof item?.label === "string")) {
       ran.total = total ?? items.length;
       ran.items = items

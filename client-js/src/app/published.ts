@@ -12,7 +12,7 @@ export interface Action<Input = never> {
   input?: Schema<Input>;
   /** A question that the person must say yes to first. */
   confirm?: string | ((input: Input) => string);
-  /** Throw to fail. If the person ran it, the model later hears of the first ten `items` that it returns. */
+  /** Throw to fail. In later turns the model knows the first ten `items` that it returns, and its `was`. */
   run(input: Input): unknown;
 }
 

@@ -4,13 +4,14 @@
 import type { DynamicToolUIPart, TextUIPart, ToolUIPart, UIMessage } from "ai";
 import { type ErrorCode, LendhandError } from "../errors.ts";
 import type { Call, ToolSpec } from "../tools.ts";
-import type { PageChange } from "../wire.ts";
+import type { Clock, PageChange } from "../wire.ts";
 
 /** What goes with a message, as it was when the person wrote. */
 export interface Asked {
   system?: string;
   tools: Record<string, ToolSpec>;
   page?: PageChange;
+  clock?: Clock;
 }
 
 /** A turn that has not ended. It sits on the person's message. */

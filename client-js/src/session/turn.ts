@@ -3,11 +3,13 @@
 
 import type { Loan } from "../app/loan.ts";
 import { NOWHERE } from "../app/visit.ts";
+import { clock } from "../clock.ts";
 import { errorOf, LendhandError } from "../errors.ts";
 import { sleep } from "../sleep.ts";
 import type { ToolSpec } from "../tools.ts";
 import type { Chunk } from "../wire.ts";
-import type { Change, History } from "./history.ts";
+import type { History } from "./history.ts";
+import { labelled } from "./labels.ts";
 import type { Exchange, Link } from "./link.ts";
 import { type Asked, callOf, isCall, isOpen, type Message, type OpenTurn, openCalls } from "./messages.ts";
 import { Reply } from "./reply.ts";
@@ -45,7 +47,12 @@ function toolsNow({ lent, loan }: Context): Record<string, ToolSpec> {
 
 export function asked(context: Context): Asked {
   return JSON.parse(
-    JSON.stringify({ system: context.lent.system(), tools: toolsNow(context), page: context.loan?.page() }),
+    JSON.stringify({
+      system: context.lent.system(),
+      tools: toolsNow(context),
+      page: context.loan?.page(),
+      clock: clock(),
+    }),
   );
 }
 
@@ -138,7 +145,8 @@ export class Turn {
       chunk,
     });
     this.#reached();
-    const { message, finishReason } = reply;
+    const [message, { finishReason }] = [reply.message && (await labelled(reply.message)), reply];
+    if (message && message !== reply.message) this.#show(message);
     const isStopping = this.#span()?.turn.stopping;
     if (message?.parts.some(isOpen) && !failure && !isStopping) {
       await mounted;
@@ -152,16 +160,17 @@ export class Turn {
   }
 
   #take(reply: Reply, chunk: Chunk): void {
-    const { history, loan } = this.#context;
     reply.add(chunk);
-    loan?.hear(chunk);
+    this.#context.loan?.hear(chunk);
     this.phase = "streaming";
-    const { message } = reply;
-    // A call is stored only together with the claim to run it.
-    if (!message?.parts.length || message.parts.some(isOpen)) return;
-    const put: Change = (messages) => putReply(messages, this.#id, message);
-    if (chunk.type === "data-started") void history.change(put);
-    else history.stream(message.id, put);
+    if (reply.message) this.#show(reply.message);
+    if (chunk.type === "data-started") void this.#context.history.sync();
+  }
+
+  /** A call is stored only together with the claim to run it. */
+  #show(message: Message): void {
+    if (message.parts.length === 0 || message.parts.some(isOpen)) return;
+    this.#context.history.stream(message.id, (messages) => putReply(messages, this.#id, message));
   }
 
   #exchange({ turn, replies }: Span): Omit<Exchange, "isResumed" | "chunk"> {
@@ -202,7 +211,7 @@ export class Turn {
     if (!span) return {};
     const { unsent, page, body, regenerates } = span.turn;
     const messages = outgoing(history.messages, span);
-    const { system, page: shown } = unsent ?? asked(this.#context);
+    const { system, page: shown, clock } = unsent ?? asked(this.#context);
     const last = messages.at(-1);
     if (last?.role === "assistant") {
       const continues = { id: last.id, parts: last.parts.length };
@@ -214,6 +223,7 @@ export class Turn {
       messages,
       trigger: regenerates ? "regenerate-message" : "submit-message",
       system,
+      clock,
       app: shown && (await loan?.published(shown)),
       removed,
       ...body,

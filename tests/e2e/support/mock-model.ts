@@ -21,17 +21,39 @@ export class ModelRequest {
     this.headers = headers;
   }
 
+  /** The messages, less the screen and the line that follows it. */
+  get #conversation(): ModelBody["messages"] {
+    const at = this.#screenAt;
+    return at < 0 ? this.body.messages : this.body.messages.toSpliced(at, 2);
+  }
+
+  get #screenAt(): number {
+    return this.body.messages.findIndex(
+      ({ role, content }) => role === "user" && `${content}`.startsWith("<page>\n"),
+    );
+  }
+
   get roles(): string[] {
-    return this.body.messages.map((message) => message.role);
+    return this.#conversation.map((message) => message.role);
   }
 
   get toolNames(): string[] {
     return this.body.tools?.map((tool) => tool.function.name) ?? [];
   }
 
+  /** The system text before the date. */
+  get system(): string {
+    return this.texts("system")[0]?.split(/(^|\n\n)Today is /)[0] ?? "";
+  }
+
+  /** The page on screen. */
+  get page(): string {
+    return `${this.body.messages[this.#screenAt]?.content}`.match(/^<page>\n(.*?)\n<\/page>/ms)?.[1] ?? "";
+  }
+
   /** The text of each message with this role, in order. */
   texts(role: string): string[] {
-    return this.body.messages
+    return this.#conversation
       .filter((message) => message.role === role)
       .map(({ content }) =>
         Array.isArray(content) ? content.map((part) => part.text ?? "").join("") : (content ?? ""),
@@ -71,6 +93,9 @@ export async function startMockModel() {
   /** Violations by requests that belong to no script. */
   const strays: string[] = [];
 
+  /** The name of the model that each title was asked of. */
+  const titledBy: unknown[] = [];
+
   async function serve(incoming: IncomingMessage, response: ServerResponse) {
     if (incoming.method !== "POST" || incoming.url !== "/v1/chat/completions") {
       throw new Error(`nothing is served at ${incoming.method} ${incoming.url}`);
@@ -78,6 +103,7 @@ export async function startMockModel() {
     const request = new ModelRequest((await json(incoming)) as ModelBody, incoming.headers);
     const asked = request.texts("user").join("\n");
     if (request.texts("system")[0]?.startsWith("Write a title")) {
+      titledBy.push(request.body.model);
       const word = asked.match(/"(\w+)/)?.[1];
       return play(word === "Untitleable" ? httpError(400) : say(`"About ${word}."`), request, response);
     }
@@ -105,6 +131,7 @@ export async function startMockModel() {
   return {
     baseUrl: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
     strays,
+    titledBy,
     script(...steps: Step[]): Script {
       const script = new Script(steps);
       scripts.push(script);
