@@ -11,7 +11,6 @@ export interface Asked {
   system?: string;
   tools: Record<string, ToolSpec>;
   page?: PageChange;
-  clock?: Clock;
 }
 
 /** A turn that has not ended. It sits on the person's message. */
@@ -22,6 +21,8 @@ export interface OpenTurn {
   tab: string;
   /** The page that the model was last shown. */
   page?: string;
+  /** When the person wrote. Each request of the turn has the same, so that it starts as the last did. */
+  clock?: Clock;
   /** Present until the server is known to have the request. */
   unsent?: Asked;
   /** The host's own keys for the request. */

@@ -4,6 +4,7 @@ import type { ChatRequestOptions, UIMessage } from "ai";
 import { stateOf } from "../app/app.ts";
 import { Loan } from "../app/loan.ts";
 import { type Internals, internalsOf, type Lendhand } from "../client.ts";
+import { clock } from "../clock.ts";
 import { errorOf, failure, type LendhandError } from "../errors.ts";
 import { newId } from "../ids.ts";
 import { compose, hasFileList, type Outbound, readFiles } from "./compose.ts";
@@ -179,7 +180,7 @@ export class Session {
     const { history, loan, report } = this.#context;
     const runner = this.#runner();
     const own = new Set(runner.turns.keys());
-    const turn: OpenTurn = { id: newId(), tab: runner.link.tab, body, regenerates };
+    const turn: OpenTurn = { id: newId(), tab: runner.link.tab, clock: clock(), body, regenerates };
     let why = this.#client.connection.isEnded ? errorOf("signed-out") : undefined;
     try {
       Object.assign(turn, { page: loan?.pageKey(), unsent: asked(this.#context) });

@@ -3,7 +3,6 @@
 
 import type { Loan } from "../app/loan.ts";
 import { NOWHERE } from "../app/visit.ts";
-import { clock } from "../clock.ts";
 import { errorOf, LendhandError } from "../errors.ts";
 import { sleep } from "../sleep.ts";
 import type { ToolSpec } from "../tools.ts";
@@ -46,14 +45,8 @@ function toolsNow({ lent, loan }: Context): Record<string, ToolSpec> {
 }
 
 export function asked(context: Context): Asked {
-  return JSON.parse(
-    JSON.stringify({
-      system: context.lent.system(),
-      tools: toolsNow(context),
-      page: context.loan?.page(),
-      clock: clock(),
-    }),
-  );
+  const { lent, loan } = context;
+  return JSON.parse(JSON.stringify({ system: lent.system(), tools: toolsNow(context), page: loan?.page() }));
 }
 
 export class Turn {
@@ -206,12 +199,12 @@ export class Turn {
   }
 
   async #body(removed: string[]): Promise<Record<string, unknown>> {
-    const { history, loan } = this.#context;
+    const { history, lent, loan } = this.#context;
     const span = this.#span();
     if (!span) return {};
-    const { unsent, page, body, regenerates } = span.turn;
+    const { unsent, page, clock, body, regenerates } = span.turn;
     const messages = outgoing(history.messages, span);
-    const { system, page: shown, clock } = unsent ?? asked(this.#context);
+    const { system, page: shown } = unsent ?? { system: lent.system(), page: loan?.page() };
     const last = messages.at(-1);
     if (last?.role === "assistant") {
       const continues = { id: last.id, parts: last.parts.length };
