@@ -292,9 +292,13 @@ impl Request {
     /// Whether a piece of the message at `at`, which has `pieces`, ends at a breakpoint. A provider takes four: one is
     /// for the system text, and the request's end gets one if there is one left.
     pub(crate) fn is_breakpoint(&self, at: usize, piece: usize, pieces: usize) -> bool {
-        let is_end = at + 1 == self.messages.len() && piece + 1 == pieces && self.breakpoints.len() < 3;
+        let is_end = at + 1 == self.messages.len() && piece + 1 == pieces && self.has_spare_breakpoint();
         is_end
             || self.breakpoints.iter().any(|(message, own)| *message == at && piece == (*own).min(pieces - 1))
+    }
+
+    pub(crate) fn has_spare_breakpoint(&self) -> bool {
+        self.breakpoints.len() < 3
     }
 
     pub(crate) fn has_breakpoint(&self, at: usize) -> bool {
@@ -346,6 +350,20 @@ impl Message {
                 }
             }
         }
+    }
+
+    /// Its words, less any reasoning and results.
+    pub(crate) fn texts(&self) -> impl DoubleEndedIterator<Item = &str> {
+        let (content, blocks) = match self {
+            Self::User(content) => (content.as_slice(), [].as_slice()),
+            Self::Assistant(blocks) => ([].as_slice(), blocks.as_slice()),
+        };
+        let written = content
+            .iter()
+            .filter_map(|piece| if let Content::Text(text) = piece { Some(text) } else { None });
+        let said =
+            blocks.iter().filter_map(|block| if let Block::Text(text) = block { Some(text) } else { None });
+        written.chain(said).map(String::as_str)
     }
 
     pub(crate) fn calls(&self) -> impl Iterator<Item = &Call> {

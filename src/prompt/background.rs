@@ -2,7 +2,7 @@
 
 use super::clock::Clock;
 use super::screen::Screen;
-use crate::model::{Block, Content, Message};
+use crate::model::Message;
 use crate::text::{cut, json_line};
 use std::rc::Rc;
 
@@ -19,18 +19,8 @@ pub(crate) fn background(
 ) -> String {
     let line = |who: &str, text: &str| format!("\n{who}: {}", json_line(&cut(text, MESSAGE_CHARS).into()));
     let said = |message: &Rc<Message>| -> String {
-        match &**message {
-            Message::User(content) => (content.iter())
-                .filter_map(
-                    |piece| if let Content::Text(text) = piece { Some(line("person", text)) } else { None },
-                )
-                .collect(),
-            Message::Assistant(blocks) => (blocks.iter())
-                .filter_map(
-                    |block| if let Block::Text(text) = block { Some(line("assistant", text)) } else { None },
-                )
-                .collect(),
-        }
+        let who = if matches!(**message, Message::User(_)) { "person" } else { "assistant" };
+        message.texts().map(|text| line(who, text)).collect()
     };
     let earlier = past.iter().rev().skip(1).take(MESSAGES).rev().map(said);
     let calls = steps.iter().flat_map(|step| step.calls()).filter(|call| !call.result.failed);

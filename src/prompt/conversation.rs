@@ -125,7 +125,9 @@ impl Reader {
                     ("data-ran", _) => steps.say(marker::of_ran(part.data).unwrap_or_default()),
                     (_, Some(tool)) if self.markers && age == Age::Finished && !stopped => {
                         let (marker, changed_the_page) = marker::of_call(tool, &part);
-                        self.read.turns_unchanged *= usize::from(!changed_the_page);
+                        if changed_the_page {
+                            self.read.turns_unchanged = 0;
+                        }
                         steps.say(marker)
                     }
                     ("reasoning", _) if age == Age::Open => {

@@ -111,10 +111,13 @@ fn marker(tool: &str, part: &Part, outcome: Outcome) -> String {
         } else {
             &outcome.result.0
         };
-        let was = returned.get("was").filter(|was| !was.is_null());
-        let was = was.map(|was| format!("; before that: {}", shown(was, STATE_CHARS)));
-        format!("[{verb} {detail}{}{}]", looked_up(returned).unwrap_or_default(), was.unwrap_or_default())
+        format!("[{verb} {detail}{}{}]", looked_up(returned).unwrap_or_default(), before(returned.get("was")))
     }
+}
+
+fn before(was: Option<&Value>) -> String {
+    let was = was.filter(|was| !was.is_null());
+    was.map(|was| format!("; before that: {}", shown(was, STATE_CHARS))).unwrap_or_default()
 }
 
 fn looked_up(returned: &Value) -> Option<String> {
@@ -148,8 +151,7 @@ pub(super) fn of_ran(data: Option<&RawValue>) -> Option<String> {
     let call =
         format!("{}{}", label(&ran.name), pairs(ran.input.map(|json| json.value()).as_ref(), LABEL_CHARS));
     let found = ran.items.map(|items| found(&items, ran.total.unwrap_or(0))).unwrap_or_default();
-    let was = ran.was.map(|was| format!("; before that: {}", shown(&was.value(), STATE_CHARS)));
-    Some(format!("[ran {call}{found}{}]", was.unwrap_or_default()))
+    Some(format!("[ran {call}{found}{}]", before(ran.was.map(|was| was.value()).as_ref())))
 }
 
 /// What a search found stays in the history, so that "the second one" has a meaning.

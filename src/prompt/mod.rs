@@ -25,4 +25,4 @@ pub(crate) use fit::fit;
 pub(crate) use name::portable_name;
 pub(crate) use request::{AppPrompt, Prompt, Urge};
 pub(crate) use result::{UNANSWERED, app_answer, point_onward, took_effect};
-pub(crate) use screen::{Screen, excerpt, word};
+pub(crate) use screen::{Screen, shortened, word};

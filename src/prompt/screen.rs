@@ -83,7 +83,11 @@ fn whole_lines(text: &str, bytes: usize) -> String {
 
 /// A value as one line of JSON, in about `bytes`. What does not fit is left out whole, with a note.
 pub(crate) fn excerpt(value: &Value, bytes: usize) -> String {
-    json_line(&within(value, &mut { bytes }))
+    json_line(&shortened(value, bytes))
+}
+
+pub(crate) fn shortened(value: &Value, mut bytes: usize) -> Value {
+    within(value, &mut bytes)
 }
 
 fn within(value: &Value, room: &mut usize) -> Value {
@@ -152,7 +156,7 @@ fn describe(view: &View) -> String {
         let share = if at + 1 < all.len() { room - room / 4 } else { room };
         let shown = |bytes: usize| {
             let mut lines = Vec::new();
-            write(name, within(fact, &mut { bytes }), &mut lines);
+            write(name, shortened(fact, bytes), &mut lines);
             lines.join("\n")
         };
         let text = Some(shown(2 * share))

@@ -83,14 +83,10 @@ pub(super) fn encode(endpoint: &Endpoint, dialect: &Dialect, request: &Request) 
             function: Function { name: &tool.name, description: &tool.description, parameters },
         }
     });
-    let key = request
-        .cache_key
-        .as_deref()
-        .filter(|_| dialect.is_openai)
-        .map(|key| ("prompt_cache_key", key.into()));
+    let key = dialect.cache_key(request);
     // This field sets a breakpoint at the request's end, unless that has one or none is left.
     let is_end_marked = request.breakpoints.iter().any(|(at, _)| at + 1 == request.messages.len());
-    let to_end = (dialect.takes_breakpoints && request.breakpoints.len() < 3 && !is_end_marked)
+    let to_end = (dialect.takes_breakpoints && request.has_spare_breakpoint() && !is_end_marked)
         .then(|| ("cache_control", json!({ "type": "ephemeral" })));
     let mut fields = endpoint.fields(dialect.defaults.iter().cloned().chain(key).chain(to_end));
     fields.extend((!withheld.is_empty()).then(|| ("tool_choice".to_owned(), "none".into())));

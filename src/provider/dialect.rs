@@ -38,6 +38,10 @@ pub(super) struct Dialect {
 }
 
 impl Dialect {
+    pub(super) fn cache_key(&self, request: &crate::model::Request) -> Option<(&'static str, Value)> {
+        Some(("prompt_cache_key", request.cache_key.as_deref().filter(|_| self.is_openai)?.into()))
+    }
+
     pub(super) fn of(endpoint: &Endpoint) -> Self {
         let (url, name) = (endpoint.base_url.to_lowercase(), endpoint.name.to_lowercase());
         let is_router = url.contains("openrouter");

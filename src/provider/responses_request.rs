@@ -62,11 +62,7 @@ pub(super) fn encode(endpoint: &Endpoint, dialect: &Dialect, request: &Request) 
     // A model that does not reason refuses to be asked for its reasoning.
     let reasons = !["gpt-3", "gpt-4", "-chat"].iter().any(|mark| endpoint.name.contains(mark));
     let include = reasons.then(|| ("include", json!(["reasoning.encrypted_content"])));
-    let key = request
-        .cache_key
-        .as_deref()
-        .filter(|_| dialect.is_openai)
-        .map(|key| ("prompt_cache_key", key.into()));
+    let key = dialect.cache_key(request);
     let mut fields = endpoint.fields([("store", false.into())].into_iter().chain(include).chain(key));
     fields.extend((!request.withheld.is_empty()).then(|| ("tool_choice".to_owned(), "none".into())));
     structured::ask(endpoint, request, &mut fields);

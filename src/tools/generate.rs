@@ -6,7 +6,7 @@ use super::source::{
 use crate::failure::Failure;
 use crate::host::{Builder, Context};
 use crate::limits;
-use crate::prompt::excerpt;
+use crate::prompt::shortened;
 use crate::schema::Schema;
 use crate::text::{clip, to_json};
 use crate::wire::names::GENERATE;
@@ -73,7 +73,7 @@ impl ServerTool for Drafter {
             let value = self.make(context, shape, text_in(&input, "request")).await?;
             let output = json!({
                 "made": shape.name,
-                "value": serde_json::from_str::<Value>(&excerpt(&value, limits::MADE_BYTES))?,
+                "value": shortened(&value, limits::MADE_BYTES),
                 "note": "The person has a card that opens it. It is not saved.",
             });
             let payload = Payload { kind: shape.name.clone(), v: shape.v, value: Json::of(&value) };

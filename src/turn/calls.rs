@@ -8,7 +8,7 @@ use crate::app::Page;
 use crate::host::Scene;
 use crate::job::Work;
 use crate::limits;
-use crate::model::{Answer, Content, Finish, Message};
+use crate::model::{Answer, Finish, Message};
 use crate::prompt;
 use crate::provider::Spent;
 use crate::tools::{Outcome, Task};
@@ -104,12 +104,8 @@ impl Turn {
     }
 
     pub(super) fn last_message(&self) -> String {
-        let Some(Message::User(content)) = self.past.messages.last().map(Rc::as_ref) else {
-            return String::new();
-        };
-        let texts = content
-            .iter()
-            .filter_map(|piece| if let Content::Text(text) = piece { Some(text.as_str()) } else { None });
-        crate::text::cut(&texts.collect::<Vec<_>>().join("\n"), limits::RESULT_CHARS).into_owned()
+        let last = self.past.messages.last().filter(|message| matches!(***message, Message::User(_)));
+        let texts: Vec<&str> = last.into_iter().flat_map(|message| message.texts()).collect();
+        crate::text::cut(&texts.join("\n"), limits::RESULT_CHARS).into_owned()
     }
 }

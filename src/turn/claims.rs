@@ -3,7 +3,7 @@
 use super::Turn;
 use super::draft::{Form, Unchecked};
 use crate::mend::{Claim, last_claim};
-use crate::model::{Block, Message};
+use crate::model::Message;
 use crate::wire::names::REVISE;
 use serde_json::json;
 
@@ -32,10 +32,7 @@ impl Turn {
 
     /// The assistant's side of earlier turns, markers included.
     fn past_words(&self) -> impl DoubleEndedIterator<Item = &str> {
-        let blocks = self.past.messages.iter().flat_map(|message| match &**message {
-            Message::Assistant(blocks) => blocks.as_slice(),
-            Message::User(_) => &[],
-        });
-        blocks.filter_map(|block| if let Block::Text(text) = block { Some(text.as_str()) } else { None })
+        let replies = self.past.messages.iter().filter(|message| matches!(***message, Message::Assistant(_)));
+        replies.flat_map(|message| message.texts())
     }
 }

@@ -141,8 +141,10 @@ impl Progress {
             Some(page) => {
                 let (answer, change) =
                     prompt::app_answer(result.output.clone(), page.view.as_ref(), &mut self.screen);
-                self.turns_unchanged *= usize::from(change.is_none());
-                change.into_iter().for_each(|change| page.change(change));
+                if let Some(change) = change {
+                    self.turns_unchanged = 0;
+                    page.change(change);
+                }
                 answer
             }
             None => prompt::answer(result.output.clone()),
