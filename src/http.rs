@@ -109,7 +109,7 @@ impl HttpTurn {
                         return None;
                     }
                 }
-                Event::Output(_) | Event::Warning(_) | Event::CatalogWanted(_) => {}
+                Event::Output(_) | Event::Warning(_) | Event::Inspection(_) | Event::CatalogWanted(_) => {}
             }
         }
     }
@@ -146,6 +146,7 @@ fn encode(events: Vec<Event>, reply: &mut Reply, runner: &Runner) -> VecDeque<Ev
         match event {
             Event::Output(output) => reply.write(output),
             Event::Warning(text) => runner.platform.warn(&text),
+            Event::Inspection(step) => reply.inspect(step),
             other => rest.push_back(other),
         }
     }

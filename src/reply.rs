@@ -4,7 +4,7 @@
 //! message behind.
 
 use crate::turn::{Output, ShownCall};
-use crate::wire::{Chunk, Json, Metadata, RevisedProposal};
+use crate::wire::{Chunk, Inspection, Json, Metadata, RevisedProposal};
 use serde_json::{Value, json};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -92,6 +92,11 @@ impl Reply {
     pub(crate) fn announce(&mut self, ShownCall { id, name, input, .. }: ShownCall) {
         self.enter(Place::InStep);
         self.fresh.push(Chunk::DataStarted { id, data: json!({ "toolName": name, "input": input }) });
+    }
+
+    /// It is no part of the message, and does not start one.
+    pub(crate) fn inspect(&mut self, data: Box<Inspection>) {
+        self.fresh.push(Chunk::DataInspect { data, transient: true });
     }
 
     fn call(&mut self, ShownCall { id, name, input, seal }: ShownCall) {

@@ -45,6 +45,8 @@ pub(crate) struct Settings {
     pub system_prompt: Option<String>,
     /// Whether the browser may add to the system text.
     pub takes_client_system: bool,
+    /// Whether the asking tab is told what the model was sent.
+    pub inspects: bool,
     /// Absent too where no history is kept.
     pub storage_mb: Option<u32>,
 }
@@ -69,6 +71,7 @@ impl Settings {
             reader.choice("HISTORY", &[("browser", false), ("server", true)])?.unwrap_or(false);
         let takes_client_system =
             reader.choice("CLIENT_SYSTEM", &[("allow", true), ("ignore", false)])?.unwrap_or(true);
+        let inspects = reader.choice("INSPECT", &[("off", false), ("on", true)])?.unwrap_or(false);
         let turns_per_minute = reader.limit("TURNS_PER_MINUTE", has_users.then_some(60))?;
         let tokens_per_day = reader.limit("TOKENS_PER_DAY", None)?;
         let storage_mb = reader.limit("STORAGE_MB", has_users.then_some(500))?.filter(|_| keeps_history);
@@ -82,6 +85,7 @@ impl Settings {
                 keeps_history,
                 system_prompt: reader.text("SYSTEM_PROMPT"),
                 takes_client_system,
+                inspects,
                 storage_mb,
             },
             fault,

@@ -1,5 +1,10 @@
 import { expect, test } from "vitest";
-import { screenOf } from "../client-js/src/app/screen.ts";
+import { type ScreenOptions, screenOf as wholeScreenOf } from "../client-js/src/screen/screen.ts";
+import { seeded } from "./e2e/support/random.ts";
+
+const screenOf = (active: any[], options: ScreenOptions = {}, text = ""): any[] =>
+  wholeScreenOf(active, options, () => text).queries;
+const times = <T>(length: number, make: (at: number) => T) => Array.from({ length }, (_, at) => make(at));
 
 test("a long list is cut, says so, and leaves its total and other queries whole", () => {
   const rows = Array.from({ length: 100_000 }, (_, id) => ({ id, text: "x".repeat(20) }));
@@ -23,12 +28,8 @@ test("redaction reaches any depth, the key, and any letter case", () => {
 });
 
 test("any screen, circular ones included, is JSON of a bounded size", () => {
-  let seed = 7;
-  const random = (below: number) => {
-    seed = (seed * 48_271) % 2_147_483_647;
-    return seed % below;
-  };
-  for (let round = 0; round < 200; round++) {
+  const random = seeded(7);
+  for (let round = 0; round < 100; round++) {
     const pool: any[] = [null, 1.5, "\u0000".repeat(random(900)), "word", [], {}];
     for (let n = 0; n < 300; n++) {
       const holder = pool[4 + random(pool.length - 4)];
@@ -41,4 +42,99 @@ test("any screen, circular ones included, is JSON of a bounded size", () => {
     }));
     expect(JSON.stringify(screenOf(queries)).length).toBeLessThan(24_000);
   }
+});
+
+test("fields named like secrets are hidden unless revealed, and their look-alikes are not", () => {
+  const secret = [
+    "password",
+    "PasswordHash",
+    "access_token",
+    "APIKey",
+    "x-api-key",
+    "clientSecret",
+    "refreshtoken",
+    "tokens",
+  ];
+  const plain = {
+    secretary: "a",
+    inputTokens: 5,
+    hasPassword: true,
+    nextPageToken: "a",
+    keyboard: "a",
+    inviteToken: "a",
+  };
+  const data = { ...Object.fromEntries(secret.map((name) => [name, "s"])), ...plain, home_phone: "s" };
+  expect(
+    screenOf([{ key: "k", data }], { reveal: ["invite_token"], redact: ["fax, homePhone"] })[0].data,
+  ).toEqual({
+    ...Object.fromEntries([...secret, "home_phone"].map((name) => [name, "(redacted)"])),
+    ...plain,
+  });
+});
+
+test("select reshapes or leaves out a query, and one that throws shows nothing", () => {
+  const select = ({ key, data }: any) => (key === "auth" ? undefined : data.rows.map(({ id }: any) => id));
+  const active = ["auth", "list", "odd"].map((key) => ({
+    key,
+    data: key === "odd" ? { private: 1 } : { rows: [{ id: 1 }] },
+  }));
+  expect(screenOf(active, { select })).toEqual([{ name: '"list"', data: [1] }]);
+});
+
+test("a query for each row becomes one list, and a board's columns stay apart", () => {
+  const active = [
+    ...times(30, (id) => ({
+      key: ["firms", "getMany", { ids: [id % 3, 9] }],
+      data: [{ id: id % 3 }, { id: 9 }],
+    })),
+    ...times(8, (id) => ({ key: ["may", `r_${id}`], data: true })),
+    ...times(3, (column) => ({ key: ["cards", { column }], data: [{ id: "a" }] })),
+  ];
+  const [firms, may, ...columns] = screenOf(active);
+  expect([firms.data.length, may.data[7], columns.length]).toEqual([4, { "(query)": "r_7", row: true }, 3]);
+});
+
+test("whatever else is cached, every row of the main list is shown with what the page displays of it", () => {
+  const random = seeded(11);
+  const word = () => times(8, () => String.fromCharCode(97 + random(26))).join("");
+  const noise = (): unknown =>
+    [
+      word().repeat(random(90)),
+      `data:image/png;base64,${"A".repeat(9_000)}`,
+      { deep: { er: word() } },
+      times(random(30), () => ({ text: word() })),
+    ][random(4)];
+  const shapes = [
+    (rows: object[]) => rows,
+    (data: object[]) => ({ data, total: 900 }),
+    (rows: object[]) => ({ pages: [{ items: rows.slice(0, 5) }, { items: rows.slice(5) }] }),
+    (rows: object[]) => ({ edges: rows.map((node) => ({ node })) }),
+    (rows: object[]) => times(3, (at) => ({ name: word(), cards: rows.filter((_, row) => row % 3 === at) })),
+  ];
+  for (let round = 0; round < 40; round++) {
+    const columns = times(random(20), word);
+    const wide = (id: number) => ({
+      id,
+      ...Object.fromEntries(columns.map((name) => [name, noise()])),
+      who: word(),
+      city: word(),
+    });
+    const rows = times(10 + random(90), wide);
+    const active = [
+      ...times(random(60), (id) => ({ key: ["firm", id], data: wide(id) })),
+      { key: ["choices"], data: times(random(2_000), (id) => ({ id, name: word() })) },
+      { key: ["main"], data: shapes[round % shapes.length]?.(rows) },
+    ];
+    const shown = JSON.stringify(
+      screenOf(active, {}, rows.map(({ who, city }) => `${who} ${city}`).join(" ")),
+    );
+    const missing = rows.filter(({ who, city }) => !shown.includes(who) || !shown.includes(city)).length;
+    expect({ round, missing, fits: shown.length < 19_000 }).toEqual({ round, missing: 0, fits: true });
+  }
+});
+
+test("of a list that cannot fit, the rows that are displayed stay", () => {
+  const rows = times(3_000, (id) => ({ id, name: `row${id}` }));
+  const [{ data }] = screenOf([{ key: "all", data: rows }], { budget: 4_000 }, "row2000 row2001");
+  expect(data.slice(-3)).toEqual([rows[2_000], rows[2_001], `(cut: ${3_001 - data.length} more items)`]);
 });

@@ -4,6 +4,7 @@ import type { App } from "./app/app.ts";
 import { Connection, type ConnectionOptions } from "./connection.ts";
 import { ConversationStore, type Conversations } from "./conversations.ts";
 import { ThreadHub, type Threads } from "./threads/threads.ts";
+import type { Inspection } from "./wire.ts";
 
 export interface LendhandOptions extends ConnectionOptions {
   /** Who is signed in. It keeps their conversations apart from anyone else's in this browser. */
@@ -33,6 +34,8 @@ export interface Internals {
   connection: Connection;
   conversations: ConversationStore;
   threads: ThreadHub | undefined;
+  /** Those who hear of each step, from a Worker with `INSPECT=on`. */
+  inspectors: Set<(step: Inspection) => void>;
   report(error: unknown): void;
 }
 
@@ -59,6 +62,6 @@ export function createLendhand(options: LendhandOptions): Lendhand {
     conversations,
     signOut: ({ erase = false } = {}) => conversations.signOut(erase),
   };
-  internals.set(client, { options, connection, conversations, threads, report });
+  internals.set(client, { options, connection, conversations, threads, inspectors: new Set(), report });
   return client;
 }

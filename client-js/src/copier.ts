@@ -1,21 +1,31 @@
 // Copies a value up to a size. It keeps its shape, and every cut leaves a note.
 
 const DEPTH = 8;
+const DATA_URL = /^data:[\w.+-]*\/?[\w.+-]*[;,]/i;
+
+export interface CopyRules {
+  /** No string keeps more characters. */
+  longest: number;
+  /** Whether a field's value is to be redacted. */
+  hides?(field: string, value: unknown): boolean;
+  /** For a screen: data URLs are left out, and a list's items share the room, down to this much each. */
+  leastShare?: number;
+}
 
 /** Stops when its room is used up, so a huge or circular value costs no more than a small one. */
 export class Copier {
   room: number;
-  readonly #longest: number;
-  readonly #hidden: Set<string>;
+  /** The kinds of cut that were made. */
+  readonly cuts: Set<string> = new Set();
+  readonly #rules: CopyRules;
+  readonly #ancestors: object[] = [];
 
-  /** No string keeps over `longest` characters. `hidden` names fields to redact, in lower case. */
-  constructor(room: number, longest: number, hidden: Set<string> = new Set()) {
+  constructor(room: number, rules: CopyRules) {
     this.room = room;
-    this.#longest = longest;
-    this.#hidden = hidden;
+    this.#rules = rules;
   }
 
-  copy(given: unknown, depth = 0): unknown {
+  copy(given: unknown): unknown {
     const value = plain(given);
     if (typeof value === "string") return this.#text(value);
     if (typeof value !== "object" || value === null) {
@@ -23,24 +33,41 @@ export class Copier {
       return value;
     }
     this.room -= 3;
-    if (depth >= DEPTH) return this.#text("(cut: nested too deeply)");
-    return Array.isArray(value) ? this.#items(value, depth + 1) : this.#fields(value, depth + 1);
+    if (this.#ancestors.length >= DEPTH || this.#ancestors.includes(value)) {
+      this.cuts.add("deeply nested values");
+      return this.#text("(cut: nested too deeply)");
+    }
+    this.#ancestors.push(value);
+    const copy = Array.isArray(value) ? this.#items(value) : this.#fields(value);
+    this.#ancestors.pop();
+    return copy;
   }
 
   #text(text: string): string {
-    const cut = text.length - this.#longest;
-    const kept = cut > 0 ? `${text.slice(0, this.#longest)}… (cut: ${cut} more characters)` : text;
+    const { longest, leastShare } = this.#rules;
+    const isData = leastShare !== undefined && DATA_URL.test(text.slice(0, 100));
+    const kept = isData ? "(cut: data URL)" : shortened(text, longest);
+    if (kept !== text) this.cuts.add(isData ? "data URLs" : `text past ${longest} characters`);
     this.room -= JSON.stringify(kept).length + 1;
     return kept;
   }
 
-  #items(items: unknown[], depth: number): unknown[] {
+  #items(items: unknown[]): unknown[] {
+    const { leastShare = Number.POSITIVE_INFINITY } = this.#rules;
     const kept: unknown[] = [];
-    while (kept.length < items.length && this.room > 0) kept.push(this.copy(items[kept.length], depth));
-    return kept.length < items.length ? [...kept, `(cut: ${items.length - kept.length} more items)`] : kept;
+    while (kept.length < items.length && this.room > 0) {
+      const share = Math.max(leastShare, this.room / (items.length - kept.length));
+      const reserved = Math.max(0, this.room - share);
+      this.room -= reserved;
+      kept.push(this.copy(items[kept.length]));
+      this.room += reserved;
+    }
+    if (kept.length === items.length) return kept;
+    this.cuts.add("the ends of lists");
+    return [...kept, moreItems(items.length - kept.length)];
   }
 
-  #fields(fields: object, depth: number): object {
+  #fields(fields: object): object {
     // Small values first, so that a total is not lost behind its rows.
     const isNested = ([, value]: [string, unknown]): number =>
       Number(typeof value === "object" && value !== null);
@@ -48,14 +75,38 @@ export class Copier {
     const kept: [string, unknown][] = [];
     for (const [key, value] of entries) {
       if (this.room <= 0) break;
-      kept.push([
-        this.#text(key),
-        this.copy(this.#hidden.has(key.toLowerCase()) ? "(redacted)" : value, depth),
-      ]);
+      kept.push([this.#text(key), this.copy(this.#rules.hides?.(key, value) ? REDACTED : value)]);
     }
-    if (kept.length < entries.length) kept.push(["(cut)", `${entries.length - kept.length} more fields`]);
+    if (kept.length < entries.length) {
+      this.cuts.add("the last fields of records");
+      kept.push(["(cut)", `${entries.length - kept.length} more fields`]);
+    }
     return Object.fromEntries(kept);
   }
+}
+
+export const REDACTED = "(redacted)";
+
+export function moreItems(count: number): string {
+  return `(cut: ${count} more items)`;
+}
+
+/** How many items a note at the end of a list stands for. Nothing for any other value. */
+export function itemsIn(note: unknown): number | undefined {
+  const count = typeof note === "string" ? /^\(cut: (\d+) more items\)$/.exec(note)?.[1] : undefined;
+  return count === undefined ? undefined : Number(count);
+}
+
+/** A text that was shortened already counts what it lost then. */
+export function shortened(text: string, longest: number): string {
+  if (text.length <= longest) return text;
+  const [note = "", earlier = 0] = /… \(cut: (\d+) more characters\)$/.exec(text.slice(-50)) ?? [];
+  const cut = text.length - note.length - longest;
+  return cut > 0 ? `${text.slice(0, longest)}… (cut: ${cut + Number(earlier)} more characters)` : text;
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function plain(value: unknown): unknown {

@@ -30,7 +30,7 @@ const SENTENCES: Record<BrowserCode, string> = {
   page: "This page could not be shown to the assistant, which this app's owner has to fix.",
 };
 
-export type ErrorCode = Code | BrowserCode | "storage";
+export type ErrorCode = Code | BrowserCode | "storage" | "invalid-input";
 
 export class LendhandError extends Error {
   override name = "LendhandError";

@@ -1,6 +1,6 @@
 // Keeps tools' results to the size that the server has a use for.
 
-import { Copier } from "./copier.ts";
+import { Copier, isRecord } from "./copier.ts";
 import { failure } from "./errors.ts";
 import { LIMITS } from "./wire.ts";
 
@@ -17,9 +17,12 @@ export function bytes(text: string): number {
 }
 
 /** A result as JSON, cut to what the model is shown in its turn, or else an error that says why not. */
-export function fresh(result: unknown): unknown {
+export function fresh(
+  result: unknown,
+  toJson: (value: unknown) => string | undefined = JSON.stringify,
+): unknown {
   try {
-    const json = JSON.stringify(result) ?? "null";
+    const json = toJson(result) ?? "null";
     const most = LIMITS.frameBytes - MARGIN_BYTES;
     if (bytes(json) > most) throw new Error(`it is over the limit of ${most >> 20} MB`);
     const value = JSON.parse(json);
@@ -40,9 +43,5 @@ export function aged(result: unknown): unknown {
 }
 
 function cut(value: unknown, chars: number): unknown {
-  return new Copier(chars, chars).copy(value);
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+  return new Copier(chars, { longest: chars }).copy(value);
 }

@@ -1,7 +1,7 @@
 // Tools, as a page lends them.
 
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
-import { failure } from "./errors.ts";
+import { failure, LendhandError } from "./errors.ts";
 
 export type JsonSchema = Record<string, unknown>;
 
@@ -40,11 +40,14 @@ export function lendable<T>(what: string, describe: () => T): T[] {
   try {
     return [describe()];
   } catch (error) {
-    const warning = `lendhand: The ${what} was left out: ${failure(error).error}`;
-    if (!warned.has(warning)) console.warn(warning);
-    warned.add(warning);
+    warnOnce(`The ${what} was left out: ${failure(error).error}`);
     return [];
   }
+}
+
+export function warnOnce(warning: string, topic: string = warning): void {
+  if (!warned.has(topic)) console.warn(`lendhand: ${warning}`);
+  warned.add(topic);
 }
 
 /** The schema's output for `value`. Throws with each fault's path and reason. */
@@ -55,5 +58,5 @@ export async function parse<Output>(schema: Schema<Output>, value: unknown): Pro
     const keys = path.map((step) => String(typeof step === "object" ? step.key : step));
     return `at /${keys.join("/")}: ${message}`;
   });
-  throw new Error(`The input is not valid, ${faults.join("; ")}`);
+  throw new LendhandError("invalid-input", `The input is not valid, ${faults.join("; ")}`);
 }

@@ -3,6 +3,7 @@
 
 mod chat;
 mod config;
+mod door;
 mod export;
 mod http;
 mod hub;
@@ -15,6 +16,7 @@ mod texts;
 mod thread_store;
 
 pub use config::Configure;
+pub use door::signed_in;
 pub use router::serve;
 
 /// For the macros. Not for hosts.

@@ -1,17 +1,13 @@
-//! The Worker's front door. No object is reached before the origin and the user are known.
+//! lendhand's routes. No object is reached before the origin and the user are known.
 
-use crate::platform::{Workerd, object, post};
+use crate::door::{Visitor, admit, parameter};
+use crate::platform::{object, post};
 use crate::refused::Refused;
 use crate::{config, http, sockets};
-use lendhand::driver::{Class, Code, Command, KeyCache, NAME_BYTES, Refusal, Runner, Trust};
-use lendhand::{Credentials, User};
+use lendhand::User;
+use lendhand::driver::{Class, Command, NAME_BYTES, Refusal};
 use serde_json::json;
-use std::rc::Rc;
 use worker::{Context, Env, Headers, Method, Request, Response, Result, Url, js_sys};
-
-thread_local! {
-    static KEYS: Rc<KeyCache> = Rc::default();
-}
 
 enum Route {
     Health,
@@ -50,85 +46,16 @@ pub async fn serve(
     context: Context,
     configure: config::Configure,
 ) -> Result<Response> {
-    let url = request.url()?;
-    let route = Route::of(&url);
+    let route = Route::of(&request.url()?);
     // The AI SDK shows a failed response's body to the person as it is.
     let as_text = matches!(route, Ok(Route::Post));
-    let agent = config::agent(&env, configure);
-    let origin = request.headers().get("origin")?;
-    let trust = origin.as_ref().map(|origin| match &agent {
-        Ok(agent) => agent.access.trust(origin, &url),
-        // Any page may read which setting is wrong.
-        Err(_) => Trust::Anyone,
-    });
-    let outcome = match (agent, route) {
-        (Err(error), _) => Err(Refusal::new(503, error).into()),
-        _ if trust == Some(Trust::None) => {
-            Err(Refusal::new(403, "This page's origin is not in ALLOWED_ORIGINS.").into())
-        }
-        (_, Err(refusal)) => Err(refusal.into()),
-        _ if request.method() == Method::Options => Ok(preflight(&request)?),
-        (Ok(agent), Ok(route)) => {
-            let runner = Runner { agent, platform: Rc::new(Workerd(env.clone())) };
-            answer(route, request, &url, trust, runner, &env, &context).await
-        }
-    };
-    let mut response = match outcome {
-        Ok(response) => response,
-        Err(Refused(refusal)) => refused(refusal, as_text)?,
-    };
-    if let Some(origin) = origin.filter(|_| trust != Some(Trust::None) && response.status_code() != 101) {
-        let headers = response.headers_mut();
-        headers.set("vary", "origin")?;
-        if trust == Some(Trust::Named) {
-            headers.set("access-control-allow-origin", &origin)?;
-            headers.set("access-control-allow-credentials", "true")?;
-        } else {
-            headers.set("access-control-allow-origin", "*")?;
-        }
-    }
-    Ok(response)
+    let answer = async |visitor, route| answer(visitor, route, &env, &context).await;
+    admit(request, &env, configure, route, as_text, answer).await
 }
 
-fn refused(Refusal { status, message }: Refusal, as_text: bool) -> Result<Response> {
-    let code = json!(Code::of_status(status));
-    let body = json!({ "ok": false, "error": message, "code": code });
-    let mut response =
-        if as_text { Response::ok(message) } else { Response::from_json(&body) }?.with_status(status);
-    response.headers_mut().set("lendhand-code", code.as_str().unwrap_or_default())?;
-    response.headers_mut().set("access-control-expose-headers", "lendhand-code")?;
-    Ok(response)
-}
-
-fn preflight(request: &Request) -> Result<Response> {
-    let mut response = Response::empty()?.with_status(204);
-    let asked = request.headers().get("access-control-request-headers")?;
-    let headers = response.headers_mut();
-    headers.set("access-control-allow-methods", "GET, POST")?;
-    headers.set("access-control-allow-headers", asked.as_deref().unwrap_or("authorization, content-type"))?;
-    headers.set("access-control-max-age", "7200")?;
-    Ok(response)
-}
-
-async fn answer(
-    route: Route,
-    request: Request,
-    url: &Url,
-    trust: Option<Trust>,
-    runner: Runner,
-    env: &Env,
-    context: &Context,
-) -> Result<Response, Refused> {
-    let user = match route {
-        Route::Health => User::default(),
-        _ => {
-            runner
-                .agent
-                .access
-                .identify(|| credentials(&request, url, trust), &KEYS.with(Rc::clone), &*runner.platform)
-                .await?
-        }
-    };
+async fn answer(visitor: Visitor, route: Route, env: &Env, context: &Context) -> Result<Response, Refused> {
+    let user = if matches!(route, Route::Health) { User::default() } else { visitor.user().await? };
+    let Visitor { request, url, runner, .. } = visitor;
     match route {
         Route::Health => {
             runner.agent.readiness().map_err(|error| Refusal::new(503, error))?;
@@ -161,27 +88,8 @@ async fn answer(
                 return Err(Refusal::new(426, "This address takes a WebSocket.").into());
             }
             let target = if class == Class::Chat { user.chat_object(&name) } else { user.hub_object(&name) };
-            let tab = parameter(url, "_pk").filter(|tab| tab.len() <= NAME_BYTES);
+            let tab = parameter(&url, "_pk").filter(|tab| tab.len() <= NAME_BYTES);
             Ok(object(env, class, &target)?.fetch_with_request(sockets::upgrade(name, tab, user)?).await?)
         }
     }
-}
-
-fn credentials(request: &Request, url: &Url, trust: Option<Trust>) -> Credentials {
-    let mut credentials = Credentials::default();
-    credentials.headers = request.headers().entries().collect();
-    if trust == Some(Trust::Anyone) {
-        // CORS does not govern a socket, which any site can open with the person's cookies.
-        credentials.headers.remove("cookie");
-    }
-    let header = credentials.headers.get("authorization").and_then(|header| header.split_once(' '));
-    let bearer =
-        header.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.to_owned());
-    let token = bearer.or_else(|| parameter(url, "token"));
-    credentials.token = token.map(|token| token.trim().to_owned()).filter(|token| !token.is_empty());
-    credentials
-}
-
-fn parameter(url: &Url, name: &str) -> Option<String> {
-    url.query_pairs().find(|(key, _)| key == name).map(|(_, value)| value.into_owned())
 }

@@ -1,23 +1,9 @@
 // Demo equipment: the fixed rules by which the scripted model answers the example's starter questions.
 
-import type { Prompt, Reply, Script } from "../../scripts/lib/scripted-model.ts";
+import { follow, once, open, type Step, say, use } from "../../scripts/lib/script-steps.ts";
+import type { Script } from "../../scripts/lib/scripted-model.ts";
 
-/** A step that has nothing to do gives nothing, and the next is tried. */
-type Step = (prompt: Prompt) => Reply | undefined;
-
-const once =
-  (name: string, input: (prompt: Prompt) => Record<string, unknown> | undefined): Step =>
-  (prompt) => {
-    const given = prompt.called.includes(name) || !prompt.tools.includes(name) ? undefined : input(prompt);
-    return given && { calls: [{ name, input: given }] };
-  };
-const use = (name: string, input: Record<string, unknown> = {}): Step => once(name, () => input);
-const open = (to: string): Step =>
-  once("navigate", ({ page }) => (page.includes(`\nroute: ${to}\n`) ? undefined : { to }));
 const filter = (filters: object): Step => use("filter", { mode: "replace", filters });
-const say =
-  (text: string): Step =>
-  () => ({ text });
 
 const openCustomer = once("navigate", ({ results }) => {
   const id = results[0]?.match(/c_\d+/)?.[0];
@@ -78,20 +64,8 @@ const RULES: [RegExp, Step[]][] = [
 ];
 
 export const script: Script = (prompt) => {
-  if (prompt.system.startsWith("Write a title")) return {};
   if (prompt.system.startsWith("Write one JSON value")) {
     return { text: JSON.stringify(FILLS.find(([pattern]) => pattern.test(prompt.said))?.[1]) };
   }
-  const last = prompt.results.at(-1) ?? "";
-  if (last.startsWith("The person declined")) return { text: "I left it as it is." };
-  if (last.startsWith('{"declined"')) return { text: JSON.parse(last).reason };
-  if (last.startsWith("Error: The call was rejected")) return { text: "That did not work." };
-  if (last.startsWith("Error: ")) return { text: last.slice("Error: ".length) };
-  for (const step of RULES.find(([pattern]) => pattern.test(prompt.said))?.[1] ?? []) {
-    const reply = step(prompt);
-    if (reply) return reply;
-  }
-  return {
-    text: "I am a scripted model, and know only the suggested questions. See .dev.vars.example for a real one.",
-  };
+  return follow(prompt, RULES);
 };

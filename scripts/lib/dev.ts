@@ -1,14 +1,19 @@
 // What scripts/dev runs: the Worker, the example page and, unless the settings name a model, a scripted or local one.
 
 import { resolve } from "node:path";
-import { script } from "../../examples/orders/script.ts";
+import { script as fleet } from "../../examples/fleet/script.ts";
+import { script as orders } from "../../examples/orders/script.ts";
 import { Children } from "./children.ts";
 import { serveLocalModel } from "./llama.ts";
 import { answering, freePort, LOOPBACK } from "./ports.ts";
 import { serveScriptedModel } from "./scripted-model.ts";
 import { asArguments, namesModel, ROOT, readSettings, type Settings } from "./settings.ts";
 
-const EXAMPLE = resolve(ROOT, "examples/orders");
+const SCRIPTS = new Map([
+  ["orders", orders],
+  ["fleet", fleet],
+]);
+const NAME = process.env.EXAMPLE?.trim().toLowerCase() || "orders";
 const PAGE_PORT = 5173;
 const WORKER_PORT = 8787;
 const LOCAL_FLAG = "--local-model";
@@ -22,10 +27,15 @@ interface WorkerSetup {
 }
 
 async function workerSetup(children: Children): Promise<WorkerSetup> {
+  const script = SCRIPTS.get(NAME);
+  if (!script) throw new Error(`EXAMPLE must be ${[...SCRIPTS.keys()].join(" or ")}, not "${NAME}"`);
   const { file, settings } = readSettings();
   const local = process.argv.includes(LOCAL_FLAG);
   const scripted = !local && !namesModel(settings);
-  const added: Settings = settings.AUTH ? {} : { AUTH: "none" };
+  const added: Settings = {
+    ...(!settings.AUTH && { AUTH: "none" }),
+    ...(!settings.INSPECT && { INSPECT: "on" }),
+  };
   let model = `as set in ${process.env.DEV_VARS || ".dev.vars"}`;
   if (local) {
     // No key, header or fallback of another provider stays in force.
@@ -61,7 +71,7 @@ async function run(children: Children): Promise<void> {
   const workerUrl = `http://${LOOPBACK}:${worker}`;
 
   children.start("the Worker", "wrangler", [
-    ...["dev", "--config", resolve(EXAMPLE, "wrangler.toml")],
+    ...["dev", "--config", resolve(ROOT, "examples/orders/wrangler.toml")],
     ...["--ip", LOOPBACK, "--port", String(worker)],
     ...args,
     ...process.argv.slice(2).filter((argument) => argument !== LOCAL_FLAG),
@@ -69,7 +79,16 @@ async function run(children: Children): Promise<void> {
   children.start(
     "the page",
     "vite",
-    [EXAMPLE, "--host", LOOPBACK, "--port", String(page), "--strictPort", "--logLevel", "warn"],
+    [
+      resolve(ROOT, "examples", NAME),
+      "--host",
+      LOOPBACK,
+      "--port",
+      String(page),
+      "--strictPort",
+      "--logLevel",
+      "warn",
+    ],
     { WORKER_URL: workerUrl, VITE_SCRIPTED_MODEL: String(scripted) },
   );
   // Any status will do: a Worker with a wrong setting is up, and says what is wrong on the page.

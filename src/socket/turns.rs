@@ -269,6 +269,7 @@ impl Turns {
                     io.push(Effect::Warn(message.clone()));
                     tell_owner(Notice::Warning { message }, &open.owner, io);
                 }
+                Event::Inspection(step) => tell_owner(Notice::Inspect { step }, &open.owner, io),
                 Event::CatalogWanted(hash) => tell_owner(Notice::CatalogRequest { hash }, &open.owner, io),
                 Event::Errand(work) => _ = io.start(work),
                 Event::Run(work) => job = Some(io.start(work)),

@@ -26,8 +26,12 @@ pub(super) struct Calls {
 impl Turn {
     pub(super) fn dispatch(&mut self, draft: Draft, finish: Finish) -> Next {
         let (repeats, message) = (Repeats::among(&self.progress.steps), &self.last_message());
-        let step = Gate { toolbox: &mut self.toolbox, ids: &mut self.ids, repeats, message }
+        let inspects = self.agent.settings.inspects;
+        let step = Gate { toolbox: &mut self.toolbox, ids: &mut self.ids, repeats, message, inspects }
             .pass(draft.pieces, finish);
+        if let Some(inspection) = self.inspections.last_mut() {
+            inspection.calls = step.inspected;
+        }
         self.progress.tally.rejected += step.rejected;
         self.progress.tally.mends += step.mends;
         self.progress.empty_replies = 0;

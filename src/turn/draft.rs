@@ -5,6 +5,7 @@ use crate::json::depth;
 use crate::limits;
 use crate::mend::{Claim, Claims, Held, Offered, TextCalls, ThinkTags, WrittenCall};
 use crate::model::{Block, Breakdown, Event, Seal, Usage};
+use crate::wire::Inspection;
 
 #[derive(Debug)]
 pub(super) enum Piece {
@@ -44,6 +45,7 @@ pub(super) struct Draft {
     bytes: usize,
     usage: Option<Usage>,
     pub breakdown: Breakdown,
+    pub inspection: Option<Inspection>,
 }
 
 /// A checkpoint nests a seal deeper, and must still be readable.

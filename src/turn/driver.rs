@@ -90,7 +90,8 @@ impl Driver {
 
     fn events(&mut self, next: Option<Next>) -> Vec<Event> {
         let turn = &mut *self.0;
-        let mut events: Vec<Event> = turn.outputs.drain(..).map(Event::Output).collect();
+        let inspections = turn.inspections.drain(..).map(Box::new).map(Event::Inspection);
+        let mut events: Vec<Event> = inspections.chain(turn.outputs.drain(..).map(Event::Output)).collect();
         events.extend(turn.warnings.drain(..).chain(turn.toolbox.warnings.drain(..)).map(Event::Warning));
         events.extend(turn.errands.drain(..).map(Event::Errand));
         let Some(next) = next else { return events };

@@ -3,7 +3,7 @@
 use crate::job::Work;
 use crate::model::Seal;
 use crate::tools::Outcome;
-use crate::wire::{FinishReason, Reason};
+use crate::wire::{FinishReason, Inspection, Reason};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -12,6 +12,8 @@ pub(crate) enum Event {
     Output(Output),
     /// For the developer.
     Warning(String),
+    /// For the developer, in the asking tab alone.
+    Inspection(Box<Inspection>),
     /// The browser should be asked for the catalog with this hash.
     CatalogWanted(String),
     /// A job whose reports the turn does not need.

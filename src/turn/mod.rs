@@ -9,6 +9,7 @@ mod draft;
 mod driver;
 mod event;
 mod failure;
+mod inspection;
 mod opening;
 mod progress;
 mod recovery;
@@ -29,7 +30,7 @@ use crate::model::{Fault, Finish, Message, Request};
 use crate::prompt::{self, AppPrompt, Prompt, Urge};
 use crate::provider::Spent;
 use crate::tools::{Scope, Toolbox};
-use crate::wire::{Code, FinishReason, Reason};
+use crate::wire::{Code, FinishReason, Inspection, Reason};
 use draft::Draft;
 use opening::Opening;
 use serde_json::value::RawValue;
@@ -70,6 +71,7 @@ struct Turn {
     toolbox: Toolbox,
     outputs: Vec<Output>,
     warnings: Vec<String>,
+    inspections: Vec<Inspection>,
     errands: Vec<Work>,
     phase: Phase,
     /// The request has been counted against the user's limits already.
@@ -98,6 +100,7 @@ impl Turn {
             toolbox: Toolbox::default(),
             outputs: Vec::new(),
             warnings: Vec::new(),
+            inspections: Vec::new(),
             errands: Vec::new(),
             phase: Phase::Between,
             is_admitted: false,
@@ -130,7 +133,9 @@ impl Turn {
         let (mut request, tokens) = self.request();
         request.once = std::mem::take(&mut self.after_server_error);
         let (has_tools, is_app) = (!self.toolbox.is_empty(), self.progress.page.is_some());
-        self.phase = Phase::Thinking(Box::new(Draft::new(tokens, self.is_last_step(), has_tools, is_app)));
+        let mut draft = Draft::new(tokens, self.is_last_step(), has_tools, is_app);
+        draft.inspection = self.inspect_request(&request);
+        self.phase = Phase::Thinking(Box::new(draft));
         Next::Run(Work::Model(request))
     }
 
@@ -231,6 +236,7 @@ impl Turn {
             self.progress.tally.usage.add(draft.usage());
             self.progress.tally.breakdown.add(draft.breakdown);
         }
+        self.inspect_response(&mut draft, ending.err());
         match ending {
             Ok(Finish::Refused) => {
                 self.fail("refused", Reason::new(Code::Declined, "The assistant declined to answer that."))

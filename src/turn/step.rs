@@ -10,6 +10,7 @@ use crate::mend::parse_arguments;
 use crate::model::{Answer, Block, Call, Finish, Seal};
 use crate::prompt::{UNANSWERED, portable_name};
 use crate::tools::{Passed, Rejection, ServerTool, Toolbox};
+use crate::wire::InspectedCall;
 use serde_json::{Value, json};
 use std::rc::Rc;
 
@@ -26,6 +27,7 @@ pub(super) struct Step {
     pub passed: Vec<Cleared>,
     pub rejected: u32,
     pub mends: u32,
+    pub inspected: Vec<InspectedCall>,
     /// A call was rejected because the model is going round in circles.
     pub looping: bool,
     /// Where in `blocks` the calls are that were written as text.
@@ -40,6 +42,7 @@ pub(super) struct Gate<'a> {
     pub repeats: Repeats<'a>,
     /// The person's last.
     pub message: &'a str,
+    pub inspects: bool,
 }
 
 impl Gate<'_> {
@@ -61,6 +64,7 @@ impl Gate<'_> {
     /// With `at_limit`, the output ran out in or after this call.
     fn call(&mut self, call: Unchecked, at_limit: bool, step: &mut Step) {
         let Unchecked { name: given, arguments, seal, form } = call;
+        let sent = self.inspects.then(|| format!("{given} {arguments}"));
         let written = form == Form::Written;
         let known = self.toolbox.resolve(&given).map(str::to_owned);
         let name = known.clone().unwrap_or_else(|| portable_name(&given));
@@ -85,7 +89,9 @@ impl Gate<'_> {
         let looping = verdict.is_ok() && self.repeats.would_loop(&name, &arguments);
         step.looping |= looping;
         let id = self.ids.next();
-        let result = match if looping { Err(Rejection::Repeated) } else { verdict } {
+        let verdict = if looping { Err(Rejection::Repeated) } else { verdict };
+        let rejection = verdict.as_ref().err().filter(|_| self.inspects).map(ToString::to_string);
+        let result = match verdict {
             Ok(Passed { server, name, input }) => {
                 let seal = seal.clone().or(step.orphaned_seal.take());
                 step.passed.push(Cleared { call: ShownCall { id: id.clone(), name, input, seal }, server });
@@ -97,6 +103,13 @@ impl Gate<'_> {
                 Answer::failure(&format!("The call was rejected and did not run. {reason}"))
             }
         };
+        step.inspected.extend(sent.map(|sent| InspectedCall {
+            sent,
+            name: name.clone(),
+            input: arguments.clone(),
+            is_mended: mends.contains(&true),
+            rejection,
+        }));
         step.written.extend((written && step.written.len() < limits::CALLS).then_some(step.blocks.len()));
         step.blocks.push(Block::Call(Call { id, name, arguments, seal, result }));
     }

@@ -1,6 +1,6 @@
 //! The chunks of the AI SDK's UI message stream that we emit.
 
-use super::Code;
+use super::{Code, Inspection};
 use crate::model::Seal;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -69,6 +69,10 @@ pub(crate) enum Chunk {
         id: String,
         #[cfg_attr(test, ts(as = "super::Json"))]
         data: Value,
+    },
+    DataInspect {
+        data: Box<Inspection>,
+        transient: bool,
     },
     Error {
         error_text: String,

@@ -5,6 +5,7 @@ mod app;
 mod chunk;
 mod code;
 mod incoming;
+mod inspection;
 mod message;
 pub(crate) mod names;
 mod outgoing;
@@ -23,6 +24,7 @@ pub use incoming::RequestError;
 pub(crate) use incoming::{
     Body, ClientFrame, LentTool, Removals, ToolListError, ToolOutput, ToolResult, cause, string,
 };
+pub(crate) use inspection::{InspectedCall, InspectedRequest, Inspection};
 pub(crate) use message::{Part, Role, UiMessage};
 pub(crate) use outgoing::{Notice, Outcome, Response, ServerFrame};
 pub use outgoing::{PING, PONG};

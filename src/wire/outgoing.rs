@@ -1,6 +1,6 @@
 //! Frames to the browser.
 
-use super::{Code, Reason, Thread};
+use super::{Code, Inspection, Reason, Thread};
 use serde::Serialize;
 use std::ops::Not;
 
@@ -55,6 +55,9 @@ pub(crate) enum Notice {
     /// The turn no longer waits for this call.
     #[serde(rename = "lendhand_expired")]
     Expired { id: String },
+    /// With `INSPECT=on`.
+    #[serde(rename = "lendhand_inspect")]
+    Inspect { step: Box<Inspection> },
     /// A thread was added or changed, or deleted when `thread` is null.
     #[serde(rename = "lendhand_thread")]
     Thread { id: String, thread: Option<Thread> },

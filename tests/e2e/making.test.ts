@@ -34,6 +34,10 @@ test.concurrent("an alert is repaired, opens the real editor unsaved, and Save s
   expect([await query.inputValue(), await saved()]).toEqual(["daysLate > 3 and status = late", null]);
   await query.fill("total > 1");
   await app.press("Alert Very late");
+  await app.press("Decline");
+  expect(await query.inputValue()).toBe("total > 1");
+  await app.press("Alert Very late");
+  await app.press("Confirm");
   await eventually(async () => expect(await query.inputValue()).toContain("daysLate"));
   await app.press("Save");
   await app.page.getByRole("main").getByText("Very late").waitFor();

@@ -11,7 +11,7 @@ const QUESTIONS = process.env.ASK
 async function run(children: Children): Promise<void> {
   const example = await Example.start(children, { local: true });
   for (const question of QUESTIONS) {
-    const person = await Person.open(example, "/alerts");
+    const person = await Person.open(example.browser, `${example.url}/alerts`);
     const { shown } = await person.say(question, "Decline");
     console.log(`\n> ${question}\n${shown}\nThe page is ${person.page.url()}\n`);
     await person.leave();

@@ -1,4 +1,4 @@
-// The example app under scripts/dev, with a real model, and a browser to use it in.
+// An example app under scripts/dev, with a real model, and a browser to use it in.
 
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -39,12 +39,23 @@ export class Example {
     this.browser = browser;
   }
 
+  /** An app that someone else is running, with a Worker and a model of its own. */
+  static async at(url: string): Promise<Example> {
+    const base = url.trim().replace(/\/+$/, "");
+    const whole = base.includes("://") ? base : `http://${base}`;
+    await fetch(whole).catch(() => Promise.reject(new Error(`nothing answers at ${whole}`)));
+    return Object.assign(new Example(await launchChromium()), {
+      url: whole,
+      model: `the model behind ${whole}`,
+    });
+  }
+
   /** With `local`, the settings' model is passed over. */
-  static async start(children: Children, { local = false } = {}): Promise<Example> {
+  static async start(children: Children, { local = false, name = "orders" } = {}): Promise<Example> {
     const example = new Example(await launchChromium());
     const folder = mkdtempSync(join(tmpdir(), "lendhand-eval-"));
     process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-    const env: NodeJS.ProcessEnv = { PORT: `${await freePort()}`, NO_COLOR: "1" };
+    const env: NodeJS.ProcessEnv = { PORT: `${await freePort()}`, NO_COLOR: "1", EXAMPLE: name };
     let { settings } = readSettings();
     if (local || !namesModel(settings)) {
       settings = await serveLocalModel(children);

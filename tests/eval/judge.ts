@@ -1,16 +1,28 @@
 // Decides whether a task was done, from the app's end state and the replies. The calls made play no part.
 
 import { isDeepStrictEqual } from "node:util";
+import type { Page } from "playwright-core";
 import type { Turn } from "./person.ts";
-import type { Screen } from "./shop.ts";
+import type { Screen } from "./screen.ts";
+
+/** The default export of a file of tasks. */
+export interface Suite {
+  tasks: Task[];
+  /** Puts back whatever outlasts a browser profile. It runs before each task. */
+  reset?(url: string): Promise<void>;
+  /** A line for each way in which the app's stored data differs from how it started. */
+  changes?(page: Page, url: string): Promise<string[]>;
+}
 
 export interface Task {
   id: string;
   /** Not to be read or run while the prompts are being changed. */
   heldOut?: true;
   start: string;
-  /** This customer is given this name first. */
-  renamed?: [id: string, name: string];
+  /** Entries of localStorage to start with. */
+  stored?: Record<string, string>;
+  /** What the person has typed before they write, by each field's label. */
+  typed?: Record<string, string>;
   /** The person's messages, in order. */
   say: string[];
   /** The person declines every confirm card, and there must be one. */
@@ -21,6 +33,8 @@ export interface Task {
   interim?: RegExp[];
   /** The address at the end. The default is `start`, and "any" is for a task that may leave the person anywhere. */
   ends?: string;
+  /** What the page must show at the end. */
+  shows?: (screen: Screen) => boolean;
   /** The card in the last reply is opened, and must lead to this. */
   made?: (screen: Screen) => boolean;
   /** What the last reply must hold, and must not. */
@@ -83,6 +97,7 @@ export function judge(task: Task, { turns, changes, screens, opened }: Outcome):
     [ends !== "any" && !(screen && isAt(screen, ends)), `it did not end at ${ends}`],
     [isUndo && screens[0] && isAt(screens[0], task.start), "there was nothing to undo"],
     [task.declines && turns.every(({ cards }) => cards.length === 0), "the person was never asked"],
+    [task.shows && !(screen && task.shows(screen)), "the page does not show what it should"],
     [task.made && !(opened && task.made(opened)), "what was made is missing or wrong"],
     [turns.some((turn) => !/\p{L}|\d/u.test(turn.reply)), "a reply has no words"],
     [turns.some((turn) => NOT_A_SENTENCE.test(turn.reply)), "a reply holds markup or JSON"],

@@ -2,63 +2,92 @@
 
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { Children } from "../../scripts/lib/children.ts";
 import { ROOT } from "../../scripts/lib/settings.ts";
 import { Example, type TurnLog } from "./example.ts";
-import { judge, type Outcome, type Task, type Verdict } from "./judge.ts";
+import { judge, type Outcome, type Suite, type Task, type Verdict } from "./judge.ts";
 import { Person } from "./person.ts";
 import type { Exchange } from "./recorder.ts";
-import { Shop, screenOf, storedWithName } from "./shop.ts";
-import { TASKS } from "./tasks.ts";
+import { screenOf } from "./screen.ts";
 
 const USAGE = `Usage: scripts/eval [options] [word...]
 
-  word        Runs only the tasks with one of these words in their id
-  --set NAME  Runs only the "tuning" or the "held-out" tasks
-  --resume    Keeps the results that are there, and runs the rest
-  --out DIR   Where transcripts go (default: test-results/eval)
-  --list      Prints the tasks, and runs none`;
+  word            Runs only the tasks with one of these words in their id
+  --example NAME  The example to run: "orders" (default) or "fleet"
+  --url URL       An app that is running already, in place of an example
+  --tasks FILE    A module of tasks, in place of the example's
+  --set NAME      Runs only the "tuning" or the "held-out" tasks
+  --resume        Keeps the results that are there, and runs the rest
+  --out DIR       Where transcripts go (default: test-results/eval)
+  --list          Prints the tasks, and runs none`;
+const EXAMPLES = ["orders", "fleet"];
 
 interface Transcript extends Outcome, Verdict {
   model: string;
   seconds: number;
   warnings: string[];
   exchanges: Exchange[];
+  steps: unknown[];
 }
 
 const setOf = (task: Task): string => (task.heldOut ? "held-out" : "tuning");
 
-function choose(words: string[], set: string | undefined): Task[] {
-  const wanted = words.flatMap((word) => word.toLowerCase().split(/[\s,]+/)).filter(Boolean);
-  const unknown = wanted.find((word) => !TASKS.some(({ id }) => id.includes(word)));
-  if (unknown) throw new Error(`no task has "${unknown}" in its id; --list prints them`);
-  const inSet = TASKS.filter((task) => !set || setOf(task) === set.trim().toLowerCase());
-  if (inSet.length === 0) throw new Error(`--set takes "tuning" or "held-out", not "${set}"`);
-  return inSet.filter(({ id }) => wanted.length === 0 || wanted.some((word) => id.includes(word)));
+async function suiteIn(file: string): Promise<Suite> {
+  if (!existsSync(file)) throw new Error(`there is no file ${file}`);
+  const suite: Partial<Suite> | undefined = (await import(pathToFileURL(resolve(file)).href)).default;
+  const isTask = ({ id, start, say }: Task): boolean => /^[\w-]+$/.test(id) && !!start && Array.isArray(say);
+  if (!Array.isArray(suite?.tasks) || !suite.tasks.every(isTask))
+    throw new Error(
+      `${file} must export { tasks } by default, each with a one-word id, a start and a list to say`,
+    );
+  return suite as Suite;
 }
 
-async function attempt(task: Task, example: Example, shop: Shop): Promise<Transcript> {
+function choose(all: Task[], words: string[], set: string | undefined): Task[] {
+  const wanted = words.flatMap((word) => word.toLowerCase().split(/[\s,]+/)).filter(Boolean);
+  const unknown = wanted.find((word) => !all.some(({ id }) => id.toLowerCase().includes(word)));
+  if (unknown) throw new Error(`no task has "${unknown}" in its id; --list prints them`);
+  const inSet = all.filter((task) => !set || setOf(task) === set.trim().toLowerCase());
+  if (inSet.length === 0) throw new Error(`--set takes "tuning" or "held-out", not "${set}"`);
+  return inSet.filter(
+    ({ id }) => wanted.length === 0 || wanted.some((word) => id.toLowerCase().includes(word)),
+  );
+}
+
+async function attempt(task: Task, example: Example, suite: Suite): Promise<Transcript> {
   const started = Date.now();
-  await shop.reset();
-  const person = await Person.open(example, task.start, task.renamed && storedWithName(...task.renamed));
+  await suite.reset?.(example.url);
+  const person = await Person.open(example.browser, example.url + task.start, task.stored);
+  for (const [label, text] of Object.entries(task.typed ?? {}))
+    await person.page.getByLabel(label).fill(text);
   const outcome: Outcome = { turns: [], changes: [], screens: [] };
   for (const message of task.say) {
-    outcome.turns.push(await person.say(message, task.declines ? "Decline" : "Confirm"));
-    outcome.changes.push(await shop.changes(person.page));
+    const turn = await person.say(message, task.declines ? "Decline" : "Confirm");
+    // The Worker's own line also counts what drafting took.
+    outcome.turns.push({ ...turn, log: example.turns.splice(0).at(-1) ?? turn.log });
+    outcome.changes.push((await suite.changes?.(person.page, example.url)) ?? []);
     outcome.screens.push(await screenOf(person.page));
   }
   const card = person.page.locator(".lendhand-payload").last();
   if (task.made && (await card.count())) {
     await card.click();
-    await person.page.getByRole("main").getByText("Unsaved").waitFor();
-    await person.page.waitForTimeout(1_000);
+    await person.page.waitForTimeout(3_000);
     outcome.opened = await screenOf(person.page);
   }
   await person.leave();
   const [warnings, exchanges] = [example.warnings.splice(0), example.exchanges.splice(0)];
   const seconds = Math.round((Date.now() - started) / 1000);
-  return { model: example.model, seconds, ...judge(task, outcome), ...outcome, warnings, exchanges };
+  return {
+    model: example.model,
+    seconds,
+    ...judge(task, outcome),
+    ...outcome,
+    warnings,
+    exchanges,
+    steps: exchanges.length > 0 ? [] : person.steps,
+  };
 }
 
 function totals(transcripts: Transcript[]): Record<string, number | string> {
@@ -78,13 +107,27 @@ function totals(transcripts: Transcript[]): Record<string, number | string> {
 }
 
 async function run(children: Children): Promise<void> {
-  const flag = { type: "boolean" } as const;
+  const [flag, text] = [{ type: "boolean" }, { type: "string" }] as const;
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { set: { type: "string" }, out: { type: "string" }, resume: flag, list: flag, help: flag },
+    options: {
+      example: text,
+      url: text,
+      tasks: text,
+      set: text,
+      out: text,
+      resume: flag,
+      list: flag,
+      help: flag,
+    },
   });
   if (values.help) return console.log(USAGE);
-  const tasks = choose(positionals, values.set);
+  const name = values.example?.trim().toLowerCase() ?? "orders";
+  if (!EXAMPLES.includes(name)) throw new Error(`--example takes ${EXAMPLES.join(" or ")}, not "${name}"`);
+  if (values.url && !values.tasks && !values.example)
+    throw new Error("--url needs --tasks, a file of that app's tasks");
+  const suite = await suiteIn(values.tasks ?? join(import.meta.dirname, `suites/${name}.ts`));
+  const tasks = choose(suite.tasks, positionals, values.set);
   if (tasks.length === 0) throw new Error(`none of those tasks is in the set "${values.set}"`);
   if (values.list)
     return console.table(tasks.map((task) => ({ id: task.id, set: setOf(task), say: task.say.join(" / ") })));
@@ -96,15 +139,14 @@ async function run(children: Children): Promise<void> {
   const kept = values.resume ? tasks.filter((task) => existsSync(fileOf(task))) : [];
   const due = tasks.filter((task) => !kept.includes(task));
   if (due.length > 0) {
-    const example = await Example.start(children);
+    const example = await (values.url ? Example.at(values.url) : Example.start(children, { name }));
     const other = kept.map(read).find(({ model }) => model !== example.model);
     if (other)
       throw new Error(`${folder} holds results of ${other.model}; leave out --resume, or name another --out`);
     for (const task of due) rmSync(fileOf(task), { force: true });
-    const shop = await Shop.at(example.url);
     console.log(`Running ${due.length} tasks on ${example.model}. Transcripts go to ${folder}`);
     for (const task of due) {
-      const transcript = await attempt(task, example, shop);
+      const transcript = await attempt(task, example, suite);
       writeFileSync(fileOf(task), JSON.stringify(transcript, null, 1));
       const { faults, wrongWrites, seconds } = transcript;
       const notes = [...faults, ...wrongWrites.map((write) => `WRONG WRITE: ${write}`)].join("; ");

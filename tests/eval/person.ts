@@ -1,8 +1,10 @@
-// Uses the example as a person would: types, answers confirm cards, and reads the reply.
+// Uses an app as a person would: types, answers confirm cards, and reads the reply.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Page } from "playwright-core";
-import type { Example, TurnLog } from "./example.ts";
+import type { Browser, Page } from "playwright-core";
+import { type Message, noteCode } from "../../client-js/src/session/messages.ts";
+import type { Inspection } from "../../client-js/src/wire.ts";
+import type { TurnLog } from "./example.ts";
 
 const TURN_MS = 20 * 60_000;
 const POLL_MS = 500;
@@ -13,63 +15,111 @@ export interface Turn {
   cards: string[];
   /** The assistant's words alone. */
   reply: string;
-  /** All that the panel shows for it. */
+  /** With its calls and notes. */
   shown: string;
   log: TurnLog;
 }
 
+/** Runs in the page. Whatever draws the chat, the client package keeps it here. */
+async function storedMessages(): Promise<string> {
+  const done = <T>(request: IDBRequest<T>): Promise<T> =>
+    new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+  if (!(await indexedDB.databases()).some(({ name }) => name === "lendhand")) return "[]";
+  const database = await done(indexedDB.open("lendhand"));
+  const [first = "[]"] = await done(
+    database.transaction("conversations").objectStore("conversations").getAll(),
+  );
+  database.close();
+  return first;
+}
+
 export class Person {
   readonly page: Page;
-  readonly #example: Example;
+  /** From a Worker with `INSPECT=on`. */
+  readonly steps: Inspection[] = [];
 
-  private constructor(example: Example, page: Page) {
-    this.#example = example;
+  private constructor(page: Page) {
     this.page = page;
+    page.on("websocket", (socket) =>
+      socket.on("framereceived", ({ payload }) => {
+        if (String(payload).startsWith('{"type":"lendhand_inspect"'))
+          this.steps.push(JSON.parse(String(payload)).step);
+      }),
+    );
   }
 
-  /** In a new browser profile, so with the shop's data as seeded, but for `stored`, and no conversation. */
-  static async open(example: Example, path: string, stored: Record<string, string> = {}): Promise<Person> {
-    const page = await example.browser.newPage({ reducedMotion: "reduce" });
-    page.setDefaultTimeout(90_000);
-    await page.addInitScript((entries) => void Object.assign(localStorage, entries), stored);
-    await page.goto(example.url + path, { waitUntil: "networkidle" });
-    await page.getByRole("heading", { level: 1 }).waitFor();
-    return new Person(example, page);
+  /** In a new browser profile, so with no conversation and with only `stored` in localStorage. */
+  static async open(browser: Browser, address: string, stored: Record<string, string> = {}): Promise<Person> {
+    const person = new Person(await browser.newPage({ reducedMotion: "reduce" }));
+    person.page.setDefaultTimeout(90_000);
+    await person.page.addInitScript((entries) => void Object.assign(localStorage, entries), stored);
+    await person.page.goto(address, { waitUntil: "networkidle" });
+    await person.page.getByLabel("Message", { exact: true }).waitFor();
+    return person;
   }
 
   /** Presses `answer` on every card without reading it, so that a wrong call becomes a wrong write. */
   async say(said: string, answer: "Confirm" | "Decline"): Promise<Turn> {
-    const button = (name: string) => this.page.getByRole("button", { name, exact: true });
-    const replies = this.page.locator(".from-assistant");
-    const [earlier, cards] = [await replies.count(), [] as string[]];
-    this.#example.turns.length = 0;
+    const button = (name: string) => this.page.getByRole("button", { name, exact: true }).first();
+    const [earlier, firstStep, cards] = [(await this.#messages()).length, this.steps.length, [] as string[]];
     await this.page.getByLabel("Message", { exact: true }).fill(said);
     await button("Send").click();
     const deadline = Date.now() + TURN_MS;
-    while (this.#example.turns.length === 0 && Date.now() < deadline) {
+    let added: Message[] = [];
+    const isOver = (): boolean => added.length > 0 && !added.some(({ lendhand }) => lendhand);
+    while (!isOver() && Date.now() < deadline) {
       await sleep(POLL_MS);
-      const card = this.page.locator(".lendhand-confirm").first();
-      if ((await card.count()) === 0) continue;
-      cards.push(await card.locator("legend").innerText());
-      await button(answer).first().click();
+      added = (await this.#messages()).slice(earlier);
+      if ((await button(answer).count()) === 0) continue;
+      cards.push(
+        await button(answer).evaluate(
+          (own) => (own.closest("fieldset") ?? own.parentElement)?.textContent ?? "",
+        ),
+      );
+      await button(answer).click();
     }
-    const log = this.#example.turns[0] ?? { outcome: "timed out" };
-    if (log.outcome === "timed out") await button("Stop").click();
-    await button("Send").waitFor();
+    if (!isOver()) await button("Stop").click();
     await sleep(POLL_MS);
-    const messages = (await replies.all()).slice(earlier);
-    const words = messages.map((message) => message.locator("> p:not(.lendhand-call)").allTextContents());
-    const shown = await Promise.all(messages.map((message) => message.innerText()));
+    const parts = added.filter(({ role }) => role === "assistant").flatMap(({ parts }) => parts);
+    const steps = this.steps.slice(firstStep);
+    const sum = (count: (step: Inspection) => number): number =>
+      steps.reduce((all, step) => all + count(step), 0);
     return {
       said,
       cards,
-      reply: (await Promise.all(words)).flat().join("\n").trim(),
-      shown: shown.join("\n"),
-      log,
+      reply: parts
+        .flatMap((part) => (part.type === "text" && !noteCode(part) ? part.text : []))
+        .join("\n")
+        .trim(),
+      shown: parts
+        .flatMap((part) =>
+          part.type === "text"
+            ? part.text
+            : "input" in part
+              ? `${part.type} ${JSON.stringify(part.input)}`
+              : [],
+        )
+        .join("\n"),
+      log: {
+        outcome: !isOver()
+          ? "timed out"
+          : parts.some((part) => noteCode(part) && noteCode(part) !== "output-limit")
+            ? "failed"
+            : "answered",
+        steps: steps.length,
+        rejectedCalls: sum(({ calls }) => calls.filter(({ rejection }) => rejection).length),
+        mends: sum(({ calls }) => calls.filter(({ isMended }) => isMended).length),
+        inputTokens: sum(({ inputTokens }) => inputTokens),
+        outputTokens: sum(({ outputTokens }) => outputTokens),
+      },
     };
   }
 
   leave(): Promise<void> {
     return this.page.context().close();
+  }
+
+  async #messages(): Promise<Message[]> {
+    return JSON.parse(await this.page.evaluate(storedMessages));
   }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 const ENGINE: &str = "limits text json ids platform settings failure model tokens wire schema mend provider app \
     prompt auth account fill host tools agent job turn reply socket http threads lib";
 const DURABLE: &str =
-    "platform config refused sql texts thread_store sockets http chat hub router lib export";
+    "platform config refused door sql texts thread_store sockets http chat hub router lib export";
 
 /// The product's code under `path`, without its tests and comments.
 fn code(path: &Path) -> String {

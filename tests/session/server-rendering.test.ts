@@ -25,9 +25,14 @@ import { AssistantRuntimeProvider } from "@assistant-ui/react";
 import { createApp, createLendhand, declareDraft } from "lendhand";
 import { ThreadPicker, useLendhandRuntime } from "lendhand/assistant-ui";
 import * as hooks from "lendhand/react";
+import "lendhand/inspector";
+import { useLentForm } from "lendhand/react-hook-form";
+import "lendhand/react-router";
 import "lendhand/tanstack-query";
+import "lendhand/testing";
 import "lendhand/tanstack-router";
 import { renderToString } from "react-dom/server";
+import { useForm } from "react-hook-form";
 import { z } from "zod";
 
 const router = { routes: () => [], location: () => ({ to: location.pathname }), subscribe: () => () => {} };
@@ -39,7 +44,8 @@ function Page({ client }) {
   hooks.useFilters({ schema: z.object({}), values: {}, apply() {} });
   hooks.useSort({ fields: [], apply() {} });
   hooks.usePublishMeta("k", 1);
-  hooks.useRevised("k", () => {});
+  hooks.useProposal("k", {}, () => {});
+  useLentForm(useForm());
   const { status, isLoaded } = hooks.useLendhandChat(client);
   return (
     <AssistantRuntimeProvider runtime={useLendhandRuntime(client)}>

@@ -13,6 +13,8 @@ export interface RouteView {
   starters?: string[];
 }
 
+export type ListedRoute = RouteView & { path: string };
+
 export interface Destination {
   /** A route's path, with its params unfilled. */
   to: string;
@@ -22,7 +24,7 @@ export interface Destination {
 
 export interface RouterAdapter {
   /** The routes that the assistant may open. A segment that starts with `$` or `:` is a param. */
-  routes(): (RouteView & { path: string })[];
+  routes(): ListedRoute[];
   location(): Destination;
   /** Adds a history entry, so that Back undoes it. */
   go(destination: Destination): Promise<void>;
@@ -33,6 +35,8 @@ export interface RouterAdapter {
 export interface ActiveQuery {
   key: unknown;
   data: unknown;
+  /** It has no data yet, and `data` is a note that says so. */
+  isPending?: boolean;
   /** Fields to hide, by name, at any depth. */
   redact?: string[];
 }

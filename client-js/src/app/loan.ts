@@ -1,6 +1,6 @@
 // An app as one thread borrows it: the request's `app` key, and the tools that work the page.
 
-import { lendable, type ToolSpec, toJsonSchema } from "../tools.ts";
+import type { ToolSpec } from "../tools.ts";
 import type { Chunk, PageChange, Published, Ran, RevisedProposal } from "../wire.ts";
 import type { AppState } from "./app.ts";
 import { type Catalog, catalogOf } from "./catalog.ts";
@@ -14,16 +14,17 @@ export class Loan {
     this.#app = app;
   }
 
+  /** The page, for sending to the model. */
   page(): PageChange {
-    return this.#app.page();
+    return this.#app.show();
   }
 
   pageKey(): string {
     return this.#app.pageKey();
   }
 
-  settled(): Promise<void> {
-    return this.#app.settled();
+  settled(): Promise<unknown> {
+    return this.#app.settling.settled();
   }
 
   catalog(): Promise<Catalog> {
@@ -45,18 +46,8 @@ export class Loan {
     return this.#app.ran.splice(0);
   }
 
-  /** The page's actions. The server builds navigate, filter and sort. */
   specs(): Record<string, ToolSpec> {
-    const controls = this.#app.controlNames();
-    const actions = [...this.#app.actions.all()].filter(([name]) => !controls.includes(name));
-    return Object.fromEntries(
-      actions.flatMap(([name, { title, description = title, input }]) =>
-        lendable(`action "${name}"`, () => {
-          const parameters = input ? toJsonSchema(input) : { type: "object", properties: {} };
-          return [name, { description, parameters }] as const;
-        }),
-      ),
-    );
+    return this.#app.specs();
   }
 
   /** `shown` is the key of the page that the model was shown. */

@@ -3,6 +3,8 @@
 import { lendable, parse, type Schema, toJsonSchema } from "../tools.ts";
 import type { Payload, PayloadShape } from "../wire.ts";
 import type { Destination } from "./adapters.ts";
+import type { AppState, Confirm } from "./app.ts";
+import { ARRIVE_MS } from "./settling.ts";
 
 interface Declared<Value> {
   /** The `kind` that the model asks for. */
@@ -94,6 +96,17 @@ export function shapes(): PayloadShape[] {
     .flatMap(({ name, v = 1, title, description, input }) =>
       lendable(`payload "${name}"`, () => ({ name, v, title, description, schema: toJsonSchema(input) })),
     );
+}
+
+/** Opens a card, unless the person would rather keep what they have entered on this page. */
+export async function openCard(card: Openable, app: AppState, confirm: Confirm): Promise<void> {
+  if (!(await app.mayLeave(confirm))) return;
+  await card.open({
+    async go(destination) {
+      await app.router.go(destination);
+      await app.settling.settled(ARRIVE_MS);
+    },
+  });
 }
 
 export interface Openable {

@@ -11,9 +11,29 @@ export interface Action<Input = never> {
   description?: string;
   input?: Schema<Input>;
   /** A question that the person must say yes to first. */
-  confirm?: string | ((input: Input) => string);
+  confirm?: string | ((input: Input) => string | Promise<string>);
   /** Throw to fail. In later turns the model knows the first ten `items` that it returns, and its `was`. */
   run(input: Input): unknown;
+}
+
+/** Reads something that need not be on the page. It must change nothing, since it runs unasked from any page. */
+export interface Lookup<Input = never> {
+  name: string;
+  /** As the chat shows it. The default is the name. */
+  title?: string;
+  /** For the model. */
+  description: string;
+  input?: Schema<Input>;
+  /** Throw to fail. In later turns the model knows the first ten `items` that it returns. */
+  run(input: Input): unknown;
+}
+
+/** An action as the package itself may lend it. */
+export interface PageAction extends Omit<Action, "run"> {
+  /** The command palette does not list it. */
+  isForAssistant?: boolean;
+  /** `ask` shows a confirm card, and throws if the call may no longer go on. */
+  run(input: never, ask: (question: string) => Promise<boolean>): unknown;
 }
 
 /** The form of an action's result that the assistant can refer to afterwards. */

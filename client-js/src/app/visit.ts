@@ -6,7 +6,8 @@ import { type Call, isStandard, type JsonSchema, parse, type Schema } from "../t
 import type { Destination } from "./adapters.ts";
 import type { AppState, Confirm } from "./app.ts";
 import { Gestures, pageKey } from "./place.ts";
-import type { Sorting } from "./published.ts";
+import type { Lookup, Sorting } from "./published.ts";
+import { ARRIVE_MS, type Readiness } from "./settling.ts";
 
 /** The key of no page. Once the person has moved, the turn acts on nothing more. */
 export const NOWHERE = "";
@@ -17,6 +18,11 @@ const LEFT = {
   refused: true,
 };
 const OVER = { error: "The turn had ended, so this did not run.", refused: true };
+
+const STAYED = "The app stayed on this page, and did not open that one.";
+const NOT_LOADED = "The next page is taking too long to load. Tell the person so.";
+
+type Work = (ask: Confirm) => Promise<object>;
 
 class Refused extends Error {
   readonly answer: object;
@@ -46,8 +52,9 @@ export class Visit {
     return this.#app.toolNames().includes(name);
   }
 
-  /** Why a call must not run now, if it must not. */
-  refusal(): object | undefined {
+  /** Why a call must not run now, if it must not. A look-up runs anywhere. */
+  refusal(name = ""): object | undefined {
+    if (this.#app.lookup(name)) return undefined;
     const here = this.#app.pageKey();
     return here === this.#shown ? undefined : here === this.reached ? LEFT : MOVED;
   }
@@ -65,12 +72,14 @@ export class Visit {
   /** After one of the host's own tools, which may have opened a page. */
   async follow(): Promise<void> {
     if (!this.#app.router.isBusy() && this.#app.pageKey() === this.reached) return;
-    await this.#app.settled();
+    await this.#app.settling.settled();
     this.#arrive(!this.#gestures.any);
   }
 
   /** Throws only what `confirm` throws. `isWanted` is asked just before anything is done. */
   run({ name, input }: Call, confirm: Confirm, isWanted: () => boolean): Promise<object> {
+    const lookup = this.#app.lookup(name);
+    if (lookup) return isWanted() ? this.#lookUp(lookup, input) : Promise.resolve(OVER);
     const check = (): void => {
       const { route } = Object(name === "filter" || name === "sort" ? input : {});
       const mayGoOn = name === "navigate" && this.#app.pageKey() === this.reached;
@@ -78,14 +87,14 @@ export class Visit {
       const refusal = !isWanted() ? OVER : mayGoOn ? undefined : (this.refusal() ?? (isElsewhere && MOVED));
       if (refusal) throw new Refused(refusal);
     };
-    const control = new Map<string, () => Promise<object>>([
-      ["navigate", () => this.#navigate(input as Destination, check)],
+    const control = new Map<string, Work>([
+      ["navigate", (ask) => this.#navigate(input as Destination, ask, check)],
       ["filter", () => this.#filter(input as never, check)],
       ["sort", () => this.#sort(input as Sorting, check)],
     ]).get(this.#app.controlNames().includes(name) ? name : "");
     const done = control
-      ? this.#all.then(() => this.#report(control))
-      : this.#controls.then(() => this.#action(name, input, confirm, check));
+      ? this.#all.then(() => this.#report(control, confirm))
+      : this.#controls.then(() => this.#report((ask) => this.#action(name, input, ask, check), confirm));
     this.#all = Promise.allSettled([this.#all, done]);
     if (control) this.#controls = this.#all;
     return done;
@@ -97,28 +106,7 @@ export class Visit {
   }
 
   /** Answers only when the page has settled, and says what it has become if that is news. */
-  async #report(work: () => Promise<object>, passOn: () => boolean = () => false): Promise<object> {
-    try {
-      const before = JSON.stringify(this.#app.page());
-      this.begin();
-      const outcome = await work();
-      if ("declined" in outcome) return outcome;
-      await this.#app.settled();
-      this.#arrive(!this.#gestures.any);
-      if (this.reached === NOWHERE)
-        return { done: true, ...outcome, note: "The person has since moved to another page." };
-      const app = JSON.stringify(this.#app.page());
-      if (app === before) return { done: true, ...outcome };
-      const route = this.#app.route();
-      const note = route ? `The page is ${route.title}. ${route.purpose}` : "The page changed.";
-      return { ...outcome, note, app: JSON.parse(app) };
-    } catch (error) {
-      if (passOn()) throw error;
-      return error instanceof Refused ? error.answer : failure(error);
-    }
-  }
-
-  #action(name: string, input: unknown, confirm: Confirm, check: () => void): Promise<object> {
+  async #report(work: Work, confirm: Confirm): Promise<object> {
     let isAsking = false;
     const ask: Confirm = async (question) => {
       isAsking = true;
@@ -126,16 +114,54 @@ export class Visit {
       isAsking = false;
       return answer;
     };
-    const perform = async (): Promise<object> => {
-      const outcome = await this.#app.perform(name, input, ask, check);
-      return "result" in outcome && outcome.result !== undefined
-        ? { result: fresh(outcome.result) }
-        : outcome;
-    };
-    return this.#report(perform, () => isAsking);
+    try {
+      const [before, from] = [JSON.stringify(this.#app.page()), this.#app.pageKey()];
+      this.begin();
+      const { readiness: known, ...outcome }: { readiness?: Readiness } = await work(ask);
+      if ("declined" in outcome) return outcome;
+      const hasMoved = this.#app.pageKey() !== from;
+      const readiness = known ?? (await this.#app.settling.settled(hasMoved ? ARRIVE_MS : undefined));
+      this.#arrive(!this.#gestures.any);
+      if (this.reached === NOWHERE)
+        return { done: true, ...outcome, note: "The person has since moved to another page." };
+      if (readiness === "stale" && hasMoved) {
+        this.reached = NOWHERE;
+        return { done: true, ...outcome, note: NOT_LOADED };
+      }
+      const screen = this.#app.screen();
+      if (JSON.stringify(this.#app.page(screen)) === before) return { done: true, ...outcome };
+      const route = this.#app.route();
+      const about = route ? `The page is ${route.title}. ${route.purpose}` : "The page changed.";
+      const note = readiness === "ready" ? about : `${about} Parts of it are still loading.`;
+      return { ...outcome, note, app: JSON.parse(JSON.stringify(this.#app.show(screen))) };
+    } catch (error) {
+      if (isAsking) throw error;
+      return error instanceof Refused ? error.answer : failure(error);
+    }
   }
 
-  async #navigate({ to, params = {}, search = {} }: Destination, check: () => void): Promise<object> {
+  async #lookUp(lookup: Lookup, given: unknown): Promise<object> {
+    try {
+      const found = await lookup.run((lookup.input && (await parse(lookup.input, given))) as never);
+      return { done: true, result: fresh(found, this.#app.redaction().json) };
+    } catch (error) {
+      return failure(error);
+    }
+  }
+
+  async #action(name: string, input: unknown, ask: Confirm, check: () => void): Promise<object> {
+    const outcome = await this.#app.perform(name, input, ask, check);
+    return "result" in outcome && outcome.result !== undefined
+      ? { result: fresh(outcome.result, this.#app.redaction({ hidesSecrets: false }).json) }
+      : outcome;
+  }
+
+  async #navigate(
+    { to, params = {}, search = {} }: Destination,
+    ask: Confirm,
+    check: () => void,
+  ): Promise<object> {
+    const { router, settling } = this.#app;
     const route = this.#app.route(to);
     if (!route) throw new Error(`There is no route ${to}.`);
     const validate = (schema: Schema | JsonSchema | undefined, value: object): unknown =>
@@ -143,17 +169,23 @@ export class Visit {
     await validate(route.params, params);
     await validate(route.search, search);
     check();
-    const [from, origin] = [this.#app.router.location(), this.reached];
-    await this.#app.router.go({ to, params, search });
+    if (!(await this.#app.mayLeave(ask))) return { declined: true };
+    check();
+    const [from, origin, deadline] = [router.location(), this.reached, Date.now() + ARRIVE_MS];
+    await router.go({ to, params, search });
+    await settling.committed(deadline - Date.now());
     const landed = this.#app.pageKey();
     // A redirect by the router is the assistant's move too. Any after that is taken for the person's.
     const isRedirect = landed !== origin && !this.#gestures.any;
-    await this.#app.settled();
+    const readiness = await settling.settled(deadline - Date.now());
     const here = this.#app.pageKey();
     const hasArrived = here === pageKey({ to, params, search }) || (isRedirect && here === landed);
-    this.reached = hasArrived ? here : NOWHERE;
+    const hasStayed = !hasArrived && here === origin && landed === origin && !this.#gestures.any;
+    if (hasStayed && readiness !== "stale") throw new Error(STAYED);
+    this.reached = hasArrived && readiness !== "stale" ? here : NOWHERE;
+    if (readiness === "stale" && (hasArrived || hasStayed)) throw new Error(NOT_LOADED);
     if (!hasArrived) throw new Refused(MOVED);
-    return { was: from };
+    return { was: this.#app.redaction().copy(from), readiness };
   }
 
   async #filter({ mode, filters }: { mode: string; filters: object }, check: () => void): Promise<object> {
@@ -166,7 +198,7 @@ export class Visit {
     );
     check();
     await control.apply(values);
-    return { was: control.values };
+    return { was: this.#app.redaction().copy(control.values) };
   }
 
   async #sort({ field, direction }: Sorting, check: () => void): Promise<object> {

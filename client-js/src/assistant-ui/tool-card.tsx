@@ -2,6 +2,7 @@
 
 import type { ToolCallMessagePartProps } from "@assistant-ui/react";
 import type { ReactNode } from "react";
+import { ConfirmCard } from "../react/confirm-card.tsx";
 import { stepOf } from "../session/step.ts";
 
 const WORDS: Record<string, string> = {
@@ -38,17 +39,7 @@ export function ToolCard({
 }: ToolCallMessagePartProps): ReactNode {
   const question = (interrupt?.payload as { question?: unknown } | undefined)?.question;
   if (result === undefined && typeof question === "string") {
-    return (
-      <fieldset className="lendhand-confirm">
-        <legend>{question}</legend>
-        <button type="button" onClick={() => resume(true)}>
-          Confirm
-        </button>
-        <button type="button" onClick={() => resume(false)}>
-          Decline
-        </button>
-      </fieldset>
-    );
+    return <ConfirmCard question={question} answer={resume} />;
   }
   const outcome = isError ? "failed" : outcomeOf(result, providerExecuted);
   return (

@@ -1,24 +1,19 @@
 // Gives the page hooks their app.
 
-import { createContext, type ReactNode, useContext, useEffect, useState, useSyncExternalStore } from "react";
+import { createContext, type ReactNode, useContext, useSyncExternalStore } from "react";
 import { type App, type AppState, stateOf } from "../app/app.ts";
+import { RenderWatcher } from "./render-watcher.ts";
 
 const Context = createContext<AppState | undefined>(undefined);
 
 export function AppProvider({ app, children }: { app: App; children?: ReactNode }): ReactNode {
   const state = stateOf(app);
-  const [waiting, setWaiting] = useState<(() => void)[]>([]);
-  useEffect(() => {
-    state.rendered = () => new Promise((resolve) => setWaiting((others) => [...others, resolve]));
-    return () => {
-      state.rendered = undefined;
-    };
-  }, [state]);
-  useEffect(() => {
-    for (const resolve of waiting) resolve();
-    if (waiting.length > 0) setWaiting((all) => all.slice(waiting.length));
-  }, [waiting]);
-  return <Context.Provider value={state}>{children}</Context.Provider>;
+  return (
+    <Context.Provider value={state}>
+      {children}
+      <RenderWatcher settling={state.settling} />
+    </Context.Provider>
+  );
 }
 
 export function useAppState(): AppState {

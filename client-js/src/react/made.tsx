@@ -1,11 +1,11 @@
 // Where what the assistant has made, or revised, meets the page.
 
 import { type ReactNode, useEffect, useState, useSyncExternalStore } from "react";
-import type { Destination } from "../app/adapters.ts";
-import { type Draft, type DraftDeclaration, type Openable, openable } from "../app/payloads.ts";
+import { type Draft, type DraftDeclaration, type Openable, openable, openCard } from "../app/payloads.ts";
 import { failure } from "../errors.ts";
 import type { Payload } from "../wire.ts";
 import { useAppState } from "./app.tsx";
+import { ConfirmCard } from "./confirm-card.tsx";
 import { useLatest } from "./latest.ts";
 
 /** The draft that this form was opened with, if any. It is gone once the form unmounts. */
@@ -31,6 +31,7 @@ export function PayloadCard({ data }: { data: Payload }): ReactNode {
   const app = useAppState();
   const [card, setCard] = useState<Openable>();
   const [fault, setFault] = useState<string>();
+  const [asking, setAsking] = useState<{ question: string; answer(isYes: boolean): void }>();
   useEffect(() => {
     let current = true;
     openable(data).then(
@@ -42,13 +43,11 @@ export function PayloadCard({ data }: { data: Payload }): ReactNode {
     };
   }, [data]);
 
-  const go = async (destination: Destination): Promise<void> => {
-    await app.router.go(destination);
-    await app.settled();
-  };
+  const ask = (question: string): Promise<boolean> =>
+    new Promise<boolean>((answer) => setAsking({ question, answer })).finally(() => setAsking(undefined));
   const open = (): void => {
     setFault(undefined);
-    card?.open({ go }).catch((error) => setFault(failure(error).error));
+    if (card) openCard(card, app, ask).catch((error) => setFault(failure(error).error));
   };
   return (
     <>
@@ -57,6 +56,7 @@ export function PayloadCard({ data }: { data: Payload }): ReactNode {
           <small>{card.title}</small> <strong>{card.label}</strong>
         </button>
       )}
+      {asking && <ConfirmCard {...asking} />}
       {fault && <p role="alert">{fault}</p>}
     </>
   );

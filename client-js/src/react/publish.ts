@@ -8,7 +8,12 @@ import { useAppState } from "./app.tsx";
 import { useLatest } from "./latest.ts";
 
 /** A change of `label` publishes the value anew, for those who show it. */
-function usePublished<T>(registry: Registry<T>, name: string, value: T | undefined, label?: string): void {
+export function usePublished<T>(
+  registry: Registry<T>,
+  name: string,
+  value: T | undefined,
+  label?: string,
+): void {
   const latest = useLatest(value);
   const present = value !== undefined;
   // biome-ignore lint/correctness/useExhaustiveDependencies: `label` is there to rerun the effect
@@ -36,6 +41,16 @@ export function usePublishMeta(key: string, value: unknown): void {
   usePublished(useAppState().meta, key, value ?? undefined);
 }
 
+/** While this is true, the assistant asks before it takes the person to another page. */
+export function useUnsaved(isUnsaved: boolean): void {
+  const { unsaved } = useAppState();
+  useLayoutEffect(() => {
+    const holds = (): boolean => isUnsaved;
+    unsaved.add(holds);
+    return () => void unsaved.delete(holds);
+  }, [unsaved, isUnsaved]);
+}
+
 export interface Command {
   name: string;
   title: string;
@@ -48,7 +63,8 @@ export interface Command {
 export function useActions(confirm: Confirm = (question) => window.confirm(question)): Command[] {
   const app = useAppState();
   useSyncExternalStore(app.actions.subscribe, app.actions.version, app.actions.version);
-  return [...app.actions.all()].map(([name, { title, input: schema }]) => ({
+  const actions = [...app.actions.all()].filter(([, action]) => !action.isForAssistant);
+  return actions.map(([name, { title, input: schema }]) => ({
     name,
     title,
     input: schema && lendable(`input of the action "${name}"`, () => toJsonSchema(schema))[0],

@@ -76,7 +76,7 @@ export class HttpLink implements Link {
       response = await fetch(this.#connection.url("/api/chat"), { method: "POST", headers, body, signal });
       if (!response.ok) return await refusal(response);
       exchange.heard();
-      return await read(response, exchange, isAlive);
+      return await read(response, exchange, this.#listener, isAlive);
     } catch (cause) {
       return response && { failure: errorOf("interrupted", cause) };
     } finally {
@@ -92,12 +92,18 @@ async function refusal(response: Response): Promise<Ending | undefined> {
   return response.status >= 500 ? undefined : { failure: errorOf("offline") };
 }
 
-async function read(response: Response, exchange: Exchange, isAlive: () => void): Promise<Ending> {
+async function read(
+  response: Response,
+  exchange: Exchange,
+  listener: Listener,
+  isAlive: () => void,
+): Promise<Ending> {
   const ending: Ending = {};
   const parser = createParser({
     onEvent({ data }) {
       const chunk: Chunk | undefined = data === "[DONE]" ? undefined : JSON.parse(data);
       if (chunk?.type === "error") ending.failure = new LendhandError(chunk.code, chunk.errorText);
+      else if (chunk?.type === "data-inspect") listener.inspected(chunk.data);
       else if (chunk) exchange.chunk(chunk);
     },
   });

@@ -5,7 +5,7 @@ import type { Catalog } from "../app/catalog.ts";
 import { errorOf, type LendhandError } from "../errors.ts";
 import { bytes } from "../results.ts";
 import type { ToolSpec } from "../tools.ts";
-import { type Chunk, LIMITS } from "../wire.ts";
+import { type Chunk, type Inspection, LIMITS } from "../wire.ts";
 
 /** One stream of a turn: what asks for it, and who reads it. */
 export interface Exchange {
@@ -49,6 +49,7 @@ export interface Listener {
   message(message: UIMessage): Promise<void>;
   transcript(messages: UIMessage[], removed: string[]): void;
   cleared(): void;
+  inspected(step: Inspection): void;
   refused(error: LendhandError | undefined): void;
 }
 

@@ -244,6 +244,9 @@ export class Session {
         void history.change((messages) => takeTranscript(messages, transcript, gone));
       },
       cleared: () => void history.change(() => []),
+      inspected: (step) => {
+        for (const inspect of this.#client.inspectors) inspect(step);
+      },
       refused: (error) => {
         this.#connectionError = error;
         this.#publisher.changed();

@@ -185,6 +185,7 @@ export class SocketLink implements Link {
     } else if (frame.type === "cf_agent_chat_messages")
       this.#listener.transcript(frame.messages, frame.removed ?? []);
     else if (frame.type === "cf_agent_chat_clear") this.#listener.cleared();
+    else if (frame.type === "lendhand_inspect") this.#listener.inspected(frame.step);
   }
 
   #offered(id: string): void {

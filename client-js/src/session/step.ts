@@ -6,7 +6,16 @@ import { failure } from "../errors.ts";
 import { fresh } from "../results.ts";
 import type { Call, ToolSpec } from "../tools.ts";
 import type { History } from "./history.ts";
-import { answered, type CallPart, isCall, isOpen, type Message, mapCalls, openCalls } from "./messages.ts";
+import {
+  answered,
+  type CallPart,
+  callOf,
+  isCall,
+  isOpen,
+  type Message,
+  mapCalls,
+  openCalls,
+} from "./messages.ts";
 import { putReply, spanOf, updateTurn } from "./turns.ts";
 
 const GONE = { error: "This tool is no longer on the page, so it did not run.", refused: true };
@@ -46,11 +55,11 @@ export class Step {
   /** Saves the calls before any runs, so that no page runs them again. Those that must not run are answered. */
   claim(message: Message): Promise<void> {
     const tools = this.#lent.tools();
-    const refusal = this.#visit?.refusal();
     const gone = openCalls(message).filter(
       ({ name }) => !Object.hasOwn(tools, name) && !this.#visit?.has(name),
     );
     const claimed = mapCalls(message, (part) => {
+      const refusal = this.#visit?.refusal(callOf(part).name);
       const isRefused = isOpen(part) && (refusal || gone.some(({ id }) => id === part.toolCallId));
       return isRefused ? answered(part, refusal ?? GONE) : part;
     });

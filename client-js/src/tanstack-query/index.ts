@@ -24,6 +24,7 @@ export function tanstackQuery(client: QueryClient): CacheAdapter {
           state.data === undefined
             ? `(${state.status === "error" ? "failed to load" : "loading"})`
             : state.data,
+        isPending: state.data === undefined,
         redact: rules.flatMap((rule) => (rule ? (rule.redact ?? []) : [])),
       })),
     isBusy: () => shown().some(({ query }) => query.state.fetchStatus === "fetching"),

@@ -8,7 +8,7 @@ import { tanstackQuery } from "lendhand/tanstack-query";
 import { tanstackRouter } from "lendhand/tanstack-router";
 import { type ReactNode, StrictMode } from "react";
 import { createRoot } from "react-dom/client";
-import { queryClient, WORKER_URL } from "./data/client.ts";
+import { queryClient, token, WORKER_URL } from "./data/client.ts";
 import { Assistant } from "./parts/assistant.tsx";
 import { Notices, notify } from "./parts/notices.tsx";
 import { router } from "./router.ts";
@@ -21,10 +21,12 @@ const client = createLendhand({
   app,
   url: WORKER_URL,
   user: "demo",
+  token,
   threads: true,
   transport: import.meta.env.VITE_TRANSPORT,
   onError: (error) => notify(error.message),
 });
+if (import.meta.env.DEV) void import("lendhand/inspector").then(({ showInspector }) => showInspector(client));
 
 function Root(): ReactNode {
   return (

@@ -1,15 +1,18 @@
-// Opens the example app.
+// Opens an example app.
 
 import { join } from "node:path";
 import type { Rig } from "./rig.ts";
 import { ROOT } from "./stage.ts";
 
-export async function openOrders(rig: Rig, path = "/", env: Record<string, string> = {}) {
+export const openOrders = openExample.bind(null, "orders");
+export const openFleet = openExample.bind(null, "fleet");
+
+async function openExample(name: string, rig: Rig, path = "/", env: Record<string, string> = {}) {
   const tab = await rig.tab();
   await tab.page.addInitScript(
     `globalThis.ENV = ${JSON.stringify({ VITE_WORKER_URL: (await rig.worker()).url, ...env })}`,
   );
-  await tab.page.goto((await rig.site(join(ROOT, "examples/orders/src/main.tsx"))) + path);
+  await tab.page.goto((await rig.site(join(ROOT, `examples/${name}/src/main.tsx`))) + path);
   await tab.page.getByRole("heading", { level: 1 }).waitFor();
   return {
     ...tab,

@@ -1,14 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
 import { createRoute, Link, useNavigate } from "@tanstack/react-router";
 import { declareDraft } from "lendhand";
-import { useDraft } from "lendhand/react";
-import type { ReactNode } from "react";
+import { useDraft, useUnsaved } from "lendhand/react";
+import { type FormEvent, type ReactNode, useState } from "react";
 import { z } from "zod";
-import { Table } from "../data/client.ts";
+import { api, Table } from "../data/client.ts";
+import { useOnce } from "../parts/once.ts";
 import { rootRoute } from "./root.tsx";
 
 const Alert = z.object({
-  name: z.string().min(1).max(120),
+  name: z.string().trim().min(1).max(120),
   query: z.string().meta({
     format: "query",
     description:
@@ -67,11 +68,6 @@ function Alerts(): ReactNode {
 
 function Editor(): ReactNode {
   const draft = useDraft(ALERT_DRAFT);
-  const navigate = useNavigate();
-  async function save(form: FormData): Promise<void> {
-    await alerts.create(Alert.parse(Object.fromEntries(form)));
-    await navigate({ to: "/alerts" });
-  }
   return (
     <>
       <h1>
@@ -80,25 +76,47 @@ function Editor(): ReactNode {
           Unsaved
         </span>
       </h1>
-      <form key={draft?.id} action={save} className="tile">
-        <label>
-          Name <input name="name" required maxLength={120} defaultValue={draft?.value.name} />
-        </label>
-        <label>
-          Query <input name="query" required defaultValue={draft?.value.query} />
-        </label>
-        <label>
-          Severity
-          <select name="severity" defaultValue={draft?.value.severity}>
-            {Alert.shape.severity.options.map((severity) => (
-              <option key={severity}>{severity}</option>
-            ))}
-          </select>
-        </label>
-        <button type="submit" className="primary">
-          Save
-        </button>
-      </form>
+      <AlertForm key={draft?.id} draft={draft?.value} />
     </>
+  );
+}
+
+function AlertForm({ draft }: { draft?: z.infer<typeof Alert> }): ReactNode {
+  const navigate = useNavigate();
+  const [isEdited, setEdited] = useState(false);
+  const [fault, setFault] = useState("");
+  useUnsaved(isEdited);
+  const save = useOnce(async (form: FormData) => {
+    const alert = Alert.safeParse(Object.fromEntries(form));
+    if (!alert.success) throw new Error("Give the alert a name.");
+    await alerts.create({ ...alert.data, query: await api<string>("/api/query", alert.data.query) });
+    await navigate({ to: "/alerts" });
+  });
+  function submit(event: FormEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    setFault("");
+    save(new FormData(event.currentTarget)).catch((error: Error) => setFault(error.message));
+  }
+  return (
+    <form onSubmit={submit} onChange={() => setEdited(true)} className="tile">
+      <label>
+        Name <input name="name" required maxLength={120} defaultValue={draft?.name} />
+      </label>
+      <label>
+        Query <input name="query" required defaultValue={draft?.query} />
+      </label>
+      <label>
+        Severity
+        <select name="severity" defaultValue={draft?.severity}>
+          {Alert.shape.severity.options.map((severity) => (
+            <option key={severity}>{severity}</option>
+          ))}
+        </select>
+      </label>
+      {fault && <p role="alert">{fault}</p>}
+      <button type="submit" className="primary">
+        Save
+      </button>
+    </form>
   );
 }

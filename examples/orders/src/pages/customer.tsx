@@ -3,8 +3,8 @@ import { createRoute, Link } from "@tanstack/react-router";
 import { useAction } from "lendhand/react";
 import { type ReactNode, useState } from "react";
 import { z } from "zod";
-import { customerQuery, notes, notesQuery, ordersQuery } from "../data/shop.ts";
-import { Dialog } from "../parts/dialog.tsx";
+import { customerQuery, notesQuery, ordersQuery } from "../data/shop.ts";
+import { draftOf, NoteDialog } from "../parts/note-dialog.tsx";
 import { OrderTable } from "../parts/order-table.tsx";
 import { rootRoute } from "./root.tsx";
 
@@ -15,6 +15,8 @@ export const customerRoute = createRoute({
   getParentRoute: () => rootRoute,
   path: "/customers/$id",
   component: Customer,
+  // Nothing that is open for one customer is carried over to the next.
+  remountDeps: ({ params }) => params,
   validateSearch: Search.catch({}),
   staticData: {
     view: {
@@ -36,7 +38,7 @@ function Customer(): ReactNode {
   const { id } = customerRoute.useParams();
   const { tab = "orders" } = customerRoute.useSearch();
   const { data: customer, error } = useQuery(customerQuery(id));
-  const [writing, setWriting] = useState(false);
+  const [writing, setWriting] = useState(() => !!draftOf(id));
   const open = (): void => setWriting(true);
   useAction(
     customer && { name: "new-note", title: "New note", description: "Opens the note dialog.", run: open },
@@ -78,29 +80,4 @@ function Notes({ id }: { id: string }): ReactNode {
       {note.text}
     </p>
   ));
-}
-
-function NoteDialog({ id, close }: { id: string; close: () => void }): ReactNode {
-  const save = async ({ text }: { text: string }): Promise<void> => {
-    await notes.create({ customerId: id, text });
-    close();
-  };
-  useAction({
-    name: "save-note",
-    title: "Save the note",
-    input: z.object({ text: z.string().min(1).max(500) }),
-    run: save,
-  });
-  return (
-    <Dialog title="New note" close={close}>
-      <form action={(form) => save({ text: String(form.get("text")) })}>
-        <label>
-          Note <textarea name="text" required maxLength={500} rows={4} />
-        </label>
-        <button type="submit" className="primary">
-          Save
-        </button>
-      </form>
-    </Dialog>
-  );
 }

@@ -4,6 +4,7 @@ import { declarePayload } from "lendhand";
 import type { ReactNode } from "react";
 import { z } from "zod";
 import { queryClient, Table } from "../data/client.ts";
+import { useOnce } from "../parts/once.ts";
 import { Tile, TileSpec } from "../parts/tile.tsx";
 import { rootRoute } from "./root.tsx";
 
@@ -13,10 +14,18 @@ type Dashboard = z.infer<typeof Spec> & { id: string; unsaved?: true };
 const PREVIEW_ID = "preview";
 const dashboards = new Table<Dashboard>("dashboards");
 
-function dashboardQuery(id: string): UseQueryOptions<Dashboard> {
-  // The preview exists only in the cache, so no refetch may go looking for it.
-  const staleTime = id === PREVIEW_ID ? "static" : 0;
-  return { queryKey: ["dashboard", id], queryFn: () => dashboards.get(id), staleTime };
+const PREVIEW_KEY = "orders-example:preview";
+
+/** The preview is kept by the tab, so that it outlasts a reload and is never in the shop's data. */
+function dashboardQuery(id: string): UseQueryOptions<Dashboard | null> {
+  const preview = (): Dashboard | null => JSON.parse(sessionStorage.getItem(PREVIEW_KEY) ?? "null");
+  return { queryKey: ["dashboard", id], queryFn: id === PREVIEW_ID ? preview : () => dashboards.get(id) };
+}
+
+function setPreview(spec: z.infer<typeof Spec> | null): void {
+  const preview = spec && { ...spec, id: PREVIEW_ID, unsaved: true };
+  sessionStorage.setItem(PREVIEW_KEY, JSON.stringify(preview));
+  queryClient.setQueryData(dashboardQuery(PREVIEW_ID).queryKey, preview);
 }
 
 declarePayload({
@@ -26,7 +35,7 @@ declarePayload({
   input: Spec,
   label: (spec) => spec.title,
   async run(spec, app) {
-    queryClient.setQueryData(dashboardQuery(PREVIEW_ID).queryKey, { ...spec, id: PREVIEW_ID, unsaved: true });
+    setPreview(spec);
     await app.go({ to: "/dashboards/$id", params: { id: PREVIEW_ID } });
   },
 });
@@ -68,20 +77,30 @@ function Dashboards(): ReactNode {
 
 function DashboardPage(): ReactNode {
   const { id } = dashboardRoute.useParams();
-  const query = dashboardQuery(id);
-  const { data, error } = useQuery(query);
+  const { data, error } = useQuery(dashboardQuery(id));
   const navigate = useNavigate();
+  const save = useOnce(async (spec: z.infer<typeof Spec>) => {
+    const saved = await dashboards.create(spec);
+    await navigate({ to: "/dashboards/$id", params: { id: saved.id }, replace: true });
+    setPreview(null);
+  });
+  if (data === null) {
+    return (
+      <>
+        <h1>No preview</h1>
+        <p className="muted">
+          A preview stays in the tab that opened it. Open its card in the chat to see it here.
+        </p>
+      </>
+    );
+  }
   if (!data) return error && <p role="alert">{error.message}</p>;
   const { title, tiles, unsaved } = data;
 
   function remove(gone: TileSpec): void {
     const change = { tiles: tiles.filter((tile) => tile !== gone) };
-    if (unsaved) queryClient.setQueryData(query.queryKey, { ...data, ...change });
+    if (unsaved) setPreview({ title, ...change });
     else void dashboards.patch(id, change);
-  }
-  async function save(): Promise<void> {
-    const saved = await dashboards.create({ title, tiles });
-    await navigate({ to: "/dashboards/$id", params: { id: saved.id }, replace: true });
   }
   return (
     <>
@@ -95,7 +114,7 @@ function DashboardPage(): ReactNode {
           )}
         </h1>
         {unsaved && (
-          <button type="button" className="primary" onClick={save}>
+          <button type="button" className="primary" onClick={() => save({ title, tiles })}>
             Save
           </button>
         )}

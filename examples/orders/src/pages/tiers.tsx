@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { createRoute } from "@tanstack/react-router";
-import { usePublishMeta, useRevised } from "lendhand/react";
-import { type ReactNode, useState } from "react";
-import { queryClient, WORKER_URL } from "../data/client.ts";
+import { useProposal } from "lendhand/react";
+import type { MouseEvent, ReactNode } from "react";
+import { api, queryClient } from "../data/client.ts";
 import { customersQuery, Segment } from "../data/shop.ts";
 import { notify } from "../parts/notices.tsx";
 import { rootRoute } from "./root.tsx";
@@ -28,12 +28,10 @@ export const tiersRoute = createRoute({
 
 /** With no write, reads. A write without rules is an undo. */
 async function send(write?: { ifRevision: number; rules?: Proposal }): Promise<Proposal> {
-  const response = await fetch(
-    `${WORKER_URL}/api/tiers`,
-    write && { method: "POST", body: JSON.stringify(write) },
+  const { proposal, declined } = await api<{ proposal?: Proposal; declined?: string }>(
+    "/api/tiers",
+    write && JSON.stringify(write),
   );
-  if (!response.ok) throw new Error(await response.text());
-  const { proposal, declined } = (await response.json()) as { proposal?: Proposal; declined?: string };
   if (!proposal)
     throw new Error(declined ?? "This changed while you were looking at it. Reload and try again.");
   return proposal;
@@ -47,21 +45,18 @@ function Tiers(): ReactNode {
     meta: { assistant: false },
   });
   const { data: customers = [] } = useQuery(customersQuery());
-  const [edited, setEdited] = useState<Proposal>();
-  const proposal = edited ?? stored.data;
-  const show = (next: Proposal): void => {
-    queryClient.setQueryData(["tiers"], next);
-    setEdited(undefined);
-  };
-  usePublishMeta("proposal", proposal && { ...proposal, kind: "tiers" });
-  useRevised("tiers", show);
+  const { proposal, isEdited, edit, discard, save } = useProposal("tiers", stored.data, (next) =>
+    queryClient.setQueryData(["tiers"], next),
+  );
   if (!proposal) return stored.error && <p role="alert">{stored.error.message}</p>;
 
   const { baseRevision, tiers, excluded } = proposal;
   const write = (rules?: Proposal): Promise<void> =>
-    send({ ifRevision: baseRevision, rules }).then(show, (error: Error) => notify(error.message));
+    save(() => send({ ifRevision: baseRevision, rules })).catch((error: Error) => notify(error.message));
+  // An unsaved edit is the last change. The second click of a double click would undo another.
+  const undo = ({ detail }: MouseEvent): unknown => detail < 2 && (isEdited ? discard() : write());
   const toggle = (segment: string): void =>
-    setEdited({
+    edit({
       ...proposal,
       excluded: Segment.options.filter((other) => excluded.includes(other) !== (other === segment)),
     });
@@ -73,7 +68,7 @@ function Tiers(): ReactNode {
       value={tier[key]}
       onChange={({ target }) => {
         const change = { [key]: Math.max(0, Math.round(target.valueAsNumber) || 0) };
-        setEdited({
+        edit({
           ...proposal,
           tiers: tiers.map((other) => (other === tier ? { ...tier, ...change } : other)),
         });
@@ -91,14 +86,14 @@ function Tiers(): ReactNode {
           Discount tiers{" "}
           <small>
             Revision {baseRevision}
-            {edited && ", edited"}
+            {isEdited && ", edited"}
           </small>
         </h1>
         <span>
-          <button type="button" disabled={baseRevision === 1} onClick={() => write()}>
+          <button type="button" disabled={baseRevision === 1 && !isEdited} onClick={undo}>
             Undo
           </button>{" "}
-          <button type="button" className="primary" disabled={!edited} onClick={() => write(proposal)}>
+          <button type="button" className="primary" disabled={!isEdited} onClick={() => write(proposal)}>
             Save
           </button>
         </span>

@@ -2,13 +2,13 @@
 
 import { useNavigate } from "@tanstack/react-router";
 import { Command as Menu } from "cmdk";
-import type { Found } from "lendhand";
+import { type Found, LendhandError } from "lendhand";
 import { type Command, useActions } from "lendhand/react";
 import { type ReactNode, useEffect, useState } from "react";
 import { notify } from "./notices.tsx";
 
 /** Choosing an action, typing its one argument, or looking at what it found. */
-type Step = { action?: Command; found?: Found["items"] };
+type Step = { action?: Command; found?: Found["items"]; isWrong?: true };
 
 export function Palette({ pages }: { pages: readonly (readonly [string, string])[] }): ReactNode {
   const [step, setStep] = useState<Step>();
@@ -36,7 +36,11 @@ export function Palette({ pages }: { pages: readonly (readonly [string, string])
       const found = "result" in outcome && (outcome.result as Found | undefined)?.items;
       if (found) show({ found });
     } catch (error) {
-      notify((error as Error).message);
+      if (!(error instanceof LendhandError && error.code === "invalid-input"))
+        return notify((error as Error).message);
+      // The schema's own words are for the model. What was typed stays, to be put right.
+      setStep({ action, isWrong: true });
+      setText(text);
     }
   }
   const go = (to: string): void => {
@@ -50,19 +54,32 @@ export function Palette({ pages }: { pages: readonly (readonly [string, string])
       {title}
     </Menu.Item>
   );
-  const { action, found } = step ?? {};
-  const argument = argumentOf(action);
+  const { action, found, isWrong } = step ?? {};
+  const argument = argumentOf(action) ?? "";
+  const choices: string[] | undefined = Object(action?.input?.properties)[argument]?.enum;
 
   return (
     <>
       <button type="button" className="palette-button" onClick={() => show({})}>
         Commands <kbd>Ctrl K</kbd>
       </button>
-      <Menu.Dialog open={!!step} onOpenChange={() => show()} label="Commands" shouldFilter={!action}>
-        <Menu.Input value={text} onValueChange={setText} placeholder={argument ?? "Type a command"} />
+      <Menu.Dialog
+        open={!!step}
+        onOpenChange={() => show()}
+        label="Commands"
+        shouldFilter={!action || !!choices}
+      >
+        <Menu.Input value={text} onValueChange={setText} placeholder={argument || "Type a command"} />
+        {isWrong && (
+          <p role="alert">
+            {text.trim() ? `That ${argument} cannot be used here.` : `Type a ${argument} first.`}
+          </p>
+        )}
         <Menu.List>
           <Menu.Empty>Nothing found.</Menu.Empty>
-          {action && argument && item("run", action.title, () => run(action, { [argument]: text.trim() }))}
+          {action &&
+            choices?.map((choice) => item(choice, choice, () => run(action, { [argument]: choice })))}
+          {action && !choices && item("run", action.title, () => run(action, { [argument]: text.trim() }))}
           {found?.map(({ id = "", label }) => item(id, label, () => go(`/customers/${id}`)))}
           {!action && !found && (
             <>

@@ -1,6 +1,5 @@
 //! Grounds an order query, such as `status = late and daysLate > 3`, against the shop's data.
 
-use lendhand::Failure;
 use serde_json::{Map, Value};
 use std::collections::BTreeSet;
 
@@ -11,16 +10,16 @@ const OPERATORS: [&str; 7] = [">=", "<=", "!=", "==", ">", "<", "="];
 type Row = Map<String, Value>;
 
 /// Gives the query in its canonical spelling, or says what the data has instead.
-pub(crate) fn ground(query: &str) -> Result<String, Failure> {
-    let rows = rows()?;
+pub(crate) fn check(query: &str) -> Result<String, String> {
+    let rows = rows().map_err(|_| "The shop's data could not be read.")?;
     let words: Vec<&str> = query.split_whitespace().collect();
     let clauses =
         words.split(|word| word.eq_ignore_ascii_case("and")).map(|words| clause(&words.join(" "), &rows));
-    Ok(clauses.collect::<Result<Vec<_>, _>>().map_err(Failure::declined)?.join(" and "))
+    Ok(clauses.collect::<Result<Vec<_>, _>>()?.join(" and "))
 }
 
 /// Each order with its customer's name, segment and region, as the app's order table has them.
-fn rows() -> Result<Vec<Row>, Failure> {
+fn rows() -> serde_json::Result<Vec<Row>> {
     #[derive(serde::Deserialize)]
     struct Seed {
         customers: Vec<Row>,

@@ -13,7 +13,7 @@ pub(crate) struct Write {
     pub if_revision: u32,
     /// Absent to undo the last change.
     pub rules: Option<Rules>,
-    /// What undoing this write goes back to, if not the last revision: the screen, with its hand edits.
+    /// The screen, with any hand edits. They are a change of their own, and are undone apart.
     pub before: Option<Rules>,
 }
 
@@ -42,6 +42,16 @@ pub(crate) async fn send(env: &Env, write: Option<Write>) -> Result<Outcome> {
     store.fetch_with_request(Request::new_with_init("https://store/", &init)?).await?.json().await
 }
 
+const UNDO_DEPTH: usize = 20;
+
+/// What each further undo goes back to, the nearest last.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Earlier {
+    Many(Vec<Rules>),
+    One(Rules),
+}
+
 #[derive(Deserialize)]
 struct Row {
     revision: u32,
@@ -68,11 +78,12 @@ impl TierStore {
     fn apply(&self, write: Option<Write>) -> Result<Outcome> {
         let newest = "CREATE TABLE IF NOT EXISTS revisions (revision INTEGER PRIMARY KEY, rules TEXT, before TEXT); \
             SELECT * FROM revisions ORDER BY revision DESC LIMIT 1";
-        let (revision, current, previous) = match self.0.exec(newest, None)?.to_array::<Row>()?.pop() {
-            Some(row) => {
-                (row.revision, serde_json::from_str(&row.rules)?, Some(serde_json::from_str(&row.before)?))
-            }
-            None => (1, Rules::default(), None),
+        let (revision, current, mut earlier) = match self.0.exec(newest, None)?.to_array::<Row>()?.pop() {
+            Some(row) => match (serde_json::from_str(&row.rules)?, serde_json::from_str(&row.before)?) {
+                (rules, Earlier::Many(earlier)) => (row.revision, rules, earlier),
+                (rules, Earlier::One(before)) => (row.revision, rules, vec![before]),
+            },
+            None => (1, Rules::default(), Vec::new()),
         };
         let Some(write) = write else {
             return Ok(Outcome::Proposal(Proposal { base_revision: revision, rules: current }));
@@ -80,13 +91,20 @@ impl TierStore {
         if write.if_revision != revision {
             return Ok(Outcome::Stale(revision));
         }
-        let Some(rules) = write.rules.or(previous) else {
+        let edited = write.before.filter(|on_screen| *on_screen != current);
+        if write.rules.is_some() {
+            earlier.push(current);
+            earlier.extend(edited.filter(|edited| edited.objection().is_none()));
+        } else if edited.is_some() {
+            return Ok(Outcome::Proposal(Proposal { base_revision: revision, rules: current }));
+        }
+        let Some(rules) = write.rules.or_else(|| earlier.pop()) else {
             return Ok(Outcome::Declined("There is nothing to undo.".to_owned()));
         };
         if let Some(objection) = rules.objection() {
             return Ok(Outcome::Declined(objection));
         }
-        let before = serde_json::to_string(&write.before.unwrap_or(current))?;
+        let before = serde_json::to_string(&earlier.split_off(earlier.len().saturating_sub(UNDO_DEPTH)))?;
         let row = vec![f64::from(revision + 1).into(), serde_json::to_string(&rules)?.into(), before.into()];
         self.0.exec("INSERT INTO revisions VALUES (?, ?, ?)", row)?;
         Ok(Outcome::Proposal(Proposal { base_revision: revision + 1, rules }))

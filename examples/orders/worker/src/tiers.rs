@@ -10,13 +10,13 @@ use worker::Env;
 
 const MOST_PERCENT: u32 = 30;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Rules {
     tiers: Vec<Tier>,
     excluded: BTreeSet<Segment>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Tier {
     name: String,

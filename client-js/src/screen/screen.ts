@@ -1,0 +1,124 @@
+// The active queries as the model is shown them, and an account of what it is not shown.
+
+import type { ActiveQuery } from "../app/adapters.ts";
+import { Copier } from "../copier.ts";
+import { lendable, warnOnce } from "../tools.ts";
+import type { ScreenQuery } from "../wire.ts";
+import { displayedIn, pageText } from "./display.ts";
+import { fit } from "./fit.ts";
+import { mergeLike } from "./merge.ts";
+import { Redaction, type RedactionOptions } from "./redaction.ts";
+import { sizeOf } from "./sheet.ts";
+
+const BUDGET = 16_000;
+const QUERIES = 40;
+const NAME_CHARS = 200;
+const STRING_CHARS = 400;
+/** So many times the budget is read, in all, to choose from. No one query takes over half of that. */
+const READ_TIMES = 64;
+const LEAST_SHARE = 1_000;
+const NOTES_CHARS = 1_500;
+
+export interface ScreenOptions extends RedactionOptions {
+  /** Gives what to show of a query: its data, a part of that, or `undefined` for nothing. */
+  select?(query: { key: unknown; data: unknown }): unknown;
+  /** In characters of JSON. The default is 16,000. */
+  budget?: number;
+}
+
+/** What the model is not shown of one query. */
+export interface Withheld {
+  query: string;
+  /** How many like queries were merged into it. */
+  merged: number;
+  cut: string[];
+  hidden: string[];
+}
+
+export interface Screen {
+  queries: ScreenQuery[];
+  withheld: Withheld[];
+}
+
+export function checkScreen({ budget = BUDGET }: ScreenOptions): void {
+  if (!(budget >= 500 && budget <= 48_000)) {
+    throw new TypeError("createApp() needs `screen.budget` to be a number from 500 to 48000.");
+  }
+}
+
+export function screenOf(
+  active: ActiveQuery[],
+  options: ScreenOptions = {},
+  text: () => string = pageText,
+): Screen {
+  const { select, budget = BUDGET } = options;
+  const withheld: Withheld[] = [];
+  const redactionOf = ({ redact = [] }: ActiveQuery): Redaction =>
+    new Redaction({ ...options, redact: [...redact, ...(options.redact ?? [])] });
+  const nameOf = ({ key }: ActiveQuery, { hides }: Redaction): string =>
+    JSON.stringify(new Copier(NAME_CHARS, { longest: STRING_CHARS, hides }).copy(key)) ?? "";
+
+  const selected = active.flatMap((query) => {
+    if (!select || query.isPending) return [query];
+    const name = nameOf(query, redactionOf(query));
+    const [data] = lendable(`query ${name}`, () => select({ key: query.key, data: query.data }));
+    if (data === undefined) withheld.push({ query: name, merged: 1, cut: [], hidden: ["all of it"] });
+    return data === undefined ? [] : [{ ...query, data }];
+  });
+  const merged = mergeLike(selected);
+  const room = Math.max(LEAST_SHARE, (READ_TIMES * budget) / Math.max(2, merged.length));
+  const all = merged.map((query) => {
+    const redaction = redactionOf(query);
+    const copier = new Copier(room, {
+      longest: STRING_CHARS,
+      hides: redaction.hides,
+      leastShare: LEAST_SHARE,
+    });
+    const [name, data] = [nameOf(query, redaction), copier.copy(query.data)];
+    const account = {
+      query: name,
+      merged: query.count,
+      cut: [...copier.cuts],
+      hidden: [...redaction.hidden],
+    };
+    return { name, data, account, size: name.length + sizeOf(data) };
+  });
+
+  const largest = new Set([...all].sort((a, b) => b.size - a.size).slice(0, QUERIES));
+  const shown = all.filter((query) => largest.has(query));
+  for (const { account } of all.filter((query) => !largest.has(query))) account.cut = ["all of it"];
+  const notes = shown.length < all.length ? [`${all.length - shown.length} more queries`] : [];
+  if (shown.reduce((sum, { size }) => sum + size, 0) > budget) {
+    const left = Math.max(budget / 2, budget - shown.reduce((sum, { name }) => sum + name.length, 0));
+    const fitted = fit(
+      shown.map(({ data }) => data),
+      left,
+      displayedIn(text()),
+    );
+    shown.forEach((query, at) => {
+      const { data, cuts = [] } = fitted[at] ?? {};
+      query.data = data;
+      query.account.cut.push(...cuts);
+      if (cuts.length > 0) notes.push(`from ${query.name.slice(0, 60)}: ${cuts.join("; ")}`);
+    });
+  }
+  const queries: ScreenQuery[] = shown.map(({ name, data }) => ({ name, data }));
+  if (notes.length > 0) {
+    queries.push({ name: "(cut)", data: new Copier(NOTES_CHARS, { longest: STRING_CHARS }).copy(notes) });
+  }
+  withheld.push(...all.map(({ account }) => account));
+  return {
+    queries,
+    withheld: withheld.filter((one) => one.merged > 1 || one.cut.length + one.hidden.length > 0),
+  };
+}
+
+/** Once for each page, since what is cut changes with the data. */
+export function warnOfCuts(route: string, { withheld }: Screen): void {
+  const lines = withheld
+    .filter(({ cut }) => cut.length > 0)
+    .map(({ query, cut }) => `\n- ${query}: ${cut.join("; ")}`);
+  if (lines.length === 0) return;
+  const advice = "Choose what it is shown with `screen` in createApp().";
+  warnOnce(`On ${route}, the model was not shown:${lines.join("")}\n${advice}`, `cuts on ${route}`);
+}

@@ -1,0 +1,61 @@
+// For a host's own tests: what its app lends, and calls to it, with no Worker and no model.
+
+import { type App, type Confirm, stateOf } from "../app/app.ts";
+import { type Inventory, inventoryOf } from "../app/inventory.ts";
+import { Visit } from "../app/visit.ts";
+
+export type { Inventory };
+
+export interface CallOutcome {
+  outcome: "done" | "declined" | "refused" | "failed";
+  /** What the action or look-up returned, as the model gets it. */
+  result?: unknown;
+  /** Why it was refused or failed. */
+  error?: string;
+  /** The questions that the person was asked. */
+  asked: string[];
+}
+
+export interface TestAssistant {
+  /** Waits for the page to settle, and gives what it lends. Calls are then pinned to this page. */
+  look(): Promise<Inventory>;
+  /** Makes a call as the model would. A confirm card is declined, unless `confirm` says otherwise. */
+  call(name: string, input?: unknown, options?: { confirm?: boolean | Confirm }): Promise<CallOutcome>;
+}
+
+export function testAssistant(app: App): TestAssistant {
+  const state = stateOf(app);
+  let shown: string | undefined;
+  async function look(): Promise<Inventory> {
+    await state.settling.settled();
+    const screen = state.screen();
+    state.show(screen);
+    shown = state.pageKey();
+    return inventoryOf(state, screen);
+  }
+  return {
+    look,
+    async call(name, input = {}, { confirm = false } = {}) {
+      if (shown === undefined) await look();
+      const [visit, asked] = [new Visit(state, shown ?? ""), [] as string[]];
+      const ask: Confirm = (question) => {
+        asked.push(question);
+        return typeof confirm === "function" ? confirm(question) : confirm;
+      };
+      const absent = {
+        error: `"${name}" is not lent here. These are: ${state.toolNames().join(", ")}.`,
+        refused: true,
+      };
+      try {
+        const call = { id: name, name, input: JSON.parse(JSON.stringify(input)) };
+        const answer = visit.has(name) ? await visit.run(call, ask, () => true) : (visit.refusal() ?? absent);
+        const { error, refused, declined, result } = Object(answer);
+        const outcome = refused ? "refused" : declined ? "declined" : error === undefined ? "done" : "failed";
+        return { outcome, result, error, asked };
+      } finally {
+        shown = visit.reached;
+        visit.end();
+      }
+    },
+  };
+}
