@@ -8,6 +8,7 @@ mod agent;
 mod app;
 mod auth;
 mod failure;
+mod feedback;
 mod fill;
 mod host;
 mod http;
@@ -41,6 +42,7 @@ pub mod driver {
     pub use crate::account::{Purpose, Query, ThreadSize, Verdict};
     pub use crate::agent::Agent;
     pub use crate::auth::{Access, KeyCache, Refusal, Trust};
+    pub use crate::feedback::{FEEDBACK_BYTES, feedback_line};
     pub use crate::http::HttpTurn;
     pub use crate::job::{JobId, Report, Runner, Work};
     pub use crate::limits::{FRAME_BYTES, NAME_BYTES};

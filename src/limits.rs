@@ -39,6 +39,8 @@ pub const RESULT_CHARS: usize = 100_000;
 pub const OLD_RESULT_CHARS: usize = 4_000;
 /// Bytes in a result beyond which it may be stored cut, once its turn is over.
 pub const LARGE_RESULT_BYTES: usize = 16 * KIB;
+/// The types of file that every provider reads.
+pub const FILE_TYPES: [&str; 5] = ["image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf"];
 /// Bytes of files that results may bring into one turn.
 pub const TURN_FILE_BYTES: usize = 12 * MIB;
 /// Bytes of text, reasoning and arguments in one model response.

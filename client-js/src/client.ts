@@ -3,6 +3,8 @@
 import type { App } from "./app/app.ts";
 import { Connection, type ConnectionOptions } from "./connection.ts";
 import { ConversationStore, type Conversations } from "./conversations.ts";
+import { LendhandError } from "./errors.ts";
+import { panelKey, remember } from "./tab-memory.ts";
 import { ThreadHub, type Threads } from "./threads/threads.ts";
 import type { Inspection } from "./wire.ts";
 
@@ -15,7 +17,7 @@ export interface LendhandOptions extends ConnectionOptions {
   threads?: boolean;
   /** `http` uses `POST /api/chat`, and cannot resume a reply after a reload. */
   transport?: "socket" | "http";
-  /** Hears of what fails outside a reply, such as a full store. By default it is an uncaught error. */
+  /** Hears of what fails outside a reply, such as a full store. Without this or a panel, it is an uncaught error. */
   onError?: (error: Error) => void;
 }
 
@@ -36,6 +38,8 @@ export interface Internals {
   threads: ThreadHub | undefined;
   /** Those who hear of each step, from a Worker with `INSPECT=on`. */
   inspectors: Set<(step: Inspection) => void>;
+  /** Panels, which show what is reported. */
+  reporters: Set<(error: Error) => void>;
   report(error: unknown): void;
 }
 
@@ -49,12 +53,21 @@ export function internalsOf(client: Lendhand): Internals {
 
 /** Opens nothing until it is used. Make a new one when the user changes. */
 export function createLendhand(options: LendhandOptions): Lendhand {
-  const { user, onError = (error) => reportError(error) } = options;
+  const { user, onError } = options;
   if (typeof user !== "string" || !user)
     throw new TypeError("createLendhand() needs `user`, a non-empty string.");
-  const report = (error: unknown): void => onError(error instanceof Error ? error : new Error(String(error)));
+  const reporters: Internals["reporters"] = new Set();
+  const report = (cause: unknown): void => {
+    const error = cause instanceof Error ? cause : new Error(String(cause));
+    for (const show of reporters) show(error);
+    if (onError) onError(error);
+    else if (reporters.size === 0 || !(error instanceof LendhandError)) reportError(error);
+  };
   const connection = new Connection(options, report);
-  const conversations = new ConversationStore(user, () => connection.end());
+  const conversations = new ConversationStore(user, () => {
+    connection.end();
+    remember(panelKey(user), undefined);
+  });
   const threads = options.threads ? new ThreadHub(connection, user, conversations, report) : undefined;
   const client: Lendhand = {
     user,
@@ -62,6 +75,14 @@ export function createLendhand(options: LendhandOptions): Lendhand {
     conversations,
     signOut: ({ erase = false } = {}) => conversations.signOut(erase),
   };
-  internals.set(client, { options, connection, conversations, threads, inspectors: new Set(), report });
+  internals.set(client, {
+    options,
+    connection,
+    conversations,
+    threads,
+    inspectors: new Set(),
+    reporters,
+    report,
+  });
   return client;
 }

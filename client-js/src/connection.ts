@@ -15,6 +15,8 @@ export interface ConnectionOptions {
 }
 
 export class Connection {
+  /** Those who hear when a socket has opened. */
+  readonly openListeners: Set<() => void> = new Set();
   readonly #options: ConnectionOptions;
   readonly #report: (error: unknown) => void;
   readonly #open = new Set<Line>();
@@ -53,9 +55,10 @@ export class Connection {
     };
     const line = new Line(address, {
       ...events,
-      opened() {
+      opened: () => {
         tries = counted = 0;
         events.opened();
+        for (const listener of this.openListeners) listener();
       },
       closed: () => {
         events.closed();

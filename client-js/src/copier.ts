@@ -1,6 +1,7 @@
 // Copies a value up to a size. It keeps its shape, and every cut leaves a note.
 
 const DEPTH = 8;
+export const NO_DATA_URL = "(cut: data URL)";
 const DATA_URL = /^data:[\w.+-]*\/?[\w.+-]*[;,]/i;
 
 export interface CopyRules {
@@ -46,7 +47,7 @@ export class Copier {
   #text(text: string): string {
     const { longest, leastShare } = this.#rules;
     const isData = leastShare !== undefined && DATA_URL.test(text.slice(0, 100));
-    const kept = isData ? "(cut: data URL)" : shortened(text, longest);
+    const kept = isData ? NO_DATA_URL : shortened(text, longest);
     if (kept !== text) this.cuts.add(isData ? "data URLs" : `text past ${longest} characters`);
     this.room -= JSON.stringify(kept).length + 1;
     return kept;

@@ -14,6 +14,7 @@ type BrowserCode =
   | "output-limit"
   | "too-large"
   | "signed-out"
+  | "not-rated"
   | "page";
 
 const SENTENCES: Record<BrowserCode, string> = {
@@ -27,6 +28,7 @@ const SENTENCES: Record<BrowserCode, string> = {
   "output-limit": "This reply was cut off, because it reached its length limit.",
   "too-large": `This conversation is over the limit of ${LIMITS.frameBytes >> 20} MB, so remove a large attachment or start a new thread.`,
   "signed-out": "You have signed out of the assistant.",
+  "not-rated": "Your feedback could not be sent, so please try again.",
   page: "This page could not be shown to the assistant, which this app's owner has to fix.",
 };
 

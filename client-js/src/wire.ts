@@ -2,13 +2,15 @@
 
 export const LIMITS = {"frameBytes":16777216,"resultChars":100000,"oldResultChars":4000,"largeResultBytes":16384,"largestPage":200} as const;
 
+export const FILE_TYPES: string[] = ["image/png","image/jpeg","image/gif","image/webp","application/pdf"];
+
 export type CatalogRef = {
 /**
  * The SHA-256 of the routes' JSON, in hex.
  */
 hash: string, routes?: Array<Route>, };
 
-export type Chunk = { "type": "start", messageId: string, } | { "type": "start-step" } | { "type": "text-start", id: string, } | { "type": "text-delta", id: string, delta: string, } | { "type": "text-end", id: string, providerMetadata?: Json, } | { "type": "reasoning-start", id: string, } | { "type": "reasoning-delta", id: string, delta: string, } | { "type": "reasoning-end", id: string, providerMetadata?: Json, } | { "type": "tool-input-available", toolCallId: string, toolName: string, input: Json, providerMetadata?: Json, } | { "type": "tool-output-available", toolCallId: string, output: Json, } | { "type": "data-payload", id: string, data: Json, } | { "type": "data-proposal", id: string, data: Json, transient: boolean, } | { "type": "data-started", id: string, data: Json, } | { "type": "error", errorText: string, code: Code, } | { "type": "finish-step" } | { "type": "finish", finishReason: FinishReason, };
+export type Chunk = { "type": "start", messageId: string, } | { "type": "start-step" } | { "type": "text-start", id: string, } | { "type": "text-delta", id: string, delta: string, } | { "type": "text-end", id: string, providerMetadata?: Json, } | { "type": "reasoning-start", id: string, } | { "type": "reasoning-delta", id: string, delta: string, } | { "type": "reasoning-end", id: string, providerMetadata?: Json, } | { "type": "tool-input-available", toolCallId: string, toolName: string, input: Json, providerMetadata?: Json, } | { "type": "tool-output-available", toolCallId: string, output: Json, } | { "type": "data-payload", id: string, data: Json, } | { "type": "data-proposal", id: string, data: Json, transient: boolean, } | { "type": "data-started", id: string, data: Json, } | { "type": "data-inspect", data: Inspection, transient: boolean, } | { "type": "error", errorText: string, code: Code, } | { "type": "finish-step" } | { "type": "finish", finishReason: FinishReason, };
 
 /**
  * The `clock` key of a request.
@@ -24,9 +26,38 @@ now: string, timeZone?: string, locale?: string, };
  */
 export type Code = "after-action" | "bad-request" | "busy" | "cut-off" | "declined" | "disconnected" | "forbidden" | "interrupted" | "limit" | "model-denied" | "model-rejected" | "no-answer" | "not-found" | "stalled" | "superseded" | "too-large" | "too-long" | "unauthorized" | "unavailable" | "unknown-catalog";
 
+/**
+ * The body of `POST /api/feedback`.
+ */
+export type Feedback = {
+/**
+ * The id of the person's message that began the turn.
+ */
+turn: string, rating: Rating, };
+
 export type Filters = { schema: Json, values?: Json, };
 
 export type FinishReason = "stop" | "length" | "tool-calls" | "error";
+
+export type InspectedCall = {
+/**
+ * The name and the arguments as the model wrote them.
+ */
+sent: string, name: string, input: Json, isMended: boolean, rejection: string | null, };
+
+/**
+ * In no provider's terms, and with files named and left out.
+ */
+export type InspectedRequest = { system: Array<string>, messages: Array<string>, tools: Array<Json>, };
+
+/**
+ * One request to the model, and what came of it.
+ */
+export type Inspection = { step: number, request: InspectedRequest, inputTokens: number, cachedTokens: number, outputTokens: number, calls: Array<InspectedCall>,
+/**
+ * Why there was no whole response.
+ */
+fault: string | null, };
 
 /**
  * JSON of the app's own, kept as text so that no depth of nesting can make a checkpoint unreadable.
@@ -36,7 +67,7 @@ export type Json = unknown;
 /**
  * lendhand's own frames to the browser. The stock hooks ignore them.
  */
-export type Notice = { "type": "lendhand_warning", message: string, } | { "type": "lendhand_catalog_request", hash: string, } | { "type": "lendhand_expired", id: string, } | { "type": "lendhand_thread", id: string, thread: Thread | null, };
+export type Notice = { "type": "lendhand_warning", message: string, } | { "type": "lendhand_catalog_request", hash: string, } | { "type": "lendhand_expired", id: string, } | { "type": "lendhand_inspect", step: Inspection, } | { "type": "lendhand_thread", id: string, thread: Thread | null, };
 
 export type Outcome = "completed" | "error" | "aborted" | "recovering";
 
@@ -71,6 +102,8 @@ total?: number,
 was?: Json, };
 
 export type RanItem = { label: string, kind?: string, id?: string, };
+
+export type Rating = "up" | "down";
 
 export type Response = { id: string, body: string, done: boolean, error?: boolean, replay?: boolean, replayComplete?: boolean, outcome?: Outcome,
 /**

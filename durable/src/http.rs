@@ -1,4 +1,4 @@
-//! `POST /api/chat`: carries a request body in, and a turn's events out.
+//! The routes that take a POST: it carries a request's body in, and a turn's events out.
 
 use crate::platform::seed;
 use crate::refused::Refused;
@@ -6,7 +6,7 @@ use futures::channel::{mpsc, oneshot};
 use futures::future::select;
 use futures::{StreamExt, TryStreamExt};
 use lendhand::User;
-use lendhand::driver::{FRAME_BYTES, HttpTurn, Refusal, RequestError, Runner};
+use lendhand::driver::{FEEDBACK_BYTES, FRAME_BYTES, HttpTurn, Refusal, RequestError, Runner, feedback_line};
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
 use worker::web_sys::AbortSignal;
@@ -47,7 +47,8 @@ pub(crate) async fn answer(
     context: &Context,
 ) -> Result<Response, Refused> {
     let aborted = Aborted::listen(request.inner().signal());
-    let body = String::from_utf8(body(&mut request).await?)
+    let body = body(&mut request, FRAME_BYTES).await?;
+    let body = String::from_utf8(body.ok_or_else(|| Refusal::new(413, RequestError::TooLarge))?)
         .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
     let turn = HttpTurn::admit(runner, user, seed(), body).await?;
     let (sender, events) = mpsc::unbounded();
@@ -69,14 +70,22 @@ pub(crate) async fn answer(
     Ok(Response::from_stream(events)?.with_headers(headers))
 }
 
-async fn body(request: &mut Request) -> Result<Vec<u8>, Refused> {
+pub(crate) async fn feedback(mut request: Request, runner: &Runner) -> Result<Response, Refused> {
+    let too_large = || Refusal::new(413, format!("Feedback may have at most {FEEDBACK_BYTES} bytes."));
+    let body = body(&mut request, FEEDBACK_BYTES).await?.ok_or_else(too_large)?;
+    runner.platform.log(&feedback_line(&body)?);
+    Ok(Response::empty()?.with_status(204))
+}
+
+/// `None` if it is over `most` bytes.
+async fn body(request: &mut Request, most: usize) -> Result<Option<Vec<u8>>, Refused> {
     let mut all = Vec::new();
-    let Ok(mut stream) = request.stream() else { return Ok(all) };
+    let Ok(mut stream) = request.stream() else { return Ok(Some(all)) };
     while let Some(bytes) = stream.try_next().await? {
-        if all.len() + bytes.len() > FRAME_BYTES {
-            return Err(Refusal::new(413, RequestError::TooLarge).into());
+        if all.len() + bytes.len() > most {
+            return Ok(None);
         }
         all.extend(bytes);
     }
-    Ok(all)
+    Ok(Some(all))
 }

@@ -12,6 +12,7 @@ use worker::{Context, Env, Headers, Method, Request, Response, Result, Url, js_s
 enum Route {
     Health,
     Post,
+    Feedback,
     Socket(Class, String),
     Messages(String),
 }
@@ -28,6 +29,7 @@ impl Route {
         match path.as_slice() {
             ["health"] => Ok(Self::Health),
             ["api", "chat"] => Ok(Self::Post),
+            ["api", "feedback"] => Ok(Self::Feedback),
             ["agents", "chat", thread] => Ok(Self::Socket(Class::Chat, name(thread)?)),
             ["agents", "chat", thread, "get-messages"] => Ok(Self::Messages(name(thread)?)),
             ["agents", "thread-hub", hub] => Ok(Self::Socket(Class::Hub, name(hub)?)),
@@ -61,10 +63,11 @@ async fn answer(visitor: Visitor, route: Route, env: &Env, context: &Context) ->
             runner.agent.readiness().map_err(|error| Refusal::new(503, error))?;
             Ok(Response::from_json(&json!({ "ok": true, "version": env!("CARGO_PKG_VERSION") }))?)
         }
-        Route::Post if request.method() != Method::Post => {
+        Route::Post | Route::Feedback if request.method() != Method::Post => {
             Err(Refusal::new(405, "This address takes a POST.").into())
         }
         Route::Post => http::answer(request, runner, user, context).await,
+        Route::Feedback => http::feedback(request, &runner).await,
         Route::Messages(thread) => {
             let headers =
                 Headers::from_iter([("content-type", "application/json"), ("cache-control", "no-store")]);

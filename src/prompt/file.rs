@@ -7,8 +7,6 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use std::rc::Rc;
 
-/// The types that every provider reads.
-const MODEL_READS: [&str; 5] = ["image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf"];
 /// Types that say nothing of what is inside. Windows gives the last to a CSV once Excel is installed.
 const VAGUE: [&str; 3] = ["", "application/octet-stream", "application/vnd.ms-excel"];
 const TEXT_ENDINGS: [&str; 8] = ["json", "xml", "csv", "tsv", "txt", "md", "log", "yaml"];
@@ -25,7 +23,7 @@ pub(super) fn file(media_type: &str, url: &str, name: Option<String>) -> Content
     let inline = url.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,"));
     let stated = inline.map(|(stated, _)| essence(stated)).filter(|stated| !VAGUE.contains(&stated.as_str()));
     let kind = stated.unwrap_or_else(|| essence(media_type));
-    if MODEL_READS.contains(&kind.as_str()) && (inline.is_some() || url.starts_with("http")) {
+    if limits::FILE_TYPES.contains(&kind.as_str()) && (inline.is_some() || url.starts_with("http")) {
         return Content::File(File { media_type: kind, url: url.into(), name });
     }
     let name = name.as_deref().unwrap_or("untitled");

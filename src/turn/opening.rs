@@ -10,7 +10,7 @@ use crate::job::Work;
 use crate::model::{Fault, Request};
 use crate::prompt::{self, Clock, Conversation, Screen};
 use crate::text::{clip, sha256, to_json};
-use crate::wire::{Body, CatalogRef, Code, Reason, RequestError};
+use crate::wire::{Body, CatalogRef, Code, Reason, RequestError, turn_id};
 use std::rc::Rc;
 
 /// How long the browser has to send its catalog, before the turn goes on without one.
@@ -42,7 +42,7 @@ impl Turn {
         );
         let Conversation { system, past, steps, screen, turns_unchanged } =
             prompt::read(&body.messages, app.is_some()).ok_or(RequestError::NoMessage)?;
-        let tools = body.tools();
+        let (tools, asked_id) = (body.tools(), body.asked_id());
         let (clock, no_clock) = match body.clock.map(|json| Clock::of_person(json.get())).transpose() {
             Ok(clock) => (clock, None),
             Err(error) => (None, Some(error.to_string())),
@@ -63,6 +63,7 @@ impl Turn {
             screen: None,
         };
         let mut turn = Self::new(agent, user, ids, past, Progress::new(now, steps), tools);
+        turn.progress.tally.turn = asked_id.as_deref().map(turn_id);
         turn.warnings.extend(warning.into_iter().chain(no_clock));
         if let Some(mut app) = app {
             turn.progress.turns_unchanged = if screen.is_some() { 0 } else { turns_unchanged };

@@ -60,6 +60,7 @@ pub(crate) struct Progress {
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Tally {
+    pub turn: Option<String>,
     pub started: u64,
     pub first_output: Option<u64>,
     pub steps: u32,
@@ -168,6 +169,7 @@ impl Tally {
     pub(crate) fn log_line(&self, outcome: &str, now: u64) -> String {
         json!({
             "event": "turn",
+            "turn": self.turn,
             "outcome": outcome,
             "cause": self.cause,
             "steps": self.steps,

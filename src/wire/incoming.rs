@@ -225,6 +225,12 @@ impl<'a> Body<'a> {
         messages.find(|message| message.role != Role::System).filter(|last| last.role == Role::Assistant)
     }
 
+    /// The id of the person's last message.
+    pub(crate) fn asked_id(&self) -> Option<String> {
+        let mut messages = self.messages.iter().rev().filter_map(|message| UiMessage::read(message));
+        string(messages.find(|message| message.role == Role::User)?.id)
+    }
+
     /// The id that the reply must have, if any.
     pub(crate) fn reply_id(&self) -> Option<String> {
         string(self.continued()?.id)

@@ -4,6 +4,7 @@
 mod app;
 mod chunk;
 mod code;
+mod feedback;
 mod incoming;
 mod inspection;
 mod message;
@@ -20,6 +21,7 @@ pub(crate) use app::{
 pub(crate) use chunk::{Chunk, FinishReason, Metadata};
 pub use code::Code;
 pub(crate) use code::Reason;
+pub(crate) use feedback::{Feedback, turn_id};
 pub use incoming::RequestError;
 pub(crate) use incoming::{
     Body, ClientFrame, LentTool, Removals, ToolListError, ToolOutput, ToolResult, cause, string,

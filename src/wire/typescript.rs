@@ -1,7 +1,8 @@
 //! Keeps `client-js/src/wire.ts` equal to the Rust types.
 
 use super::{
-    App, Chunk, Clock, Notice, PageChange, Payload, Ran, RevisedProposal, ServerFrame, Thread, ThreadPage,
+    App, Chunk, Clock, Feedback, Notice, PageChange, Payload, Ran, RevisedProposal, ServerFrame, Thread,
+    ThreadPage,
 };
 use crate::limits;
 use ts_rs::{Config, TS, TypeVisitor};
@@ -30,6 +31,7 @@ fn the_client_has_the_servers_types() {
     found.visit::<Chunk>();
     found.visit::<App>();
     found.visit::<Clock>();
+    found.visit::<Feedback>();
     found.visit::<PageChange>();
     found.visit::<Payload>();
     found.visit::<RevisedProposal>();
@@ -43,7 +45,10 @@ fn the_client_has_the_servers_types() {
         "largeResultBytes": limits::LARGE_RESULT_BYTES,
         "largestPage": limits::LARGEST_PAGE,
     });
-    let head = format!("{HEADER}\nexport const LIMITS = {limits} as const;\n");
+    let types = serde_json::json!(limits::FILE_TYPES);
+    let head = format!(
+        "{HEADER}\nexport const LIMITS = {limits} as const;\n\nexport const FILE_TYPES: string[] = {types};\n"
+    );
     let generated = found.1.into_values().fold(head, |all, one| all + &one).replace(" \n", "\n");
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/client-js/src/wire.ts");
     if std::env::var_os("LENDHAND_WRITE").is_some() {

@@ -6,6 +6,7 @@ import { CONTENDERS, type Name, start } from "./contenders.ts";
 import { FOOTPRINT } from "./footprint.ts";
 import { MEASURES, type Measure, median } from "./measures.ts";
 import { startModel } from "./model.ts";
+import { panel } from "./panel.ts";
 
 const SAMPLES = 5;
 /** Samples that are thrown away while V8 compiles the paths that a measure uses. */
@@ -57,7 +58,7 @@ for (const measure of MEASURES.filter(({ title }) => wanted(title))) {
   ]);
 }
 console.log();
-for (const [title, measure] of Object.entries({ ...FOOTPRINT, bill }))
+for (const [title, measure] of Object.entries({ ...FOOTPRINT, bill, panel }))
   if (wanted(title)) console.log(await measure(model));
 await model.close();
 process.exit();

@@ -180,3 +180,13 @@ test.concurrent.for([
   await host.sees("Still here.");
   expect(host.reported).toEqual([expect.stringMatching(new RegExp(`^StorageError: .*${reason}`))]);
 });
+
+test.concurrent("assistant-ui's thumbs reach the host's adapter and the Worker's log", async ({ rig }) => {
+  const host = await openHost(rig);
+  await host.say(rig.script(say("Rate me.")).opening());
+  await host.sees("Rate me.");
+  await host.page.getByRole("button", { name: "Good reply" }).last().click();
+  const [{ id }] = JSON.parse(await host.stored());
+  await eventually(() => expect(rig.logs()).toContain(`{"event":"feedback","turn":"${id}","rating":"up"}`));
+  expect(host.effects).toEqual(["positive"]);
+});

@@ -11,6 +11,7 @@ type Finished = TestContext["onTestFinished"];
 
 const CHAT = `"use client";
 import { createApp, createLendhand } from "lendhand";
+import "lendhand/panel";
 import { AppProvider, useLendhandChat, useStarters } from "lendhand/react";
 
 const app = createApp({
@@ -34,7 +35,7 @@ function Panel() {
     </form>
   );
 }
-export const Chat = () => <AppProvider app={app}><Panel /></AppProvider>;
+export const Chat = () => <AppProvider app={app}><Panel /><lendhand-panel client={client} mode="docked" /></AppProvider>;
 `;
 
 const { devDependencies } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
@@ -90,6 +91,7 @@ async function completesAToolTurn(rig: Rig, built: string, onTestFinished: Finis
   await tab.say(rig.script(call("rename", { title: "Outside" }), say("Renamed.")).opening());
   await tab.sees("Renamed.");
   expect(await tab.page.title()).toBe("Outside");
+  await tab.page.getByRole("button", { name: "Open the assistant" }).waitFor();
 }
 
 test.for([

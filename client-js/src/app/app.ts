@@ -17,10 +17,11 @@ import {
   type SortControl,
 } from "./published.ts";
 import { Settling } from "./settling.ts";
+import { titled, titleFromName } from "./titles.ts";
 
 const RAN_KEPT = 5;
 const RAN_ITEMS = 10;
-const LEAVE = "Leave this page? What you have entered here is not saved.";
+export const LEAVE = "Leave this page? What you have entered here is not saved.";
 
 export interface AppOptions {
   router: RouterAdapter;
@@ -30,6 +31,8 @@ export interface AppOptions {
   /** Read-only tools for every page, each from `defineLookup`. */
   lookups?: Lookup[];
 }
+
+export type TitledRan = Ran & { title?: string };
 
 export type Confirm = (question: string) => boolean | Promise<boolean>;
 
@@ -66,7 +69,9 @@ export class AppState {
   /** Those who hear when the page, as it is at that moment, is sent to the model. */
   readonly witnesses: Set<() => void> = new Set();
   /** What the person has run since their last message. */
-  ran: Ran[] = [];
+  ran: TitledRan[] = [];
+  /** Those who hear when the person has run something. */
+  readonly ranListeners: Set<() => void> = new Set();
   readonly #lookups: Map<string, Lookup>;
   readonly #cache?: CacheAdapter;
   readonly #screen: ScreenOptions;
@@ -100,7 +105,7 @@ export class AppState {
   }
 
   /** What an action returns is meant for the model, so there only the app's own list applies. */
-  redaction({ hidesSecrets = true } = {}): Redaction {
+  redaction({ hidesSecrets = true }: { hidesSecrets?: boolean } = {}): Redaction {
     return new Redaction(this.#screen, hidesSecrets);
   }
 
@@ -115,6 +120,14 @@ export class AppState {
   /** A control or a page's action of the same name comes first. */
   lookup(name: string): Lookup | undefined {
     return this.actions.get(name) || this.controlNames().includes(name) ? undefined : this.#lookups.get(name);
+  }
+
+  /** Nothing for a control, which a chat words by itself. */
+  titleOf(name: string, input: unknown): string | undefined {
+    const tool = this.controlNames().includes(name)
+      ? undefined
+      : (this.actions.get(name) ?? this.lookup(name));
+    return tool && titled(tool.title ?? titleFromName(name), input);
   }
 
   /** The look-ups and the page's actions. The server builds navigate, filter and sort. */
@@ -170,7 +183,7 @@ export class AppState {
     given: unknown,
     confirm: Confirm,
     check?: () => void,
-  ): Promise<{ declined: true } | { result: unknown }> {
+  ): Promise<{ declined: true } | { result: unknown; title: string }> {
     const current = (): PageAction => {
       check?.();
       const action = this.actions.get(name);
@@ -188,10 +201,12 @@ export class AppState {
     if (question && !(await ask(typeof question === "string" ? question : await question(input))))
       return { declined: true };
     const action = current();
-    return { result: await (isForAssistant ? action.run(input, ask) : (action as Action).run(input)) };
+    const title = action.done?.(input) ?? titled(action.title, given);
+    const result = await (isForAssistant ? action.run(input, ask) : (action as Action).run(input));
+    return { result, title };
   }
 
-  remember(name: string, input: unknown, result: unknown): void {
+  remember(name: string, input: unknown, { result, title }: { result: unknown; title: string }): void {
     const { items, total, was }: Partial<Found> & { was?: unknown } = Object(result);
     const ran = this.redaction({ hidesSecrets: false }).copy({ name, input, was }) as Ran;
     if (Array.isArray(items) && items.every((item) => typeof item?.label === "string")) {
@@ -200,6 +215,7 @@ export class AppState {
         .slice(0, RAN_ITEMS)
         .map(({ label, kind, id }) => ({ label, kind, id: id?.toString() }));
     }
-    this.ran = [...this.ran, ran].slice(-RAN_KEPT);
+    this.ran = [...this.ran, { ...ran, title }].slice(-RAN_KEPT);
+    for (const listener of this.ranListeners) listener();
   }
 }

@@ -99,7 +99,7 @@ export function shapes(): PayloadShape[] {
 }
 
 /** Opens a card, unless the person would rather keep what they have entered on this page. */
-export async function openCard(card: Openable, app: AppState, confirm: Confirm): Promise<void> {
+export async function openCard(card: Pick<Openable, "open">, app: AppState, confirm: Confirm): Promise<void> {
   if (!(await app.mayLeave(confirm))) return;
   await card.open({
     async go(destination) {

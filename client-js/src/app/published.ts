@@ -5,13 +5,15 @@ import type { RanItem } from "../wire.ts";
 
 export interface Action<Input = never> {
   name: string;
-  /** As the command palette shows it. */
+  /** As the command palette and the chat show it. */
   title: string;
   /** For the model. The default is the title. */
   description?: string;
   input?: Schema<Input>;
   /** A question that the person must say yes to first. */
   confirm?: string | ((input: Input) => string | Promise<string>);
+  /** What the chat says once it has run, such as "Cancelled order 12". The default is the title and the input. */
+  done?: (input: Input) => string;
   /** Throw to fail. In later turns the model knows the first ten `items` that it returns, and its `was`. */
   run(input: Input): unknown;
 }

@@ -39,6 +39,8 @@ export class Visit {
   readonly #app: AppState;
   readonly #shown: string;
   readonly #gestures = new Gestures();
+  /** By call, for the actions that have run. */
+  readonly #titles = new Map<string, string>();
   /** A control waits for all calls before it, and an action for the controls before it. */
   #all: Promise<unknown> = Promise.resolve();
   #controls: Promise<unknown> = Promise.resolve();
@@ -50,6 +52,11 @@ export class Visit {
 
   has(name: string): boolean {
     return this.#app.toolNames().includes(name);
+  }
+
+  /** How a chat names the call. */
+  titleOf({ id, name, input }: Call): string | undefined {
+    return this.#titles.get(id) ?? this.#app.titleOf(name, input);
   }
 
   /** Why a call must not run now, if it must not. A look-up runs anywhere. */
@@ -77,7 +84,8 @@ export class Visit {
   }
 
   /** Throws only what `confirm` throws. `isWanted` is asked just before anything is done. */
-  run({ name, input }: Call, confirm: Confirm, isWanted: () => boolean): Promise<object> {
+  run(call: Call, confirm: Confirm, isWanted: () => boolean): Promise<object> {
+    const { name, input } = call;
     const lookup = this.#app.lookup(name);
     if (lookup) return isWanted() ? this.#lookUp(lookup, input) : Promise.resolve(OVER);
     const check = (): void => {
@@ -94,7 +102,7 @@ export class Visit {
     ]).get(this.#app.controlNames().includes(name) ? name : "");
     const done = control
       ? this.#all.then(() => this.#report(control, confirm))
-      : this.#controls.then(() => this.#report((ask) => this.#action(name, input, ask, check), confirm));
+      : this.#controls.then(() => this.#report((ask) => this.#action(call, ask, check), confirm));
     this.#all = Promise.allSettled([this.#all, done]);
     if (control) this.#controls = this.#all;
     return done;
@@ -149,11 +157,12 @@ export class Visit {
     }
   }
 
-  async #action(name: string, input: unknown, ask: Confirm, check: () => void): Promise<object> {
+  async #action({ id, name, input }: Call, ask: Confirm, check: () => void): Promise<object> {
     const outcome = await this.#app.perform(name, input, ask, check);
-    return "result" in outcome && outcome.result !== undefined
-      ? { result: fresh(outcome.result, this.#app.redaction({ hidesSecrets: false }).json) }
-      : outcome;
+    if (!("result" in outcome)) return outcome;
+    this.#titles.set(id, outcome.title);
+    const { json } = this.#app.redaction({ hidesSecrets: false });
+    return { result: outcome.result === undefined ? undefined : fresh(outcome.result, json) };
   }
 
   async #navigate(
@@ -174,7 +183,13 @@ export class Visit {
     const [from, origin, deadline] = [router.location(), this.reached, Date.now() + ARRIVE_MS];
     await router.go({ to, params, search });
     await settling.committed(deadline - Date.now());
-    const landed = this.#app.pageKey();
+    let landed = this.#app.pageKey();
+    // A page may redirect as it renders.
+    for (let rendered = ""; rendered !== landed && !this.#gestures.any && Date.now() < deadline; ) {
+      rendered = landed;
+      await settling.committed(deadline - Date.now());
+      if (!this.#gestures.any) landed = this.#app.pageKey();
+    }
     // A redirect by the router is the assistant's move too. Any after that is taken for the person's.
     const isRedirect = landed !== origin && !this.#gestures.any;
     const readiness = await settling.settled(deadline - Date.now());

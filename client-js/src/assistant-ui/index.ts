@@ -1,5 +1,5 @@
 "use client";
 
-export { useLendhandRuntime } from "./runtime.ts";
+export { type RuntimeOptions, useLendhandRuntime } from "./runtime.ts";
 export { ThreadPicker } from "./thread-picker.tsx";
 export { confirm, ToolCard } from "./tool-card.tsx";

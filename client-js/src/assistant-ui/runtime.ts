@@ -2,47 +2,60 @@
 
 import { useAISDKRuntime } from "@assistant-ui/ai-sdk";
 import { type AssistantRuntime, useAuiState, useRemoteThreadListRuntime } from "@assistant-ui/react";
-import { useEffect, useMemo, useRef, useState } from "react";
+import { type RefObject, useEffect, useMemo, useRef, useState } from "react";
 import { stateOf } from "../app/app.ts";
 import { internalsOf, type Lendhand } from "../client.ts";
+import { sendFeedback, turnOf } from "../feedback.ts";
 import { useChatOf } from "../react/chat.ts";
+import { useLatest } from "../react/latest.ts";
 import { Session } from "../session/session.ts";
 import { contextOf, controlsOf, specsOf } from "./bridge.ts";
-import { keepDraft } from "./tab-memory.ts";
+import { keepDraft } from "./draft.ts";
 import { ThreadList } from "./thread-list.ts";
 
+type Given = NonNullable<NonNullable<Parameters<typeof useAISDKRuntime>[1]>["adapters"]>;
+/** The history and the thread list are lendhand's own. */
+type Adapters = Omit<Given, "history" | "threadList">;
+
+export interface RuntimeOptions {
+  /** assistant-ui's adapters. Feedback reaches the Worker's log whether or not there is one for it. */
+  adapters?: Adapters;
+}
+
 /** Pass the result to `AssistantRuntimeProvider`. */
-export function useLendhandRuntime(client: Lendhand): AssistantRuntime {
+export function useLendhandRuntime(client: Lendhand, { adapters }: RuntimeOptions = {}): AssistantRuntime {
   const [useRuntime] = useState(() => (client.threads ? useManyThreads : useOneThread));
-  return useRuntime(client);
+  return useRuntime(client, useLatest(adapters));
 }
 
-function useOneThread(client: Lendhand): AssistantRuntime {
-  return useThread(client, client.user, client.user);
+type Latest = RefObject<Adapters | undefined>;
+
+function useOneThread(client: Lendhand, adapters: Latest): AssistantRuntime {
+  return useThread(client, adapters, client.user, client.user);
 }
 
-function useManyThreads(client: Lendhand): AssistantRuntime {
+function useManyThreads(client: Lendhand, adapters: Latest): AssistantRuntime {
   const list = useMemo(() => new ThreadList(client), [client]);
   const runtime = useRemoteThreadListRuntime({
     adapter: list.adapter,
     initialThreadId: list.lastOpened,
     onThreadIdChange: list.remember,
-    runtimeHook: useMemo(() => useListedThread.bind(null, client, list), [client, list]),
+    runtimeHook: useMemo(() => useListedThread.bind(null, client, adapters, list), [client, adapters, list]),
   });
   useEffect(() => list.follow(runtime), [list, runtime]);
   return runtime;
 }
 
-function useListedThread(client: Lendhand, list: ThreadList): AssistantRuntime {
+function useListedThread(client: Lendhand, adapters: Latest, list: ThreadList): AssistantRuntime {
   const localId = useAuiState((state) => state.threadListItem.id);
   const remoteId = useAuiState((state) => state.threadListItem.remoteId);
-  return useThread(client, remoteId ?? list.idFor(localId), remoteId ?? "");
+  return useThread(client, adapters, remoteId ?? list.idFor(localId), remoteId ?? "");
 }
 
 /** `draftName` is the same after a reload, which a new thread's own name is not. */
-function useThread(client: Lendhand, thread: string, draftName: string): AssistantRuntime {
+function useThread(client: Lendhand, adapters: Latest, thread: string, draftName: string): AssistantRuntime {
   const own = useRef<AssistantRuntime | undefined>(undefined);
-  const { options, threads } = internalsOf(client);
+  const { options, threads, connection, report } = internalsOf(client);
   const session = useMemo(
     () =>
       new Session(client, thread, {
@@ -57,9 +70,21 @@ function useThread(client: Lendhand, thread: string, draftName: string): Assista
     () => controlsOf(session, () => threads?.written(thread)),
     [session, threads, thread],
   );
+  const feedback: Adapters["feedback"] = {
+    submit(given) {
+      const turn = turnOf(session.state.messages, given.message.id);
+      const rating = given.type === "positive" ? "up" : "down";
+      if (turn) sendFeedback(connection, { turn, rating }).catch(report);
+      adapters.current?.feedback?.submit(given);
+    },
+  };
   const runtime = useAISDKRuntime(
     { ...chat, ...controls },
-    { cancelPendingToolCallsOnSend: false, isSendDisabled: !chat.isLoaded },
+    {
+      cancelPendingToolCallsOnSend: false,
+      isSendDisabled: !chat.isLoaded,
+      adapters: { ...adapters.current, feedback },
+    },
   );
   own.current = runtime;
   const app = options.app && stateOf(options.app);

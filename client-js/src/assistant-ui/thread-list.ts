@@ -5,9 +5,9 @@ import { createAssistantStream } from "assistant-stream";
 import { internalsOf, type Lendhand } from "../client.ts";
 import { LendhandError } from "../errors.ts";
 import { newId } from "../ids.ts";
+import { recall, remember } from "../tab-memory.ts";
 import { Listing } from "../threads/listing.ts";
 import type { Thread } from "../wire.ts";
-import { recall, remember } from "./tab-memory.ts";
 
 type Metadata = Awaited<ReturnType<RemoteThreadListAdapter["fetch"]>>;
 

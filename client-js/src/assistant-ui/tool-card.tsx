@@ -2,6 +2,7 @@
 
 import type { ToolCallMessagePartProps } from "@assistant-ui/react";
 import type { ReactNode } from "react";
+import { outcomeOf } from "../outcome.ts";
 import { ConfirmCard } from "../react/confirm-card.tsx";
 import { stepOf } from "../session/step.ts";
 
@@ -41,18 +42,10 @@ export function ToolCard({
   if (result === undefined && typeof question === "string") {
     return <ConfirmCard question={question} answer={resume} />;
   }
-  const outcome = isError ? "failed" : outcomeOf(result, providerExecuted);
+  const outcome = outcomeOf(result, providerExecuted, isError).replace("refused", "failed");
   return (
     <p className="lendhand-call" data-outcome={outcome}>
       {toolName}: {WORDS[outcome] ?? outcome}
     </p>
   );
-}
-
-function outcomeOf(result: unknown, isElsewhere?: boolean): string {
-  if (result === undefined) return isElsewhere ? "waiting" : "running";
-  const { error, declined, unanswered, started } = Object(result);
-  if (declined) return "declined";
-  if (unanswered) return started ? "started" : "unanswered";
-  return error ? "failed" : "done";
 }

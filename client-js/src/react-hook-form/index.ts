@@ -53,6 +53,7 @@ export function useLentForm<Values extends FieldValues>(
     const fill = (): PageAction => ({
       name: `fill-${key}`,
       title: "Fill in the form",
+      done: () => "Filled in the form",
       description: `Fills in fields of the form on screen${latest.current.title ? `, "${latest.current.title}"` : ""}. Give only those to change. The person saves it.`,
       input: lent.input() as Schema<never>,
       isForAssistant: true,

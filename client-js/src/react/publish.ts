@@ -70,8 +70,9 @@ export function useActions(confirm: Confirm = (question) => window.confirm(quest
     input: schema && lendable(`input of the action "${name}"`, () => toJsonSchema(schema))[0],
     async run(input = {}) {
       const outcome = await app.perform(name, input, confirm);
-      if ("result" in outcome) app.remember(name, input, outcome.result);
-      return outcome;
+      if (!("result" in outcome)) return outcome;
+      app.remember(name, input, outcome);
+      return { result: outcome.result };
     },
   }));
 }

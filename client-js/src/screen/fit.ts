@@ -73,6 +73,7 @@ export function fit(all: unknown[], budget: number, isDisplayed: IsDisplayed): F
   }
 
   const steps = [
+    () => dropColumns(sheets, (column) => column.isEmpty),
     () => dropColumns(others, (column) => !column.isDisplayed),
     dropUndisplayedRows,
     () => dropColumns([main], (column) => !column.isDisplayed),

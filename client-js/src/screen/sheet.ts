@@ -1,7 +1,7 @@
 // One query's data as columns and rows, either of which can be dropped. A column is a field at any depth,
 // such as `data[].address.city`, and a row is an item of the list that has the most records.
 
-import { isRecord, itemsIn, moreItems, shortened } from "../copier.ts";
+import { isRecord, itemsIn, moreItems, NO_DATA_URL, REDACTED, shortened } from "../copier.ts";
 import type { IsDisplayed } from "./display.ts";
 
 const IDENTIFIES = /(^|[._ -])(id|key|uuid|slug)$|[a-z]I[dD]$|^\(query\)$/;
@@ -15,6 +15,8 @@ export interface Column {
   /** In characters of JSON. */
   size: number;
   isDisplayed: boolean;
+  /** Every value of it was hidden or cut. */
+  isEmpty: boolean;
   /** It tells one row from another, and is never dropped. */
   isKey: boolean;
   drop(): void;
@@ -69,6 +71,7 @@ export class Sheet {
       name,
       size,
       isDisplayed,
+      isEmpty: cells.every(([holder, field]) => holder[field] === REDACTED || holder[field] === NO_DATA_URL),
       isKey: path === this.#label || IDENTIFIES.test(name) || (NAMES.test(name) && (isDisplayed || !label)),
       drop: () => this.#drop(cells),
     }));
@@ -96,7 +99,7 @@ export class Sheet {
   }
 
   /** Drops rows, from the end, until `excess` characters are saved. Those that are displayed go last, if at all. */
-  dropRows(excess: number, { keepDisplayed = false } = {}): number {
+  dropRows(excess: number, { keepDisplayed = false }: { keepDisplayed?: boolean } = {}): number {
     const field = this.#label?.replace(/^.*\[]\./, "").split(".") ?? [];
     const isShown = (row: unknown): boolean =>
       !!this.#label && this.#isDisplayed(field.reduce((value, key) => Object(value)[key], row));

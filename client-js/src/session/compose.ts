@@ -11,7 +11,7 @@ export function hasFileList(given: Outbound): given is Outbound & { files: FileL
   return !!given.files && !Array.isArray(given.files);
 }
 
-export function readFiles(files: FileList): Promise<FileUIPart[]> {
+export function readFiles(files: ArrayLike<File>): Promise<FileUIPart[]> {
   const read = (file: File): Promise<FileUIPart> =>
     new Promise((resolve, reject) => {
       const reader = new FileReader();

@@ -27,7 +27,10 @@ export interface Lent {
   /** Whether a tool does nothing but wait for the person. */
   onlyAsks?(name: string): boolean;
   /** Leave it out when a runtime runs the calls, through `stepOf`. */
-  runner?: { confirm: Confirm; run(call: Call): Promise<unknown> };
+  runner?: {
+    confirm(question: string, call: string): ReturnType<Confirm>;
+    run(call: Call): Promise<unknown>;
+  };
 }
 
 const steps = new Map<string, Step>();
@@ -58,7 +61,8 @@ export class Step {
     const gone = openCalls(message).filter(
       ({ name }) => !Object.hasOwn(tools, name) && !this.#visit?.has(name),
     );
-    const claimed = mapCalls(message, (part) => {
+    const claimed = mapCalls(message, (given) => {
+      const part = isOpen(given) ? this.#titled(given) : given;
       const refusal = this.#visit?.refusal(callOf(part).name);
       const isRefused = isOpen(part) && (refusal || gone.some(({ id }) => id === part.toolCallId));
       return isRefused ? answered(part, refusal ?? GONE) : part;
@@ -75,7 +79,8 @@ export class Step {
     const { runner } = this.#lent;
     for (const call of this.#calls) {
       if (!runner || !this.#isOpen(call.id)) continue;
-      const running = this.#visit?.has(call.name) ? this.perform(call.id, runner.confirm) : runner.run(call);
+      const confirm: Confirm = (question) => runner.confirm(question, call.id);
+      const running = this.#visit?.has(call.name) ? this.perform(call.id, confirm) : runner.run(call);
       void running.catch(failure).then((output) => this.answer(call.id, output));
     }
   }
@@ -115,6 +120,12 @@ export class Step {
     this.#record(id, fresh(output));
   }
 
+  /** The title is stored with the call, since its action may be gone when the chat is next drawn. */
+  #titled(part: CallPart): CallPart {
+    const title = this.#visit?.titleOf(callOf(part));
+    return title ? { ...part, title } : part;
+  }
+
   #isOpen(id: string): boolean {
     const isIt = (part: CallPart): boolean => part.toolCallId === id && isOpen(part);
     const replies = spanOf(this.#history.messages, this.#turn)?.replies ?? [];
@@ -135,7 +146,7 @@ export class Step {
     const fill = (part: CallPart): CallPart => {
       const { unanswered, started } = Object(part.output);
       return part.toolCallId === id && (isOpen(part) || (unanswered && started))
-        ? answered(part, output)
+        ? answered(this.#titled(part), output)
         : part;
     };
     void this.#history.change((messages) =>

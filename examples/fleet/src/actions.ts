@@ -73,6 +73,7 @@ export const moveRepair = (
   description: "Moves a repair to another stage.",
   input: Move,
   confirm: async ({ id, stage }) => `Move “${(await repair(id)).title}” to ${stage}?`,
+  done: ({ id, stage }) => `Moved repair ${id} to ${stage}`,
   async run({ id, stage }) {
     const was = { stage: (await repair(id)).stage };
     await move(id, stage);

@@ -1,11 +1,5 @@
-import {
-  AssistantRuntimeProvider,
-  ComposerPrimitive,
-  MessagePrimitive,
-  ThreadPrimitive,
-} from "@assistant-ui/react";
-import { createApp, createLendhand, type Lendhand } from "lendhand";
-import { ToolCard, useLendhandRuntime } from "lendhand/assistant-ui";
+import { createApp, createLendhand } from "lendhand";
+import "lendhand/panel";
 import { AppProvider } from "lendhand/react";
 import { reactRouter } from "lendhand/react-router";
 import { tanstackQuery } from "lendhand/tanstack-query";
@@ -13,22 +7,6 @@ import type { ReactNode } from "react";
 import type { DataRouter } from "react-router";
 import { findVehicle, routes } from "./actions.ts";
 import { queryClient } from "./providers.ts";
-
-const Chat = ({ client }: { client: Lendhand }): ReactNode => (
-  <AssistantRuntimeProvider runtime={useLendhandRuntime(client)}>
-    <ThreadPrimitive.Messages>
-      {() => (
-        <article>
-          <MessagePrimitive.Parts components={{ tools: { Fallback: ToolCard } }} />
-        </article>
-      )}
-    </ThreadPrimitive.Messages>
-    <ComposerPrimitive.Root>
-      <ComposerPrimitive.Input aria-label="Message" />
-      <ComposerPrimitive.Send>Send</ComposerPrimitive.Send>
-    </ComposerPrimitive.Root>
-  </AssistantRuntimeProvider>
-);
 
 export function withAssistant(router: DataRouter, page: ReactNode): ReactNode {
   const app = createApp({
@@ -47,9 +25,7 @@ export function withAssistant(router: DataRouter, page: ReactNode): ReactNode {
   return (
     <AppProvider app={app}>
       {page}
-      <aside>
-        <Chat client={client} />
-      </aside>
+      <lendhand-panel client={client} mode="docked" open={innerWidth > 900} />
     </AppProvider>
   );
 }

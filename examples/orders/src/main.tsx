@@ -1,8 +1,6 @@
-import { AssistantRuntimeProvider } from "@assistant-ui/react";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { RouterProvider } from "@tanstack/react-router";
 import { createApp, createLendhand } from "lendhand";
-import { useLendhandRuntime } from "lendhand/assistant-ui";
 import { AppProvider } from "lendhand/react";
 import { tanstackQuery } from "lendhand/tanstack-query";
 import { tanstackRouter } from "lendhand/tanstack-router";
@@ -10,7 +8,7 @@ import { type ReactNode, StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { queryClient, token, WORKER_URL } from "./data/client.ts";
 import { Assistant } from "./parts/assistant.tsx";
-import { Notices, notify } from "./parts/notices.tsx";
+import { Notices } from "./parts/notices.tsx";
 import { router } from "./router.ts";
 import "./styles/base.css";
 import "./styles/pages.css";
@@ -24,7 +22,6 @@ const client = createLendhand({
   token,
   threads: true,
   transport: import.meta.env.VITE_TRANSPORT,
-  onError: (error) => notify(error.message),
 });
 if (import.meta.env.DEV) void import("lendhand/inspector").then(({ showInspector }) => showInspector(client));
 
@@ -32,11 +29,9 @@ function Root(): ReactNode {
   return (
     <QueryClientProvider client={queryClient}>
       <AppProvider app={app}>
-        <AssistantRuntimeProvider runtime={useLendhandRuntime(client)}>
-          <RouterProvider router={router} />
-          <Assistant client={client} />
-          <Notices />
-        </AssistantRuntimeProvider>
+        <RouterProvider router={router} />
+        <Assistant client={client} />
+        <Notices />
       </AppProvider>
     </QueryClientProvider>
   );

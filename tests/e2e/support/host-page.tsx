@@ -61,6 +61,7 @@ function Thread({ children }: { children?: ReactNode }) {
         {() => (
           <MessagePrimitive.Root role="article">
             <MessagePrimitive.Parts components={{ tools: { Fallback: ToolCard } }} />
+            <ActionBarPrimitive.FeedbackPositive aria-label="Good reply" />
             <MessagePrimitive.Error>
               <ErrorPrimitive.Message />
               <ActionBarPrimitive.Reload>Retry</ActionBarPrimitive.Reload>
@@ -77,9 +78,11 @@ function Thread({ children }: { children?: ReactNode }) {
   );
 }
 
+const adapters = { feedback: { submit: ({ type }: any) => test.effect(type) } };
+
 function WithRuntime({ client }: { client: Lendhand }) {
   return (
-    <AssistantRuntimeProvider runtime={useLendhandRuntime(client)}>
+    <AssistantRuntimeProvider runtime={useLendhandRuntime(client, { adapters })}>
       <Thread>
         <ThreadPicker client={client} />
       </Thread>

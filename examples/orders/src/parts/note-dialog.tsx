@@ -30,6 +30,7 @@ export function NoteDialog({ id, close }: { id: string; close: () => void }): Re
   useAction({
     name: "save-note",
     title: "Save the note",
+    done: () => "Saved the note",
     input: z.object({ text: z.string().min(1).max(500) }),
     async run(note) {
       await notes.create({ customerId: id, text: note.text });

@@ -16,6 +16,7 @@ export function OrderTable({ rows, sort }: { rows: OrderRow[]; sort?: SortContro
           title: "Cancel an order",
           input: z.object({ id: z.enum(cancellable) }),
           confirm: ({ id }) => `Cancel order ${id}? This cannot be undone.`,
+          done: ({ id }) => `Cancelled order ${id}`,
           run: ({ id }) => orders.patch(id, { status: "cancelled", daysLate: 0 }),
         },
   );

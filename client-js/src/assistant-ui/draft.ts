@@ -1,26 +1,8 @@
-// What one tab remembers across a reload: the thread that was open, and text that was not sent yet.
+// Keeps a half-typed message across a reload.
 
 import type { AssistantRuntime } from "@assistant-ui/react";
 import { internalsOf, type Lendhand } from "../client.ts";
-
-/** A server has no such storage. A browser that blocks it blocks IndexedDB too, and that is reported. */
-function inTab<T>(work: (storage: Storage) => T): T | undefined {
-  try {
-    return work(sessionStorage);
-  } catch {
-    return undefined;
-  }
-}
-
-export function recall(key: string): string | undefined {
-  return inTab((storage) => storage.getItem(`lendhand:${key}`) || undefined);
-}
-
-export function remember(key: string, text: string | undefined): void {
-  inTab((storage) =>
-    text ? storage.setItem(`lendhand:${key}`, text) : storage.removeItem(`lendhand:${key}`),
-  );
-}
+import { recall, remember } from "../tab-memory.ts";
 
 /** Text is handed over as the page goes, and taken back once, so none stays behind. Returns a function that stops. */
 export function keepDraft(

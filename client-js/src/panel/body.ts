@@ -1,0 +1,163 @@
+// All that is inside the open panel, for one client: the header, and either a thread or the list of them.
+
+import { html, nothing, type TemplateResult } from "lit";
+import { keyed } from "lit/directives/keyed.js";
+import { stateOf } from "../app/app.ts";
+import { internalsOf, type Lendhand } from "../client.ts";
+import { newId } from "../ids.ts";
+import { openingOf } from "../threads/threads.ts";
+import { Composer } from "./composer.ts";
+import { Conversation } from "./conversation.ts";
+import { iconButton } from "./icons.ts";
+import { Log } from "./log.ts";
+import type { Memory } from "./memory.ts";
+import { Notices } from "./notices.ts";
+import type { Surface } from "./surface.ts";
+import { ThreadList } from "./thread-list.ts";
+
+interface Open {
+  conversation: Conversation;
+  log: Log;
+  composer: Composer;
+}
+
+export class Body {
+  readonly #client: Lendhand;
+  readonly #surface: Surface;
+  readonly #memory: Memory;
+  readonly #notices: Notices;
+  readonly #list?: ThreadList;
+  readonly #ends: (() => unknown)[] = [];
+  #open: Open;
+  #isListing = false;
+
+  constructor(client: Lendhand, surface: Surface, memory: Memory) {
+    const { threads, options, conversations } = internalsOf(client);
+    this.#client = client;
+    this.#surface = surface;
+    this.#memory = memory;
+    this.#notices = new Notices(client, surface);
+    this.#list =
+      threads &&
+      new ThreadList(client, threads, surface, {
+        chosen: (id) => this.#choose(id),
+        deleted: (id) => this.#deleted(id),
+      });
+    const { thread } = memory.kept;
+    this.#open = this.#opened(threads ? (thread ?? newId()) : client.user);
+    if (threads && !thread) this.#openLatest().catch(this.#notices.show);
+    this.#ends.push(conversations.subscribe((changed) => changed === undefined && this.#signedOut()));
+    if (!options.app) return;
+    const { router, ranListeners } = stateOf(options.app);
+    ranListeners.add(surface.changed);
+    this.#ends.push(router.subscribe(surface.changed), () => ranListeners.delete(surface.changed));
+  }
+
+  close(): void {
+    for (const end of this.#ends) end();
+    this.#open.conversation.close();
+    this.#list?.close();
+    this.#notices.close();
+  }
+
+  /** Brings the end of the conversation into view. */
+  showLatest(): void {
+    this.#isListing = false;
+    this.#open.log.follower.follow();
+    this.#surface.changed();
+  }
+
+  attach(files: Iterable<File>): void {
+    this.#isListing = false;
+    this.#open.composer.attachments.add(files);
+  }
+
+  willDraw(): void {
+    const { conversation, log } = this.#open;
+    const { status, isBusy, messages } = conversation.state;
+    log.follower.measure();
+    if (status === "streaming") this.#notices.reached();
+    if (!isBusy) this.#list?.title(conversation.thread, () => openingOf(messages));
+  }
+
+  drawn(): void {
+    this.#open.log.follower.settle();
+  }
+
+  /** `closer` is the button that closes the panel. */
+  draw(closer: TemplateResult): TemplateResult {
+    const [{ say }, list, { conversation, log, composer }] = [this.#surface.words(), this.#list, this.#open];
+    const listed = list?.get(conversation.thread);
+    const toggle = (): void => {
+      this.#isListing = !this.#isListing;
+      void list?.refresh();
+      this.#surface.changed();
+    };
+    const begin = (): void =>
+      this.#choose(listed || conversation.state.messages.length > 0 ? newId() : conversation.thread);
+    const notices = this.#notices.draw(this.#isListing ? undefined : conversation.state.error?.code);
+    return html`<header part="header">
+        ${list ? iconButton("list", say("threads"), toggle, this.#isListing) : nothing}
+        <h2 dir="auto">${this.#isListing ? say("threads") : (listed?.title ?? say("title"))}</h2>
+        ${list ? iconButton("plus", say("newThread"), begin) : nothing}${closer}
+      </header>
+      <slot></slot>
+      ${keyed(conversation, this.#isListing ? list?.draw(conversation.thread) : log.draw(!!listed))}
+      ${notices}${this.#isListing ? nothing : composer.draw()}`;
+  }
+
+  #opened(thread: string): Open {
+    const conversation = new Conversation(this.#client, thread, this.#surface);
+    const sent = (): void => {
+      this.showLatest();
+      this.#surface.focus(".composer textarea");
+    };
+    this.#memory.keep({ thread });
+    return {
+      conversation,
+      log: new Log(conversation, this.#surface, this.#notices.show),
+      composer: new Composer(conversation, this.#surface, this.#memory, sent),
+    };
+  }
+
+  #switchTo(thread: string): void {
+    if (thread === this.#open.conversation.thread) return;
+    this.#open.conversation.close();
+    this.#open = this.#opened(thread);
+    this.#surface.changed();
+  }
+
+  #choose(thread: string): void {
+    this.#switchTo(thread);
+    this.showLatest();
+    this.#surface.focus(".composer textarea");
+  }
+
+  /** What was being typed there moves to the new thread. */
+  #deleted(thread: string): void {
+    const [draft, next] = [this.#memory.draft(thread), newId()];
+    this.#memory.keepDraft(thread, "");
+    if (thread !== this.#open.conversation.thread) return;
+    this.#memory.keepDraft(next, draft);
+    this.#switchTo(next);
+  }
+
+  #signedOut(): void {
+    this.#memory.forget();
+    this.#isListing = false;
+    this.#surface.changed();
+  }
+
+  /** A new tab carries on with this browser's latest thread, unless the person has begun another meanwhile. */
+  async #openLatest(): Promise<void> {
+    const [{ conversations }, first] = [internalsOf(this.#client), this.#open];
+    const [listed, stored] = await Promise.all([conversations.listed.all(), conversations.threads()]);
+    const here = new Set(stored);
+    const [latest] = listed
+      .filter(({ id, status }) => status === "regular" && here.has(id))
+      .sort((a, b) => b.lastMessageAt - a.lastMessageAt);
+    const isUntouched =
+      first === this.#open && first.composer.isEmpty && first.conversation.state.messages.length === 0;
+    if (latest && isUntouched && this.#surface.element.isConnected) this.#switchTo(latest.id);
+  }
+}

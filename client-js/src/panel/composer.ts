@@ -1,0 +1,105 @@
+// Where the person writes. Stop has a place of its own beside Send, so no second click can land on it.
+
+import { html, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
+import { Attachments } from "./attachments.ts";
+import type { Conversation } from "./conversation.ts";
+import { icon, iconButton } from "./icons.ts";
+import type { Memory } from "./memory.ts";
+import { isSubmit, type Surface } from "./surface.ts";
+
+export class Composer {
+  readonly attachments: Attachments;
+  readonly #conversation: Conversation;
+  readonly #surface: Surface;
+  readonly #memory: Memory;
+  readonly #sent: () => void;
+  #isSending = false;
+
+  constructor(conversation: Conversation, surface: Surface, memory: Memory, sent: () => void) {
+    this.attachments = new Attachments(surface);
+    this.#conversation = conversation;
+    this.#surface = surface;
+    this.#memory = memory;
+    this.#sent = sent;
+  }
+
+  get #text(): string {
+    return this.#memory.draft(this.#conversation.thread);
+  }
+
+  get isEmpty(): boolean {
+    return !this.#text.trim() && this.attachments.isEmpty;
+  }
+
+  draw(): TemplateResult {
+    const { say } = this.#surface.words();
+    const pick = (): void =>
+      this.#surface.element.shadowRoot?.querySelector<HTMLElement>("[type=file]")?.click();
+    const stop = (): void => this.#conversation.stop();
+    return html`${this.#starters()}
+      <form class="composer" part="composer" @submit=${this.#submit}>
+        ${this.attachments.draw()}
+        <div class="row">
+          ${iconButton("clip", say("attach"), pick)}
+          <input type="file" multiple hidden @change=${this.#picked}>
+          <div class="grower" data-text=${this.#text}>
+            <textarea rows="1" dir="auto" part="input" enterkeyhint="send" aria-label=${say("message")}
+              placeholder=${say("placeholder")} .value=${live(this.#text)} @input=${this.#typed} @paste=${this.#pasted}
+              @keydown=${(event: KeyboardEvent) => isSubmit(event) && this.#submit(event)}></textarea>
+          </div>
+          ${this.#conversation.state.isBusy ? iconButton("stop", say("stop"), stop) : nothing}
+          <button class="icon-button send" part="button send" aria-label=${say("send")} title=${say("send")}
+            aria-disabled=${this.isEmpty}>${icon("up")}</button>
+        </div>
+      </form>`;
+  }
+
+  #starters(): TemplateResult | typeof nothing {
+    const { app, state } = this.#conversation;
+    const starters = app?.route()?.starters ?? [];
+    const ask = (text: string): void => {
+      if (this.#conversation.state.isBusy) return;
+      this.#conversation.send(text);
+      this.#sent();
+    };
+    if (starters.length === 0) return nothing;
+    return html`<div class="starters" part="starters" role="group" aria-label=${this.#surface.words().say("starters")}
+      ?data-compact=${state.messages.length > 0}>
+      ${starters.map(
+        (text) =>
+          html`<button type="button" part="starter" dir="auto" aria-disabled=${state.isBusy} @click=${() => ask(text)}>${text}</button>`,
+      )}
+    </div>`;
+  }
+
+  readonly #typed = ({ target }: Event): void => {
+    this.#memory.keepDraft(this.#conversation.thread, (target as HTMLTextAreaElement).value);
+    this.#surface.changed();
+  };
+
+  readonly #picked = ({ target }: Event): void => {
+    const input = target as HTMLInputElement;
+    this.attachments.add(input.files ?? []);
+    input.value = "";
+  };
+
+  /** A spreadsheet or a word processor copies a picture of the text along with it, and the text is what is meant. */
+  readonly #pasted = (event: ClipboardEvent): void => {
+    const { files, types } = event.clipboardData ?? {};
+    if (!files?.length || (types?.includes("text/plain") && types.includes("text/html"))) return;
+    event.preventDefault();
+    this.attachments.add(files);
+  };
+
+  readonly #submit = async (event: Event): Promise<void> => {
+    event.preventDefault();
+    if (this.#isSending || this.isEmpty) return;
+    this.#isSending = true;
+    const files = await this.attachments.take();
+    this.#isSending = false;
+    this.#conversation.send(this.#text.trim(), files);
+    this.#memory.keepDraft(this.#conversation.thread, "");
+    this.#sent();
+  };
+}

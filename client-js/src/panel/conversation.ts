@@ -1,0 +1,123 @@
+// The thread that the panel has open: its session, and all that the person can do to it.
+
+import type { FileUIPart, UIMessage } from "ai";
+import { type AppState, stateOf } from "../app/app.ts";
+import { internalsOf, type Lendhand } from "../client.ts";
+import { sendFeedback, turnOf } from "../feedback.ts";
+import { noteCode, readNote } from "../session/messages.ts";
+import { Session } from "../session/session.ts";
+import type { SessionState } from "../session/view.ts";
+import type { Rating } from "../wire.ts";
+import { spoken } from "./markdown.ts";
+import { Questions } from "./questions.ts";
+import type { Surface } from "./surface.ts";
+
+export interface PanelFeedback {
+  rating: Rating;
+  /** The turn's id in the Worker's log. */
+  turn: string;
+  thread: string;
+  message: UIMessage;
+}
+
+export function textOf({ parts }: UIMessage): string {
+  return parts.flatMap((part) => (part.type === "text" && !noteCode(part) ? part.text : [])).join("\n\n");
+}
+
+export class Conversation {
+  readonly thread: string;
+  readonly app: AppState | undefined;
+  readonly questions: Questions;
+  readonly #client: Lendhand;
+  readonly #surface: Surface;
+  readonly #session: Session;
+  readonly #unsubscribe: () => void;
+  #before: SessionState;
+
+  constructor(client: Lendhand, thread: string, surface: Surface) {
+    const { app } = internalsOf(client).options;
+    this.thread = thread;
+    this.app = app && stateOf(app);
+    this.questions = new Questions(surface);
+    this.#client = client;
+    this.#surface = surface;
+    this.#session = new Session(client, thread, {
+      system: () => undefined,
+      tools: () => ({}),
+      runner: { confirm: (question, call) => this.questions.ask(call, question), run: async () => {} },
+    });
+    this.#before = this.#session.state;
+    this.#unsubscribe = this.#session.subscribe((state) => this.#hear(state));
+  }
+
+  get state(): SessionState {
+    return this.#session.state;
+  }
+
+  /** The session goes first, so that an open question is not taken for a no. */
+  close(): void {
+    this.#unsubscribe();
+    setTimeout(() => {
+      for (const id of this.questions.ids) this.questions.decline(id);
+    });
+  }
+
+  send(text: string, files: FileUIPart[] = []): void {
+    this.#begin(this.#session.sendMessage(text ? { text, files } : { files }));
+  }
+
+  /** Drops all that came after it. Its files stay. */
+  resend({ id, parts }: UIMessage, text: string): void {
+    const kept = parts.filter(({ type }) => type !== "text");
+    this.#begin(this.#session.sendMessage({ messageId: id, parts: [...kept, { type: "text", text }] }));
+  }
+
+  retry(): void {
+    if (!this.state.isBusy) this.#begin(this.#session.regenerate());
+  }
+
+  stop(): void {
+    void this.#session.stop();
+  }
+
+  /** It is stored with the message once the Worker has it. */
+  async rate(message: UIMessage, rating: Rating): Promise<void> {
+    const { connection, report } = internalsOf(this.#client);
+    const turn = turnOf(this.state.messages, message.id);
+    if (!turn || Object(message.metadata).rating === rating) return;
+    const detail: PanelFeedback = { rating, turn, thread: this.thread, message };
+    this.#surface.element.dispatchEvent(
+      new CustomEvent("lendhand-feedback", { detail, bubbles: true, composed: true }),
+    );
+    const rated = (one: UIMessage): UIMessage =>
+      one.id === message.id ? { ...one, metadata: { ...Object(one.metadata), rating } } : one;
+    await sendFeedback(connection, { turn, rating }).then(
+      () => this.#session.setMessages((messages) => messages.map(rated)),
+      report,
+    );
+  }
+
+  #begin(sending: Promise<void>): void {
+    const { threads, report } = internalsOf(this.#client);
+    threads?.written(this.thread);
+    sending.catch(report);
+  }
+
+  #hear(state: SessionState): void {
+    const before = this.#before;
+    this.#before = state;
+    for (const { id } of before.calls)
+      if (!state.calls.some((call) => call.id === id)) this.questions.decline(id);
+    if (before.isBusy && !state.isBusy) this.#announceReply();
+    this.#surface.changed();
+  }
+
+  /** Once, when the turn is over. A failure is an alert, and speaks for itself. */
+  #announceReply(): void {
+    const [{ messages }, words] = [this.state, this.#surface.words()];
+    const replies = messages.slice(messages.findLastIndex(({ role }) => role === "user") + 1);
+    const note = readNote(replies.at(-1)?.parts.at(-1));
+    const text = spoken(replies.map(textOf).join("\n\n"), words);
+    this.#surface.announce(note ? `${text} ${words.failure(note)}` : text);
+  }
+}

@@ -1,0 +1,63 @@
+// Keeps a scrolling box at its end as it grows, unless the person has scrolled up.
+
+const NEAR_PX = 24;
+
+export class Follower {
+  isFollowing = true;
+  #box?: Element;
+  #top = 0;
+  /** The distance from the end to hold through the next drawing, which adds above. */
+  #held?: number;
+  readonly #changed: () => void;
+  readonly #sizes = new ResizeObserver(() => this.settle());
+
+  constructor(changed: () => void) {
+    this.#changed = changed;
+  }
+
+  readonly attach = (box: Element | undefined): void => {
+    this.#sizes.disconnect();
+    this.#box = box;
+    this.#top = 0;
+    // Its content is there only once the template has been filled in.
+    queueMicrotask(() => {
+      for (const one of box ? [box, ...box.children] : []) this.#sizes.observe(one);
+    });
+  };
+
+  get isNearTop(): boolean {
+    return !!this.#box && this.#box.scrollTop < this.#box.clientHeight;
+  }
+
+  /** Also call it just before drawing, since a scroll event comes a frame late. */
+  measure(): void {
+    if (!this.#box?.clientHeight) return;
+    const { scrollTop, scrollHeight, clientHeight } = this.#box;
+    const left = scrollHeight - clientHeight - scrollTop;
+    const isUp = scrollTop < this.#top - 1 && left > 2;
+    const isFollowing = !isUp && (this.isFollowing || (scrollTop > this.#top && left < NEAR_PX) || left <= 2);
+    this.#top = scrollTop;
+    if (isFollowing === this.isFollowing) return;
+    this.isFollowing = isFollowing;
+    this.#changed();
+  }
+
+  follow(): void {
+    this.isFollowing = true;
+    this.settle();
+  }
+
+  hold(): void {
+    this.isFollowing = false;
+    this.#held = this.#box && this.#box.scrollHeight - this.#box.scrollTop;
+  }
+
+  /** Call it after drawing. */
+  settle(): void {
+    const [box, held] = [this.#box, this.#held];
+    this.#held = undefined;
+    if (!box || (held === undefined && !this.isFollowing)) return;
+    box.scrollTop = box.scrollHeight - (held ?? 0);
+    this.#top = box.scrollTop;
+  }
+}

@@ -1,0 +1,162 @@
+// The panel's colours, its place on the page, and its controls.
+
+import { type CSSResult, css, unsafeCSS } from "lit";
+
+/** A phone, either way up. */
+export const FULL_SCREEN = "(max-width: 600px), (max-height: 480px)";
+
+export const frameStyles: CSSResult = css`
+  /* The element has no box, so the page's rules find nothing to act on. */
+  :host { display: contents !important; }
+  :host([hidden]), [hidden] { display: none !important; }
+  :host::before, :host::after { content: none !important; }
+
+  .root {
+    all: initial;
+    display: contents;
+    /* A modal dialog turns the rest of the page off this way. */
+    pointer-events: inherit;
+    color-scheme: light dark;
+    --_accent: var(--lendhand-accent, light-dark(#4f46e5, #a5b0ff));
+    --_on-accent: var(--lendhand-on-accent, light-dark(#fff, #14162b));
+    --_ground: var(--lendhand-background, light-dark(#fff, #181a21));
+    --_text: var(--lendhand-text, light-dark(#1b1e28, #e9eaf0));
+    --_muted: var(--lendhand-muted, light-dark(#5b6273, #a3a8b8));
+    --_danger: var(--lendhand-danger, light-dark(#b42318, #ff9c92));
+    --_radius: var(--lendhand-radius, 14px);
+    --_line: color-mix(in srgb, var(--_text) 13%, var(--_ground));
+    --_soft: color-mix(in srgb, var(--_text) 5%, var(--_ground));
+    --_wash: color-mix(in srgb, var(--_accent) 11%, var(--_ground));
+    --_shadow: 0 12px 40px rgb(10 12 30 / 0.18), 0 2px 6px rgb(10 12 30 / 0.08);
+    color: var(--_text);
+    font: 14px / 1.55 var(--lendhand-font, system-ui, sans-serif);
+  }
+  :host([theme="light" i]) .root { color-scheme: light; }
+  :host([theme="dark" i]) .root { color-scheme: dark; }
+  *, ::after { box-sizing: border-box; }
+  p, h2, ul, fieldset { margin: 0; }
+  button, input, textarea { padding: 0; border: 0; background: none; color: inherit; font: inherit; }
+  button, summary { cursor: pointer; }
+  button[aria-disabled="true"] { cursor: default; }
+  :focus-visible { outline: 2px solid var(--_accent); outline-offset: 1px; }
+  .icon {
+    flex: none; width: 18px; height: 18px; fill: none; stroke: currentColor;
+    stroke-width: 1.5; stroke-linecap: round; stroke-linejoin: round;
+  }
+  .icon-next:dir(rtl) { scale: -1 1; }
+  .icon-stop { fill: currentColor; }
+
+  .launcher, .panel { position: fixed; z-index: var(--lendhand-z-index, 1000); inset-inline-end: 20px; bottom: 20px; }
+  .launcher {
+    display: grid; place-items: center; width: 54px; height: 54px; border-radius: 50%;
+    background: var(--_accent); color: var(--_on-accent); box-shadow: var(--_shadow);
+  }
+  .launcher .icon { width: 26px; height: 26px; }
+  .panel {
+    display: flex; flex-direction: column; overflow: hidden;
+    width: min(var(--lendhand-width, 400px), 100vw - 40px);
+    height: min(var(--lendhand-height, 680px), 100dvh - 40px);
+    border: 1px solid var(--_line); border-radius: calc(var(--_radius) + 4px);
+    background: var(--_ground); box-shadow: var(--_shadow);
+  }
+  @media not (${unsafeCSS(FULL_SCREEN.replace(", ", " or "))}) {
+    :host([mode="docked" i]) .panel {
+      position: sticky; inset: 0 auto auto; z-index: auto; flex: none;
+      height: var(--lendhand-height, 100dvh);
+      border-width: 0; border-inline-start-width: 1px; border-radius: 0; box-shadow: none;
+    }
+  }
+  @media ${unsafeCSS(FULL_SCREEN)} {
+    .panel {
+      inset: 0; width: auto; height: 100dvh; border: 0; border-radius: 0;
+      padding: env(safe-area-inset-top) env(safe-area-inset-right) env(safe-area-inset-bottom) env(safe-area-inset-left);
+    }
+    /* Any smaller, and iOS zooms in on a text box. */
+    .root { font-size: 16px; }
+  }
+  .announcer { position: fixed; top: 0; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
+  .dropping {
+    position: absolute; inset: 8px; display: grid; place-items: center; pointer-events: none; font-weight: 600;
+    border: 2px dashed var(--_accent); border-radius: var(--_radius); background: var(--_wash); color: var(--_accent);
+  }
+
+  header { display: flex; align-items: center; gap: 2px; padding: 8px; border-bottom: 1px solid var(--_line); }
+  header h2 {
+    flex: 1; overflow: hidden; padding-inline: 6px; font-size: 1em; font-weight: 600;
+    text-align: -webkit-match-parent; text-align: match-parent; text-overflow: ellipsis; white-space: nowrap;
+  }
+  .icon-button {
+    display: inline-grid; flex: none; place-items: center; width: 34px; height: 34px;
+    border-radius: 9px; color: var(--_muted);
+  }
+  .icon-button:hover { background: var(--_soft); color: var(--_text); }
+  .icon-button[aria-pressed="true"] { background: var(--_wash); color: var(--_accent); }
+  .button {
+    flex: none; min-height: 34px; padding: 4px 14px; border: 1px solid var(--_line); border-radius: 9px;
+    background: var(--_ground); color: var(--_text); font-weight: 500;
+  }
+  .button:hover { border-color: var(--_muted); }
+  .button.primary { border-color: transparent; background: var(--_accent); color: var(--_on-accent); }
+  .button.danger { border-color: transparent; background: var(--_danger); color: var(--_ground); }
+  .more { align-self: center; }
+  .choices { display: flex; flex-wrap: wrap; gap: 8px; }
+  .actions { display: flex; flex: none; }
+  .actions .icon-button, .file .icon-button { width: 28px; height: 28px; }
+  .actions .icon, .file .icon { width: 16px; height: 16px; }
+
+  .notice {
+    display: flex; align-items: center; gap: 8px; min-height: 40px; margin: 0 12px 8px; padding: 4px 10px;
+    border-radius: 10px; background: light-dark(#fff4d6, #3a3016); color: light-dark(#5f4200, #f7dc97); font-size: 0.93em;
+  }
+  .notice p { flex: 1; }
+  .notice .icon-button { color: inherit; }
+  .starters { display: flex; flex: none; flex-wrap: wrap; gap: 6px; padding: 3px 12px 8px; }
+  .starters[data-compact] { flex-wrap: nowrap; overflow-x: auto; white-space: nowrap; scrollbar-width: thin; }
+  .starters button {
+    padding: 4px 12px; border: 1px solid var(--_line); border-radius: 16px;
+    color: var(--_accent); font-size: 0.93em; text-align: start;
+  }
+  .starters button:hover { background: var(--_wash); }
+  .starters button[aria-disabled="true"] { background: none; color: var(--_muted); }
+  .composer {
+    margin: 0 12px 12px; padding: 5px; border: 1px solid color-mix(in srgb, var(--_text) 24%, var(--_ground));
+    border-radius: var(--_radius);
+  }
+  .composer:has(textarea:focus) { border-color: var(--_accent); outline: 1px solid var(--_accent); }
+  .row { display: flex; align-items: end; gap: 4px; }
+  /* An unseen copy of the text gives the box its height. */
+  .grower { position: relative; flex: 1; align-self: center; min-width: 0; }
+  .grower::after { content: attr(data-text) " "; display: block; overflow: hidden; max-height: min(12em, 30dvh); visibility: hidden; }
+  .grower::after, .grower textarea { padding: 4px 0; white-space: pre-wrap; overflow-wrap: anywhere; }
+  .grower textarea { position: absolute; inset: 0; width: 100%; height: 100%; outline: 0; resize: none; }
+  ::placeholder { color: var(--_muted); }
+  .composer [data-icon="stop"] { background: var(--_soft); color: var(--_text); }
+  .send, .send:hover { background: var(--_accent); color: var(--_on-accent); }
+  .send[aria-disabled="true"] { background: var(--_soft); color: var(--_muted); }
+  .files { display: flex; flex-wrap: wrap; gap: 4px; max-height: 20dvh; overflow: auto; margin-bottom: 4px; }
+  .refusal { padding: 4px 8px; color: var(--_danger); font-size: 0.93em; overflow-wrap: anywhere; }
+
+  .threads { display: flex; flex: 1; flex-direction: column; gap: 8px; overflow: auto; padding: 8px; outline-offset: -2px; }
+  .threads ul { padding: 0; list-style: none; }
+  .threads summary, .threads .note { padding: 8px 10px; color: var(--_muted); }
+  .thread { display: flex; align-items: center; min-height: 54px; padding-inline-end: 4px; border-radius: 10px; }
+  .thread:hover { background: var(--_soft); }
+  .thread:has([aria-current="true"]) { background: var(--_wash); }
+  .thread-title { flex: 1; min-width: 0; padding: 6px 10px; border-radius: 10px; text-align: start; }
+  .thread-title bdi { display: block; overflow: hidden; font-weight: 500; text-overflow: ellipsis; white-space: nowrap; }
+  .thread-title small { color: var(--_muted); }
+  .thread input { flex: 1; min-width: 0; margin: 4px; padding: 6px; border-radius: 6px; background: var(--_ground); }
+
+  @media (pointer: coarse) {
+    .icon-button, .actions .icon-button { width: 40px; height: 40px; }
+    .button { min-height: 42px; }
+  }
+  @media (max-height: 480px) {
+    header { padding-block: 2px; }
+    .composer { margin-bottom: 6px; padding-block: 2px; }
+    .starters[data-compact] { display: none; }
+  }
+  @media (forced-colors: active) {
+    .launcher, .bubble, .send, [aria-pressed="true"] { border: 1px solid; }
+  }
+`;

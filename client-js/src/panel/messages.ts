@@ -1,0 +1,143 @@
+// One message: its parts, and the buttons under it.
+
+import type { UIMessage } from "ai";
+import { html, nothing, type TemplateResult } from "lit";
+import type { TitledRan } from "../app/app.ts";
+import { isCall, type Part, readNote } from "../session/messages.ts";
+import type { Payload } from "../wire.ts";
+import { callLine, ranLine } from "./activity.ts";
+import { fileChip } from "./attachments.ts";
+import type { Cards } from "./cards.ts";
+import { type Conversation, textOf } from "./conversation.ts";
+import { icon, iconButton } from "./icons.ts";
+import { markdown } from "./markdown.ts";
+import { isComposing, isSubmit, type Surface } from "./surface.ts";
+
+const COPIED_MS = 1_500;
+
+/** Where a reply stands in the conversation. The last of a turn that has ended gets the buttons. */
+export type Place = "within" | "ends-turn" | "ends-thread";
+
+export class Messages {
+  #editing?: string;
+  #copied?: string;
+  readonly #conversation: Conversation;
+  readonly #surface: Surface;
+  readonly #cards: Cards;
+  readonly #report: (error: unknown) => void;
+
+  constructor(conversation: Conversation, surface: Surface, cards: Cards, report: (error: unknown) => void) {
+    this.#conversation = conversation;
+    this.#surface = surface;
+    this.#cards = cards;
+    this.#report = report;
+  }
+
+  /** All that a message's look depends on besides itself. Nothing for one that must always be drawn. */
+  stateOf({ id, parts }: UIMessage): unknown {
+    const isAsking = parts.some((part) => isCall(part) && this.#conversation.questions.has(part.toolCallId));
+    return isAsking ? {} : `${id === this.#editing} ${id === this.#copied}`;
+  }
+
+  draw(message: UIMessage, place: Place): TemplateResult | typeof nothing {
+    if (message.role === "system") return nothing;
+    return message.role === "user" ? this.#asked(message) : this.#reply(message, place);
+  }
+
+  #asked(message: UIMessage): TemplateResult {
+    const [words, text] = [this.#surface.words(), textOf(message)];
+    const ran = message.parts.map((part) =>
+      part.type === "data-ran" ? ranLine(Object(part.data) as TitledRan, words) : nothing,
+    );
+    const files = message.parts.map((part) => (part.type === "file" ? fileChip(part) : nothing));
+    const edit = (): void => this.#edit(message.id, ".editor textarea");
+    const bubble = html`<div class="written">
+      <div class="actions">${this.#copyButton(message)}${iconButton("pen", words.say("edit"), edit)}</div>
+      <p class="bubble" part="bubble" dir="auto">${text}</p>
+    </div>`;
+    return html`${ran}<article class="message user" part="message user" aria-label=${words.say("you")}>
+      ${files}${message.id === this.#editing ? this.#editor(message) : text ? bubble : nothing}
+    </article>`;
+  }
+
+  #editor(message: UIMessage): TemplateResult {
+    const { say } = this.#surface.words();
+    const close = (): void => this.#edit(undefined, ".composer textarea");
+    const submit = (event: Event): void => {
+      event.preventDefault();
+      const text = (event.target as Element).closest("form")?.querySelector("textarea")?.value.trim();
+      if (!text) return;
+      this.#conversation.resend(message, text);
+      close();
+    };
+    const key = (event: KeyboardEvent): void => {
+      if (isSubmit(event)) submit(event);
+      if (event.key !== "Escape" || isComposing(event)) return;
+      event.preventDefault();
+      close();
+    };
+    return html`<form class="editor" @submit=${submit}>
+      <textarea dir="auto" aria-label=${say("editing")} .value=${textOf(message)} @keydown=${key}></textarea>
+      <div class="choices">
+        <button class="button primary" part="button">${say("resend")}</button>
+        <button type="button" class="button" part="button" @click=${close}>${say("cancel")}</button>
+      </div>
+    </form>`;
+  }
+
+  #edit(id: string | undefined, focus: string): void {
+    this.#editing = id;
+    this.#surface.focus(focus);
+  }
+
+  #reply(message: UIMessage, place: Place): TemplateResult {
+    const { say } = this.#surface.words();
+    const { rating } = Object(message.metadata);
+    const conversation = this.#conversation;
+    const actions = html`<div class="actions">
+      ${this.#copyButton(message)}
+      ${iconButton("good", say("rateUp"), () => conversation.rate(message, "up"), rating === "up")}
+      ${iconButton("bad", say("rateDown"), () => conversation.rate(message, "down"), rating === "down")}
+      ${place === "ends-thread" ? iconButton("retry", say("retry"), () => conversation.retry()) : nothing}
+    </div>`;
+    return html`<article class="message reply" part="message reply" data-place=${place} aria-label=${say("title")}>
+      ${message.parts.map((part) => this.#part(part))}${place !== "within" && textOf(message) ? actions : nothing}
+    </article>`;
+  }
+
+  #part(part: Part): unknown {
+    const [words, note] = [this.#surface.words(), readNote(part)];
+    const { questions, app } = this.#conversation;
+    if (note) {
+      const role = note.code === "waiting" ? "status" : nothing;
+      return html`<p class="note" part="note" role=${role}>${icon(note.code === "waiting" ? "clock" : "warning")}
+        <span>${words.failure(note)}</span></p>`;
+    }
+    if (part.type === "text") return html`<div class="prose" part="text">${markdown(part.text, words)}</div>`;
+    if (part.type === "reasoning" && part.text.trim())
+      return html`<details class="reasoning" part="reasoning">
+        <summary>${icon("next")}${words.say("reasoning")}</summary><p dir="auto">${part.text.trim()}</p>
+      </details>`;
+    if (part.type === "data-payload") return this.#cards.draw(part.data as Payload);
+    if (!isCall(part)) return nothing;
+    return html`${callLine(part, questions.has(part.toolCallId), words, app)}${questions.card(part.toolCallId)}`;
+  }
+
+  #copyButton(message: UIMessage): TemplateResult {
+    const { say } = this.#surface.words();
+    const mark = (id: string | undefined): void => {
+      this.#copied = id;
+      this.#surface.changed();
+    };
+    const copy = async (): Promise<void> => {
+      await navigator.clipboard.writeText(textOf(message));
+      this.#surface.announce(say("copied"));
+      mark(message.id);
+      setTimeout(mark, COPIED_MS, undefined);
+    };
+    const refused = (): void => this.#report(say("notCopied"));
+    return iconButton(message.id === this.#copied ? "check" : "copy", say("copy"), () =>
+      copy().catch(refused),
+    );
+  }
+}

@@ -1,0 +1,72 @@
+// Confirm cards: the questions that wait for the person.
+
+import { html, nothing, type TemplateResult } from "lit";
+import { LEAVE } from "../app/app.ts";
+import { type Card, keepOverModal } from "../over-modal.ts";
+import type { Surface } from "./surface.ts";
+
+interface Question extends Card {
+  /** It is being shown inside a modal dialog. */
+  isLifted?: boolean;
+}
+
+export class Questions {
+  readonly #surface: Surface;
+  readonly #open = new Map<string, Question>();
+
+  constructor(surface: Surface) {
+    this.#surface = surface;
+  }
+
+  get ids(): string[] {
+    return [...this.#open.keys()];
+  }
+
+  has(id: string): boolean {
+    return this.#open.has(id);
+  }
+
+  /** A second question under one id declines the first. */
+  ask(id: string, text: string): Promise<boolean> {
+    this.decline(id);
+    const { say } = this.#surface.words();
+    return new Promise((resolve) => {
+      const card: Question = {
+        question: text === LEAVE ? say("leave") : text,
+        yes: say("confirm"),
+        no: say("decline"),
+        answer: (isYes) => {
+          if (this.#open.get(id) === card) this.#open.delete(id);
+          stop();
+          resolve(isYes);
+          this.#surface.changed();
+        },
+      };
+      this.#open.set(id, card);
+      const stop = keepOverModal(this.#surface.element, card, (isLifted) => {
+        card.isLifted = isLifted;
+        if (!isLifted) this.#surface.show();
+        this.#surface.changed();
+      });
+      if (!card.isLifted) this.#surface.announce(card.question);
+      if (!card.isLifted) this.#surface.show();
+      this.#surface.changed();
+    });
+  }
+
+  decline(id: string): void {
+    this.#open.get(id)?.answer(false);
+  }
+
+  card(id: string): TemplateResult | typeof nothing {
+    const card = this.#open.get(id);
+    if (!card || card.isLifted) return nothing;
+    return html`<fieldset class="confirm lendhand-confirm" part="confirm">
+      <legend dir="auto">${card.question}</legend>
+      <div class="choices">
+        <button type="button" class="button primary" part="button" @click=${() => card.answer(true)}>${card.yes}</button>
+        <button type="button" class="button" part="button" @click=${() => card.answer(false)}>${card.no}</button>
+      </div>
+    </fieldset>`;
+  }
+}

@@ -1,0 +1,27 @@
+// What the panel's parts need of the element that they are drawn in.
+
+import type { Words } from "./labels.ts";
+
+export interface Surface {
+  readonly element: HTMLElement;
+  words(): Words;
+  /** Draws again, soon. */
+  changed(): void;
+  /** Tells a screen reader. */
+  announce(text: string): void;
+  /** Moves the focus there after the next drawing. */
+  focus(selector: string): void;
+  /** Opens the panel. */
+  show(): void;
+  /** Closes the panel, if it covers the page. */
+  revealPage(): void;
+}
+
+/** Safari ends a composition before it sends the Enter that did so, and marks that key with 229. */
+export function isComposing({ isComposing, keyCode }: KeyboardEvent): boolean {
+  return isComposing || keyCode === 229;
+}
+
+export function isSubmit(event: KeyboardEvent): boolean {
+  return event.key === "Enter" && !event.shiftKey && !isComposing(event);
+}
