@@ -37,6 +37,10 @@ pub enum Query {
     Catalog(String),
     /// Cache these routes.
     KeepCatalog(String),
+    /// Calls with these signatures now wait for approval.
+    OpenApprovals(Vec<String>),
+    /// Close those of them that are open.
+    CloseApprovals(Vec<String>),
 }
 
 /// How much a thread's transcript holds.
@@ -55,6 +59,8 @@ pub enum Verdict {
     Denied(String),
     /// The routes that were asked for.
     Catalog(String),
+    /// The approvals that were open until now.
+    Closed(Vec<String>),
     /// The account could not be reached or read, or does not have what was asked for.
     Unavailable,
 }

@@ -2,6 +2,7 @@
 
 use crate::auth::Access;
 use crate::host::Builder;
+use crate::mcp::{Mcp, McpCache};
 use crate::provider::Endpoint;
 use crate::settings::{Reader, SettingError, Settings, Variables};
 use crate::tools::Sources;
@@ -23,20 +24,22 @@ pub struct Agent {
 }
 
 impl Agent {
-    /// An error means that no one may be served.
-    pub fn new(variables: Variables, mut host: Builder) -> Result<Self, SettingError> {
+    /// An error means that no one may be served. `cache` should outlive the agent, which is made for each request.
+    pub fn new(variables: Variables, mut host: Builder, cache: Rc<McpCache>) -> Result<Self, SettingError> {
         let reader = Reader(variables);
         let access = Access::read(&reader, host.authenticator.take())?;
         let (settings, fault) = Settings::read(&reader, access.has_users())?;
         let endpoints = Endpoint::read_all(&reader, host.model.is_some());
         let main = endpoints.iter().flatten().next().filter(|_| host.model.is_none());
         let titler = Endpoint::read_other(&reader, "MODEL_TITLE", main);
+        let mcp = Mcp::read(&reader, cache);
         let fault = fault
+            .or(mcp.as_ref().err().cloned())
             .or(endpoints.as_ref().err().cloned())
             .or(titler.as_ref().err().cloned())
             .or(host.add_backend(&reader).err());
         let host = Rc::new(host);
-        let sources = Sources::new(&host);
+        let sources = Sources::new(&host, Rc::new(mcp.unwrap_or_default()));
         let (endpoints, titler) = (endpoints.unwrap_or_default(), titler.unwrap_or_default());
         Ok(Self { access, settings, endpoints, titler, host, sources, fault })
     }

@@ -40,7 +40,9 @@ impl HttpTurn {
                     return Err(Refusal::new(409, sentence));
                 }
                 Event::Errand(work) => turn.runner.run(work, &drop).await,
-                Event::Run(work @ Work::Account(..)) => turn.run(work, &drop).await,
+                Event::Run(work @ Work::Account(..)) if turn.driver.is_opening() => {
+                    turn.run(work, &drop).await
+                }
                 Event::End(ending) => {
                     let status = if turn.driver.is_over_limit() { 429 } else { 503 };
                     turn.close(ending.outcome()).await;
@@ -59,7 +61,8 @@ impl HttpTurn {
         let text = into_mended(body);
         let body = Body::parse(&text)?;
         let mut reply = Reply::new(body.reply_id().unwrap_or_else(|| ids.next()));
-        let mut driver = Driver::open(runner.agent.clone(), user, ids, runner.platform.now(), body)?;
+        let mut driver = Driver::open(runner.agent.clone(), user, ids, runner.platform.now(), &body)?;
+        driver.leave_approvals_to_the_browser(&body);
         let events = encode(driver.start(None, false), &mut reply, &runner);
         Ok(Self { runner, driver, reply, events })
     }

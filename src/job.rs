@@ -7,6 +7,7 @@ use crate::model::{Event, Fault, Finish, Model, Request};
 use crate::platform::Platform;
 use crate::provider::{Endpoint, ModelClient, Provider};
 use crate::tools::{Outcome, Task};
+use futures::future::join_all;
 use std::rc::Rc;
 
 /// Tells a job's reports from those of any job before it.
@@ -24,6 +25,10 @@ pub enum Work {
     Account(String, Query),
     /// Run a server tool.
     Serve(Box<Task>),
+    /// Run several that only read, side by side.
+    ServeAll(Vec<Task>),
+    /// Bring the MCP servers' lists up to date, for this route.
+    ListTools(Option<String>),
 }
 
 /// News from a job. All but `Events` end it.
@@ -34,12 +39,14 @@ pub enum Report {
     Events(Vec<Event>),
     /// The model's response is over.
     Responded(Result<Finish, Fault>),
-    /// The wait is over.
+    /// The wait is over, or the lists are up to date.
     Elapsed,
     /// The account has answered.
     Verdict(Verdict),
     /// The server tool has ended.
     Served(Box<Outcome>),
+    /// All of them have.
+    ServedAll(Vec<Outcome>),
 }
 
 /// Runs jobs.
@@ -60,6 +67,13 @@ impl Runner {
             ),
             Work::Account(name, query) => Report::Verdict(account::ask(&*self.platform, &name, &query).await),
             Work::Serve(task) => Report::Served(Box::new(task.run(self.client(), &self.agent.host).await)),
+            Work::ServeAll(tasks) => Report::ServedAll(
+                join_all(tasks.into_iter().map(|task| task.run(self.client(), &self.agent.host))).await,
+            ),
+            Work::ListTools(route) => {
+                self.agent.sources.mcp.refresh(route.as_deref(), &*self.platform).await;
+                Report::Elapsed
+            }
             Work::Wait(ms) => {
                 self.platform.sleep(ms).await;
                 Report::Elapsed

@@ -16,6 +16,7 @@ mod ids;
 mod job;
 mod json;
 mod limits;
+mod mcp;
 mod mend;
 pub mod model;
 mod platform;
@@ -46,10 +47,11 @@ pub mod driver {
     pub use crate::http::HttpTurn;
     pub use crate::job::{JobId, Report, Runner, Work};
     pub use crate::limits::{FRAME_BYTES, NAME_BYTES};
+    pub use crate::mcp::McpCache;
     pub use crate::platform::{
         Class, Command, HttpBody, HttpRequest, HttpResponse, Platform, Unreachable, Via,
     };
-    pub use crate::settings::{SettingError, Variables};
+    pub use crate::settings::{BOUND, SettingError, Variables};
     pub use crate::socket::{Chat, Effect, Input, Socket, SocketId, Store};
     pub use crate::threads::{Hub, Replies, StoreError, ThreadStore};
     pub use crate::tools::{Outcome, Task};

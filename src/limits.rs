@@ -87,3 +87,15 @@ pub const KINDS: usize = 128;
 pub const HOOK_MS: u64 = 120_000;
 /// Bytes in a backend's answer.
 pub const BACKEND_BYTES: usize = 256 * KIB;
+/// Servers in `MCP_SERVERS`.
+pub const MCP_SERVERS: usize = 16;
+/// Bytes in an MCP server's answer, and in all the pages of its list of tools.
+pub const MCP_BYTES: usize = 4 * MIB;
+/// Pages in that list.
+pub const MCP_PAGES: usize = 64;
+/// How long a server has to list its tools.
+pub const MCP_LIST_MS: u64 = 5_000;
+/// How long an MCP call that only reads may take. One that writes has [`HOOK_MS`].
+pub const MCP_READ_MS: u64 = 30_000;
+/// Approvals that one user may have open over HTTP.
+pub const OPEN_APPROVALS: usize = 256;

@@ -12,6 +12,8 @@ pub trait Platform {
     fn sleep(&self, ms: u64) -> LocalBoxFuture<'static, ()>;
     /// Resolves when the headers have arrived. Dropping the future or the body aborts the request.
     fn send(&self, request: HttpRequest) -> LocalBoxFuture<'static, Result<HttpResponse, Unreachable>>;
+    /// Sends a request that no one waits for, and that outlives its caller.
+    fn notify(&self, request: HttpRequest);
     /// Sends JSON to a Durable Object of ours, and resolves to its answer.
     fn call(
         &self,
@@ -58,15 +60,17 @@ pub struct HttpRequest {
     pub headers: Vec<(String, String)>,
     /// JSON text.
     pub body: Option<String>,
+    /// Whether a successful response's headers are needed.
+    pub reads_headers: bool,
 }
 
 /// What carries a request.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Via {
     /// `fetch`.
     Internet,
-    /// The service binding named `BACKEND`.
-    Backend,
+    /// The service binding of this name.
+    Service(String),
     /// The Workers AI binding named `AI`. The URL is a model's name.
     Ai,
 }
@@ -75,7 +79,7 @@ pub enum Via {
 pub struct HttpResponse {
     /// The HTTP status.
     pub status: u16,
-    /// Names in lower case. May be left empty for a 2xx status.
+    /// Names in lower case. Empty for a 2xx status, unless the request asked for them.
     pub headers: Vec<(String, String)>,
     /// The bytes to come.
     pub body: Box<dyn HttpBody>,

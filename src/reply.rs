@@ -4,7 +4,7 @@
 //! message behind.
 
 use crate::turn::{Output, ShownCall};
-use crate::wire::{Chunk, Inspection, Json, Metadata, RevisedProposal};
+use crate::wire::{Chunk, Descriptor, Inspection, Json, Metadata, RevisedProposal};
 use serde_json::{Value, json};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -68,6 +68,29 @@ impl Reply {
                 self.place = Place::InStep;
             }
             Output::Call(call) => self.call(call),
+            Output::Ask { call, signature } => {
+                let (tool_call_id, approval_descriptor) =
+                    (call.id.clone(), Descriptor { title: call.title.clone() });
+                let approval_id = format!("{tool_call_id}-approval");
+                self.call(call);
+                self.fresh.push(Chunk::ToolApprovalRequest {
+                    approval_id,
+                    tool_call_id,
+                    approval_descriptor,
+                    signature,
+                });
+            }
+            Output::Denied(tool_call_id) => {
+                self.start();
+                self.fresh.push(Chunk::ToolOutputDenied { tool_call_id });
+            }
+            Output::Approved(tool_call_id, outcome) => {
+                self.start();
+                self.fresh.push(Chunk::ToolOutputAvailable { tool_call_id, output: outcome.output });
+                // A message that ends in the announcement of a write reads as one that was cut off.
+                self.end_step();
+                self.enter(Place::InStep);
+            }
             Output::Served(call, outcome) => {
                 let id = call.id.clone();
                 self.call(call);
@@ -99,7 +122,7 @@ impl Reply {
         self.fresh.push(Chunk::DataInspect { data, transient: true });
     }
 
-    fn call(&mut self, ShownCall { id, name, input, seal }: ShownCall) {
+    fn call(&mut self, ShownCall { id, name, input, seal, title }: ShownCall) {
         self.enter(Place::InStep);
         let provider_metadata = Metadata::of(seal);
         self.fresh.push(Chunk::ToolInputAvailable {
@@ -107,6 +130,7 @@ impl Reply {
             tool_name: name,
             input,
             provider_metadata,
+            title,
         });
     }
 

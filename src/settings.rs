@@ -5,6 +5,9 @@ use std::ops::RangeInclusive;
 /// Looks a variable up by name.
 pub type Variables<'a> = &'a dyn Fn(&str) -> Option<String>;
 
+/// What a binding reads as.
+pub const BOUND: &str = "(a binding)";
+
 /// A variable that is missing or wrong.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs)]

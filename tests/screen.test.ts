@@ -91,7 +91,11 @@ test("a query for each row becomes one list, and a board's columns stay apart", 
     ...times(3, (column) => ({ key: ["cards", { column }], data: [{ id: "a" }] })),
   ];
   const [firms, may, ...columns] = screenOf(active);
-  expect([firms.data.length, may.data[7], columns.length]).toEqual([4, { "(query)": "r_7", row: true }, 3]);
+  expect([firms.data.length, may.data[7], columns.length]).toEqual([
+    4,
+    { "(query)": "r_7", "(value)": true },
+    3,
+  ]);
 });
 
 test("whatever else is cached, every row of the main list is shown with what the page displays of it", () => {

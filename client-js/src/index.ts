@@ -19,6 +19,7 @@ export type { Action, FilterControl, Found, Lookup, SortControl, Sorting } from 
 export { createLendhand, type Lendhand, type LendhandOptions } from "./client.ts";
 export { type ErrorCode, LendhandError, StorageError } from "./errors.ts";
 export type { ScreenOptions } from "./screen/screen.ts";
+export type { ApprovalResponse } from "./session/approvals.ts";
 export { type ChatOptions, type ChatTool, createSession } from "./session/create.ts";
 export type { Session } from "./session/session.ts";
 export type { SessionState } from "./session/view.ts";

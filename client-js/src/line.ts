@@ -17,6 +17,7 @@ export type Frame =
   | Notice
   | { type: "lendhand_pong" }
   | { type: "cf_agent_chat_messages"; messages: UIMessage[]; removed?: string[] }
+  | { type: "cf_agent_message_updated"; message: UIMessage }
   | { type: "rpc"; id: string; success: boolean; result?: unknown; error: string; code?: Code };
 
 export interface LineEvents {

@@ -1,6 +1,8 @@
 // Keeps a confirm card within reach while a modal dialog is open. A modal makes all else inert, or closes at a
 // click outside itself, so a copy of the card is put inside it.
 
+import type { Detail } from "./details.ts";
+
 const WATCH_MS = 100;
 const DIALOGS = "dialog[open], [role=dialog], [role=alertdialog]";
 
@@ -22,6 +24,8 @@ const CARD: Partial<CSSStyleDeclaration> = {
 
 export interface Card {
   question: string;
+  /** What exactly is being approved. */
+  details?: Detail[];
   yes: string;
   no: string;
   answer(isYes: boolean): void;
@@ -41,7 +45,7 @@ function blocking(element: Element): Element | undefined {
   return top?.contains(element) ? undefined : top;
 }
 
-function draw({ question, yes, no, answer }: Card): HTMLElement {
+function draw({ question, details = [], yes, no, answer }: Card): HTMLElement {
   const make = <Tag extends keyof HTMLElementTagNameMap>(
     tag: Tag,
     fields: Partial<HTMLElementTagNameMap[Tag]>,
@@ -64,7 +68,13 @@ function draw({ question, yes, no, answer }: Card): HTMLElement {
     { float: "left", width: "100%", margin: "0 0 10px", padding: "0" },
   );
   legend.append(make("span", { role: "alert", textContent: question }, {}));
-  card.append(legend, button(yes, true), button(no, false));
+  const line = ([name, value]: Detail): HTMLElement =>
+    make(
+      "p",
+      { textContent: `${name}: ${value}` },
+      { margin: "0 0 8px", overflowWrap: "anywhere", whiteSpace: "pre-wrap" },
+    );
+  card.append(legend, ...details.map(line), button(yes, true), button(no, false));
   return card;
 }
 

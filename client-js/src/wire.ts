@@ -10,7 +10,7 @@ export type CatalogRef = {
  */
 hash: string, routes?: Array<Route>, };
 
-export type Chunk = { "type": "start", messageId: string, } | { "type": "start-step" } | { "type": "text-start", id: string, } | { "type": "text-delta", id: string, delta: string, } | { "type": "text-end", id: string, providerMetadata?: Json, } | { "type": "reasoning-start", id: string, } | { "type": "reasoning-delta", id: string, delta: string, } | { "type": "reasoning-end", id: string, providerMetadata?: Json, } | { "type": "tool-input-available", toolCallId: string, toolName: string, input: Json, providerMetadata?: Json, } | { "type": "tool-output-available", toolCallId: string, output: Json, } | { "type": "data-payload", id: string, data: Json, } | { "type": "data-proposal", id: string, data: Json, transient: boolean, } | { "type": "data-started", id: string, data: Json, } | { "type": "data-inspect", data: Inspection, transient: boolean, } | { "type": "error", errorText: string, code: Code, } | { "type": "finish-step" } | { "type": "finish", finishReason: FinishReason, };
+export type Chunk = { "type": "start", messageId: string, } | { "type": "start-step" } | { "type": "text-start", id: string, } | { "type": "text-delta", id: string, delta: string, } | { "type": "text-end", id: string, providerMetadata?: Json, } | { "type": "reasoning-start", id: string, } | { "type": "reasoning-delta", id: string, delta: string, } | { "type": "reasoning-end", id: string, providerMetadata?: Json, } | { "type": "tool-input-available", toolCallId: string, toolName: string, input: Json, providerMetadata?: Json, title?: string, } | { "type": "tool-approval-request", approvalId: string, toolCallId: string, approvalDescriptor: Descriptor, signature?: string, } | { "type": "tool-output-denied", toolCallId: string, } | { "type": "tool-output-available", toolCallId: string, output: Json, } | { "type": "data-payload", id: string, data: Json, } | { "type": "data-proposal", id: string, data: Json, transient: boolean, } | { "type": "data-started", id: string, data: Json, } | { "type": "data-inspect", data: Inspection, transient: boolean, } | { "type": "error", errorText: string, code: Code, } | { "type": "finish-step" } | { "type": "finish", finishReason: FinishReason, };
 
 /**
  * The `clock` key of a request.
@@ -25,6 +25,11 @@ now: string, timeZone?: string, locale?: string, };
  * Names a failure. A name never changes its meaning, but more may be added.
  */
 export type Code = "after-action" | "bad-request" | "busy" | "cut-off" | "declined" | "disconnected" | "forbidden" | "interrupted" | "limit" | "model-denied" | "model-rejected" | "no-answer" | "not-found" | "stalled" | "superseded" | "too-large" | "too-long" | "unauthorized" | "unavailable" | "unknown-catalog";
+
+/**
+ * What an approval's card shows beside the call's input.
+ */
+export type Descriptor = { title: string | null, };
 
 /**
  * The body of `POST /api/feedback`.

@@ -1,14 +1,16 @@
 //! The engine's clock, timers, network and log, on workerd.
 
-use futures::future::LocalBoxFuture;
+use futures::future::{LocalBoxFuture, select};
 use lendhand::driver::{Class, HttpBody, HttpRequest, HttpResponse, Platform, Unreachable, Via};
 use std::time::Duration;
 use wasm_bindgen::prelude::*;
 use worker::js_sys::{Date, Function, Promise, Reflect, Uint8Array};
-use worker::wasm_bindgen_futures::JsFuture;
+use worker::wasm_bindgen_futures::{JsFuture, spawn_local};
 use worker::{
     Env, Headers, Method, Request, RequestInit, Stub, console_error, console_log, console_warn, web_sys,
 };
+
+const NOTIFY_MS: u64 = 5_000;
 
 #[wasm_bindgen(module = "/src/exchange.js")]
 extern "C" {
@@ -122,18 +124,26 @@ impl Platform for Workerd {
         let headers = serde_json::to_string(&request.headers).unwrap_or_default();
         let binding = |name: &str| Reflect::get(&self.0, &name.into()).unwrap_or_default();
         let (url, body) = (&request.url, request.body.as_deref());
-        let sent = match request.via {
+        let sent = match &request.via {
             Via::Internet => connection.0.send(&JsValue::UNDEFINED, url, &headers, body.map(str::as_bytes)),
-            Via::Backend => connection.0.send(&binding("BACKEND"), url, &headers, body.map(str::as_bytes)),
+            Via::Service(name) => connection.0.send(&binding(name), url, &headers, body.map(str::as_bytes)),
             Via::Ai => connection.0.run(&binding("AI"), url, &headers, body.unwrap_or_default()),
         };
         Box::pin(async move {
             let response: web_sys::Response =
                 JsFuture::from(sent).await.map_err(|_| Unreachable)?.unchecked_into();
-            let headers =
-                if response.ok() { Vec::new() } else { Headers(response.headers()).entries().collect() };
+            let headers = if response.ok() && !request.reads_headers {
+                Vec::new()
+            } else {
+                Headers(response.headers()).entries().collect()
+            };
             Ok(HttpResponse { status: response.status(), headers, body: Box::new(connection) })
         })
+    }
+
+    fn notify(&self, request: HttpRequest) {
+        let (sent, patience) = (self.send(request), self.sleep(NOTIFY_MS));
+        spawn_local(async { drop(select(sent, patience).await) });
     }
 
     fn call(

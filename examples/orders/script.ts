@@ -59,6 +59,13 @@ const RULES: [RegExp, Step[]][] = [
   ],
   [/note for acme/i, [use("find-customer", { term: "Acme Corp" }), openCustomer, ...addNote]],
   [/add a note/i, addNote],
+  [
+    /refund 20/i,
+    [
+      use("payments_refund", { order: "o_1003", amount: 20, reason: "Late delivery" }),
+      after("The refund is issued."),
+    ],
+  ],
   [/cancel the first/i, [cancelFirst, after("The order is cancelled.")]],
   [/undo/i, [undoFilter, after("That is undone.")]],
 ];

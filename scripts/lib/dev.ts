@@ -14,6 +14,7 @@ const SCRIPTS = new Map([
   ["fleet", fleet],
 ]);
 const NAME = process.env.EXAMPLE?.trim().toLowerCase() || "orders";
+const PAYMENTS = { payments: { binding: "PAYMENTS", routes: ["/orders"] } };
 const PAGE_PORT = 5173;
 const WORKER_PORT = 8787;
 const LOCAL_FLAG = "--local-model";
@@ -34,6 +35,7 @@ async function workerSetup(children: Children): Promise<WorkerSetup> {
   const scripted = !local && !namesModel(settings);
   const added: Settings = {
     ...(!settings.AUTH && { AUTH: "none" }),
+    ...(!settings.MCP_SERVERS && { MCP_SERVERS: JSON.stringify(PAYMENTS) }),
     ...(!settings.INSPECT && { INSPECT: "on" }),
   };
   let model = `as set in ${process.env.DEV_VARS || ".dev.vars"}`;
@@ -72,6 +74,7 @@ async function run(children: Children): Promise<void> {
 
   children.start("the Worker", "wrangler", [
     ...["dev", "--config", resolve(ROOT, "examples/orders/wrangler.toml")],
+    ...["--config", resolve(ROOT, "examples/orders/mcp/wrangler.toml")],
     ...["--ip", LOOPBACK, "--port", String(worker)],
     ...args,
     ...process.argv.slice(2).filter((argument) => argument !== LOCAL_FLAG),

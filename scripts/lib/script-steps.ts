@@ -22,7 +22,7 @@ export const say =
 export function follow(prompt: Prompt, rules: [RegExp, Step[]][]): Reply {
   if (prompt.system.startsWith("Write a title")) return {};
   const last = prompt.results.at(-1) ?? "";
-  if (last.startsWith("The person declined")) return { text: "I left it as it is." };
+  if (/^(Error: )?The person declined/.test(last)) return { text: "I left it as it is." };
   if (last.startsWith('{"declined"')) return { text: JSON.parse(last).reason };
   if (last.startsWith("Error: The call was rejected")) return { text: "That did not work." };
   if (last.startsWith("Error: ")) return { text: last.slice("Error: ".length) };

@@ -80,7 +80,13 @@ impl KeyCache {
 
 /// Keys of a kind that we cannot use are passed over, and so is any shared secret.
 async fn fetch(url: &str, platform: &dyn Platform) -> Option<Vec<(Option<String>, DecodingKey)>> {
-    let request = HttpRequest { url: url.to_owned(), via: Via::Internet, headers: Vec::new(), body: None };
+    let request = HttpRequest {
+        url: url.to_owned(),
+        via: Via::Internet,
+        headers: Vec::new(),
+        body: None,
+        reads_headers: false,
+    };
     let mut response = platform.send(request).await.ok().filter(|response| response.status == 200)?;
     let set: Value = serde_json::from_str(&response.text(SET_BYTES).await?).ok()?;
     let keys = set.get("keys")?.as_array()?.iter().filter_map(|entry| {

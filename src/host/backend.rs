@@ -80,10 +80,11 @@ impl Builder {
 
 impl Backend {
     fn read(reader: &Reader) -> Result<Self, SettingError> {
-        let via = if reader.text("BACKEND").is_some() { Via::Backend } else { Via::Internet };
+        let via =
+            if reader.text("BACKEND").is_some() { Via::Service("BACKEND".to_owned()) } else { Via::Internet };
         let url = reader
             .url("BACKEND_URL")?
-            .or_else(|| "https://backend/".parse().ok().filter(|_| via == Via::Backend));
+            .or_else(|| "https://backend/".parse().ok().filter(|_| via != Via::Internet));
         let url = url.ok_or_else(|| {
             SettingError::needs("BACKEND_HOOKS", "BACKEND_URL, or a service binding named BACKEND")
         })?;
@@ -118,7 +119,13 @@ impl Backend {
             .iter()
             .map(|secret| ("authorization".to_owned(), format!("Bearer {secret}")))
             .collect();
-        let request = HttpRequest { url: url.into(), via: self.via, headers, body: Some(body.to_string()) };
+        let request = HttpRequest {
+            url: url.into(),
+            via: self.via.clone(),
+            headers,
+            body: Some(body.to_string()),
+            reads_headers: false,
+        };
         let platform = &*context.client.platform;
         let exchange = async {
             let mut response = platform.send(request).await.map_err(|_| BackendError::Unreachable)?;

@@ -2,15 +2,16 @@
 
 mod backend;
 mod context;
+mod tool;
 
 pub use context::{Context, Scene};
+pub use tool::Tool;
+pub(crate) use tool::Traits;
 
 use crate::auth::{Authenticator, Credentials, User};
 use crate::failure::Failure;
 use crate::model::Model;
 use futures::future::LocalBoxFuture;
-use schemars::JsonSchema;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -166,42 +167,6 @@ impl Builder {
     pub(crate) fn reviser_of(&self, proposal: &Value) -> Option<&Hook<Revision, Revised>> {
         let kind = proposal.get("kind").and_then(Value::as_str).unwrap_or(ANY_KIND);
         self.revisers.get(kind).or(self.revisers.get(ANY_KIND))
-    }
-}
-
-/// A tool that runs on the server. Its input and output also reach the browser.
-#[must_use]
-pub struct Tool {
-    pub(crate) name: String,
-    pub(crate) description: String,
-    pub(crate) schema: fn() -> Value,
-    pub(crate) run: Hook<Value, Value>,
-    pub(crate) when: Precondition,
-}
-
-impl Tool {
-    /// The model is shown the schema of `In`, and `run` gets only input that has passed it.
-    pub fn new<In, Out, F>(name: &str, description: &str, run: impl Fn(Context, In) -> F + 'static) -> Self
-    where
-        In: JsonSchema + DeserializeOwned,
-        Out: Serialize,
-        F: Future<Output = Result<Out, Failure>> + 'static,
-    {
-        let run = hook(move |context, input| {
-            let running = serde_json::from_value(input).map(|input| run(context, input));
-            async move {
-                let running =
-                    running.map_err(|error| Failure::declined(format!("The input does not fit: {error}")))?;
-                Ok(serde_json::to_value(running.await?)?)
-            }
-        });
-        let (name, description) = (name.to_owned(), description.to_owned());
-        Self { name, description, schema: || schemars::schema_for!(In).into(), run, when: Rc::new(|_| true) }
-    }
-
-    /// The tool is absent from any step for which this is false.
-    pub fn when(self, precondition: impl Fn(&Scene) -> bool + 'static) -> Self {
-        Self { when: Rc::new(precondition), ..self }
     }
 }
 

@@ -165,7 +165,7 @@ impl Reader {
             }
             "output-available" => answer(ToolOutput::Value(part.output)),
             "output-error" => answer(ToolOutput::Error(part.error_text.clone().unwrap_or_default())),
-            "output-denied" => Answer::failure(super::result::DECLINED),
+            _ if part.is_denied() => super::denial(part.approval().and_then(|it| it.reason).as_deref()),
             _ => Answer::failure(UNANSWERED),
         };
         if age == Age::Finished {

@@ -82,13 +82,13 @@ fn marker(tool: &str, part: &Part, outcome: Outcome) -> String {
     let reason = match part.state.as_ref() {
         "output-error" => json!(part.error_text.as_deref().unwrap_or_default()),
         "output-available" if outcome.unanswered.0 != true => outcome.error.0,
-        "output-denied" => Value::Null,
+        _ if part.is_denied() => Value::Null,
         _ if outcome.started.0 == true => {
             return format!("[started {attempt}: it was interrupted, and may well have happened]");
         }
         _ => return format!("[unanswered {attempt}: it is not known to have happened]"),
     };
-    if outcome.declined.0 == true || part.state == "output-denied" {
+    if outcome.declined.0 == true || part.is_denied() {
         format!("[declined {attempt}: nothing changed]")
     } else if !reason.is_null() && reason != false {
         let how = if outcome.refused.0 == true || !noun.is_empty() { "refused" } else { "failed" };

@@ -24,5 +24,5 @@ pub(crate) use file::withhold_files;
 pub(crate) use fit::fit;
 pub(crate) use name::portable_name;
 pub(crate) use request::{AppPrompt, Prompt, Urge};
-pub(crate) use result::{UNANSWERED, app_answer, point_onward, took_effect};
+pub(crate) use result::{STARTED, UNANSWERED, app_answer, denial, point_onward, took_effect};
 pub(crate) use screen::{Screen, shortened, word};

@@ -4,16 +4,17 @@ use super::content::answer;
 use super::screen::{Screen, excerpt};
 use crate::limits;
 use crate::model::{Answer, Call};
-use crate::text::one_line;
+use crate::text::{clip, json_line, one_line};
 use crate::wire::names::NAVIGATE;
 use crate::wire::{self, PageChange, ToolOutput, View};
 use serde_json::value::{RawValue, to_raw_value};
 use std::collections::BTreeMap;
 
 pub(crate) const UNANSWERED: &str = "This call was never answered. Do not assume that it took effect.";
-pub(super) const DECLINED: &str = "The person declined, so nothing was changed.";
+const DECLINED: &str = "The person declined, so nothing was changed.";
 
-const STARTED: &str = "This call had started when it was interrupted, and may well have taken effect. Do not repeat it unless the page shows that it did not.";
+pub(crate) const STARTED: &str = "This call had started when it was interrupted, and may well have taken effect. Do not repeat it unless the page shows that it did not.";
+const REASON_CHARS: usize = 1_000;
 const DONE: &str = "Done.";
 const SAME_PAGE: &str = "\nThe page has not changed.";
 const NEW_PAGE: &str = "\nThe page has changed, and <page> shows it as it is now.";
@@ -111,6 +112,14 @@ fn done(fields: &Fields) -> Option<Answer> {
     let note = fields.get("note").map(|json| answer(ToolOutput::Value(Some(json))).text);
     told.text = [DONE.to_owned()].into_iter().chain(returned).chain(note).collect::<Vec<_>>().join(" ");
     Some(told)
+}
+
+/// The person has not approved a server's call.
+pub(crate) fn denial(reason: Option<&str>) -> Answer {
+    let reason = reason.map(str::trim).filter(|reason| !reason.is_empty());
+    let reason =
+        reason.map(|reason| format!(" Their reason: {}", json_line(&clip(reason, REASON_CHARS).into())));
+    Answer::failure(&format!("{DECLINED}{}", reason.unwrap_or_default()))
 }
 
 /// False for a call that failed, was declined or was never answered, in an app's words or a plain host's.

@@ -137,8 +137,9 @@ impl Endpoint {
         });
         let extra = extra.iter().map(|(name, value)| ((*name).to_owned(), (*value).to_owned()));
         HttpRequest {
+            reads_headers: false,
             url,
-            via,
+            via: via.clone(),
             headers: key.chain(extra).chain(self.headers.clone()).collect(),
             body: Some(to_long_json(body)),
         }

@@ -46,7 +46,8 @@ impl Schema {
             }
         }
         let inner = self.placed_at(&format!("/properties/{WRAPPER}"));
-        Shape::Wrapped(json!({ "type": "object", "properties": { WRAPPER: inner }, "required": [WRAPPER] }))
+        let outer = json!({ "type": "object", "properties": { WRAPPER: inner }, "required": [WRAPPER] });
+        Shape::Wrapped(self.lend_draft(outer))
     }
 
     /// Refuses properties that the root does not list, where it lists them all and is silent on others.

@@ -36,13 +36,21 @@ pub(super) fn parts(chunks: &[Chunk]) -> Vec<Value> {
                 overlay(parts.last_mut(), json!({ "state": "done", "providerMetadata": provider_metadata }))
             }
             Chunk::ReasoningEnd { .. } => overlay(parts.last_mut(), json!({ "state": "done" })),
-            Chunk::ToolInputAvailable { tool_call_id, tool_name, input, .. } => parts.push(json!({
-                "type": format!("tool-{tool_name}"),
-                "toolCallId": tool_call_id,
-                "state": "output-available",
-                "input": input,
-                "output": { "unanswered": true },
-            })),
+            Chunk::ToolInputAvailable { tool_call_id, tool_name, input, title, .. } => {
+                parts.push(json!({
+                    "type": format!("tool-{tool_name}"),
+                    "toolCallId": tool_call_id,
+                    "state": "output-available",
+                    "input": input,
+                    "output": { "unanswered": true },
+                }));
+                overlay(parts.last_mut(), json!({ "title": title }));
+            }
+            Chunk::ToolApprovalRequest { approval_id, approval_descriptor, .. } => {
+                let approval = json!({ "id": approval_id, "descriptor": approval_descriptor });
+                overlay(parts.last_mut(), json!({ "state": "approval-requested", "approval": approval }));
+                parts.last_mut().and_then(Value::as_object_mut).map(|part| part.shift_remove("output"));
+            }
             // It follows its call at once.
             Chunk::ToolOutputAvailable { output, .. } => {
                 overlay(parts.last_mut(), json!({ "output": output }))

@@ -169,9 +169,7 @@ impl Delivery {
         }
         let listening: Vec<Socket> =
             io.sockets.iter().filter(|socket| !self.silent.contains(&socket.id)).cloned().collect();
-        for message in turns.writes.push_late(&listening, io) {
-            turns.transcript.record_message(&message, io);
-        }
+        turns.writes.push_late(&listening, &mut turns.transcript, io);
     }
 }
 

@@ -92,6 +92,13 @@ impl Dispatcher {
                 }
             }
             ClientFrame::Result(result) => turns.result(from, &result, io),
+            ClientFrame::Decision(decision) => {
+                let known = turns.open.iter().map(|open| &open.stream).chain(delivery.last_replies.streams());
+                let asked_in = known.filter_map(|stream| stream.asked_in(&decision.call)).next().cloned();
+                if !turns.decision(from, &decision, io) {
+                    asked_in.iter().for_each(|asking| asking.send(vec![socket], io));
+                }
+            }
             ClientFrame::Cancel { id } => delivery.cancel(&from, &id, turns, io),
             ClientFrame::Probe { id } => delivery.probe(&from, id.as_deref(), turns, io),
             ClientFrame::Ack { id } => turns

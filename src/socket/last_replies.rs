@@ -53,6 +53,10 @@ impl LastReplies {
         self.all.iter().filter(|reply| reply.carrier.is_none())
     }
 
+    pub(super) fn streams(&self) -> impl Iterator<Item = &Stream> {
+        self.all.iter().map(|reply| &reply.stream)
+    }
+
     pub(super) fn deadline(&self) -> Option<u64> {
         self.stored().map(|reply| reply.ended + limits::TURN_EXPIRY_MS).min()
     }

@@ -3,6 +3,8 @@
 //! [`Chat::handle`] takes an input and returns effects, to be carried out in order. All memory
 //! may be lost between any two inputs; [`Chat::restore`] carries on from the store.
 
+mod answers;
+mod asking;
 mod assembly;
 mod checkpoint;
 mod delivery;

@@ -130,10 +130,11 @@ impl OpenTurn {
             return false;
         }
         // The calls may have gone into a dead connection. A hook runs each id once, so they can be sent again.
+        let may_be_slow = progress.asks_for_approval();
         io.nothing_to_resume(socket, id);
         self.stream.push(socket, None, io);
         self.cancel_overdue(io);
-        self.overdue = Some((io.start(Work::Wait(OVERDUE_MS)), socket));
+        self.overdue = (!may_be_slow).then(|| (io.start(Work::Wait(OVERDUE_MS)), socket));
         true
     }
 
@@ -168,7 +169,9 @@ impl OpenTurn {
     /// Starts the stream that follows a step's last result, which came over `socket`.
     pub(super) fn continue_on(&mut self, socket: SocketId, io: &mut Io) {
         self.stream.detach(io);
+        let answers = self.stream.asking.take();
         self.stream = Stream::new(io.ids.next(), io.ids.next(), Link::Detached);
+        self.stream.answers = answers;
         match self.probe.take() {
             Some(probe) if probe.socket == socket && io.now < probe.at + PROBE_LIFE_MS => {
                 self.stream.offer(socket, probe.id.as_deref(), true, io);

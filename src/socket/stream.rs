@@ -1,5 +1,6 @@
 //! One response stream: sent to at most one socket, and kept so that it can be replayed.
 
+use super::asking::Asking;
 use super::effect::{Effect, SocketId};
 use super::io::Io;
 use super::push;
@@ -44,6 +45,15 @@ pub(super) struct Stream {
     pub delivered: bool,
     /// Sockets that have been sent the end. It is repeated only to one that has not.
     told: Vec<SocketId>,
+    /// The JSON of the message that it adds to, if any.
+    #[serde(skip)]
+    pub continued: Option<String>,
+    /// Its own message, if that asks for approval.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub asking: Option<Asking>,
+    /// The message whose approvals it follows from. That is sent again before each replay.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answers: Option<Asking>,
 }
 
 /// The server's own words, as a text part.
@@ -59,7 +69,8 @@ fn notice(sentence: &str) -> [Chunk; 3] {
 impl Stream {
     pub(super) fn new(id: String, message_id: String, link: Link) -> Self {
         let reply = Reply::new(message_id);
-        Self { id, link, reply, log: Vec::new(), ending: None, delivered: false, told: Vec::new() }
+        let (log, told, continued, asking, answers) = Default::default();
+        Self { id, link, reply, log, ending: None, delivered: false, told, continued, asking, answers }
     }
 
     pub(super) fn message_id(&self) -> &str {
@@ -82,6 +93,11 @@ impl Stream {
     /// Whether a frame with this id means this stream, or a push of it.
     pub(super) fn is_named(&self, id: &str) -> bool {
         id.strip_suffix(push::SUFFIX).unwrap_or(id) == self.id
+    }
+
+    /// The message that shows what became of this approval, if the stream has it.
+    pub(super) fn asked_in(&self, call: &str) -> Option<&Asking> {
+        self.asking.iter().chain(&self.answers).find(|asking| asking.mentions(call))
     }
 
     pub(super) fn has_ended_on(&self, socket: SocketId) -> bool {
@@ -141,6 +157,7 @@ impl Stream {
             return;
         }
         self.link = Link::Attached { socket, asked };
+        self.answers.iter().for_each(|answers| answers.send(vec![socket], io));
         if self.log.is_empty() && !asked {
             // A hook that only looks on would file an empty replay as an empty message.
             return;
@@ -187,6 +204,7 @@ impl Stream {
         let why = why.or(self.ending.as_ref().and_then(Ending::reason));
         let closing = why.into_iter().flat_map(|why| self.closing(&why.sentence));
         let chunks: Vec<Chunk> = self.log.iter().cloned().chain(closing).collect();
+        self.answers.iter().for_each(|answers| answers.send(vec![socket], io));
         push::push(socket, &self.id, &chunks, why.map(|why| why.code), io);
         self.delivered = true;
         if !self.has_ended_on(socket) {
@@ -216,7 +234,13 @@ impl Stream {
         self.detach(io);
         if self.ending == Some(Ending::Paused) {
             let is_open = |chunk: &Chunk| {
-                matches!(chunk, Chunk::ToolInputAvailable { .. } | Chunk::FinishStep | Chunk::Finish { .. })
+                matches!(
+                    chunk,
+                    Chunk::ToolInputAvailable { .. }
+                        | Chunk::ToolApprovalRequest { .. }
+                        | Chunk::FinishStep
+                        | Chunk::Finish { .. }
+                )
             };
             while self.log.pop_if(|chunk| is_open(chunk)).is_some() {}
         }

@@ -10,6 +10,7 @@ use crate::text::{cut, to_json};
 use crate::wire::{self, Chunk, Removals, ToolOutput, ToolResult};
 use serde::Deserialize;
 use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Map, Value};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
@@ -34,6 +35,24 @@ impl<'a> Outline<'a> {
         serde_json::from_str(message).unwrap_or_default()
     }
 }
+
+/// What has become of a call that needed approval.
+pub(super) enum Settlement<'a> {
+    Decided {
+        call: &'a str,
+        approved: bool,
+    },
+    Ran {
+        call: &'a str,
+        output: &'a Value,
+    },
+    /// None that is still open will run, except one that is running.
+    Expired {
+        running: Option<&'a str>,
+    },
+}
+
+const EXPIRED: &str = "This expired before it was done, and nothing was changed.";
 
 type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
@@ -64,6 +83,35 @@ fn settled<'a>(mut fields: Fields<'a>, state: &str, key: &str, value: &'a RawVal
 
 fn is(fields: &Fields, key: &str, text: &str) -> bool {
     wire::string(fields.get(key).copied()).is_some_and(|found| found == text)
+}
+
+impl Settlement<'_> {
+    fn applied_to(&self, part: Fields) -> Option<String> {
+        let is_call = |call: &str| is(&part, "toolCallId", call);
+        let is_open = is(&part, "state", "approval-requested") || is(&part, "state", "approval-responded");
+        let (state, approved, field) = match *self {
+            Self::Decided { call, approved } if is_call(call) => {
+                (if approved { "approval-responded" } else { "output-denied" }, Some(approved), None)
+            }
+            Self::Ran { call, output } if is_call(call) => {
+                ("output-available", Some(true), Some(("output", to_raw_value(output))))
+            }
+            Self::Expired { running } if is_open && !running.is_some_and(is_call) => {
+                ("output-error", None, Some(("errorText", to_raw_value(EXPIRED))))
+            }
+            _ => return None,
+        };
+        let mut approval: Map<String, Value> = serde_json::from_str(part.get("approval")?.get()).ok()?;
+        approval.insert("approved".to_owned(), approved.into());
+        let mut changes = vec![("state", to_raw_value(state))];
+        changes.extend(field.into_iter().chain(approved.map(|_| ("approval", to_raw_value(&approval)))));
+        let mut part: Fields = part;
+        part.retain(|key, _| !matches!(key.as_str(), "output" | "errorText" | "approval"));
+        part.extend(
+            changes.iter().filter_map(|(key, json)| Some(((*key).to_owned(), json.as_deref().ok()?))),
+        );
+        Some(to_long_json(&part))
+    }
 }
 
 impl<'a> Entry<'a> {
@@ -176,6 +224,16 @@ impl<'a> Transcript<'a> {
                 }
             })
         });
+    }
+
+    pub(super) fn settle(&mut self, settlement: &Settlement) {
+        let mark = match settlement {
+            Settlement::Decided { call, .. } | Settlement::Ran { call, .. } => call,
+            Settlement::Expired { .. } => "\"approval-re",
+        };
+        for entry in self.0.iter_mut().filter(|entry| entry.json.contains(mark)) {
+            entry.edit_parts(|part| settlement.applied_to(part));
+        }
     }
 
     /// Adds the message that a stream's chunks make up, or adds to the one that they continue.

@@ -3,7 +3,7 @@
 
 use super::effect::{Effect, Socket, SocketId};
 use super::io::Io;
-use super::transcript::{self, EMPTY, Transcript};
+use super::transcript::{self, EMPTY, Settlement, Transcript};
 use crate::account::{Purpose, Query, ThreadSize, Verdict};
 use crate::job::{JobId, Work};
 use crate::limits;
@@ -140,6 +140,10 @@ impl TranscriptStore {
         self.edit(io, |transcript| transcript.take_result(result))
     }
 
+    pub(super) fn record_settlement(&mut self, settlement: &Settlement, io: &mut Io) {
+        self.edit(io, |transcript| transcript.settle(settlement));
+    }
+
     pub(super) fn record_reply(&mut self, chunks: &[Chunk], io: &mut Io) -> bool {
         !chunks.is_empty() && self.edit(io, |transcript| transcript.take_reply(chunks))
     }
@@ -180,7 +184,9 @@ impl TranscriptStore {
         let why = match verdict {
             Verdict::Granted => return self.save_messages(&transcript::messages(&messages), io),
             Verdict::Denied(sentence) => sentence,
-            Verdict::Catalog(_) | Verdict::Unavailable => "The account could not be reached.",
+            Verdict::Catalog(_) | Verdict::Closed(_) | Verdict::Unavailable => {
+                "The account could not be reached."
+            }
         };
         io.send(from, &Notice::Warning { message: format!("The messages were not stored. {why}") });
     }

@@ -1,12 +1,14 @@
 //! Moves a thread's turns along, one at a time: from a request, a result or a job's report to the
 //! next job or the end. It is the socket's encoder of a turn's events.
 
-use super::checkpoint::{Checkpoint, interrupted};
+use super::asking::Asking;
+use super::checkpoint::Checkpoint;
 use super::effect::{Effect, Socket};
 use super::io::Io;
 use super::open_turn::{OpenTurn, State};
 use super::request::{self, Opened};
 use super::stream::{Link, Stream};
+use super::transcript::Settlement;
 use super::transcript_store::TranscriptStore;
 use super::writes::Writes;
 use crate::account::Verdict;
@@ -14,8 +16,8 @@ use crate::app::Catalog;
 use crate::job::{JobId, Report};
 use crate::limits;
 use crate::model::Fault;
-use crate::turn::{Answered, Driver, Ending, Event, OVER_LIMIT, Output, Progress, Tally};
-use crate::wire::{Body, Code, Notice, Reason, RequestError, ToolResult};
+use crate::turn::{Driver, Ending, Event, OVER_LIMIT, Output, Progress, Tally};
+use crate::wire::{Body, Code, Notice, Reason, RequestError};
 use std::rc::Rc;
 
 /// While a job runs, the object is woken this often, in case it has lost its memory.
@@ -110,7 +112,8 @@ impl Turns {
     pub(super) fn request(&mut self, from: &Socket, id: String, body: Body, io: &mut Io) -> bool {
         self.transcript.cancel_sync();
         let message_id = body.reply_id().unwrap_or_else(|| io.ids.next());
-        let stream = Stream::new(id, message_id, Link::Attached { socket: from.id, asked: true });
+        let mut stream = Stream::new(id, message_id, Link::Attached { socket: from.id, asked: true });
+        stream.continued = body.reply_id().and(body.messages.last()).map(|message| message.get().to_owned());
         let can_start = self.finishing.is_none() && !io.agent.keeps_history();
         let opened = can_start.then(|| request::open(from, body, stream.message_id(), &mut self.writes, io));
         let bystanders = io.sockets.iter().map(|other| other.tab.clone()).filter(|other| *other != from.tab);
@@ -181,29 +184,6 @@ impl Turns {
         }
     }
 
-    pub(super) fn result(&mut self, from: Socket, result: &ToolResult, io: &mut Io) {
-        let Some(open) = self.open.as_mut().filter(|open| open.awaits(&result.call)) else { return };
-        open.confirm(io).inspect(|message| self.writes.confirm_message(message));
-        open.owner_is_behind |= self.transcript.record_result(result, io);
-        (open.owner, open.since, self.checkpoint.is_stale) = (from.tab, io.now, true);
-        let State::Waiting(progress) = &mut open.state else { return };
-        let is_unexpected = match progress.answer(result) {
-            Answered::Ignored | Answered::Partly => return,
-            Answered::HandedOver => return drop(self.stop(Stop::HandedOver, io)),
-            Answered::Wholly => false,
-            Answered::WithError => true,
-        };
-        let progress = std::mem::take(&mut **progress);
-        open.state = State::Over;
-        open.continue_on(from.id, io);
-        let Some(past) = Checkpoint::past(io) else {
-            return self.conclude(progress, interrupted(), io);
-        };
-        let (agent, ids) = (io.agent.clone(), io.ids.fork());
-        let (driver, events) = Driver::resume(agent, from.user, ids, (past, progress), result, is_unexpected);
-        self.apply(driver, None, events, io);
-    }
-
     pub(super) fn report(&mut self, job: JobId, report: Report, io: &mut Io) {
         if let Report::Verdict(verdict) = &report {
             self.transcript.verdict(job, verdict, io);
@@ -248,7 +228,7 @@ impl Turns {
     }
 
     /// `job` is the one that has been running.
-    fn apply(&mut self, driver: Driver, mut job: Option<JobId>, events: Vec<Event>, io: &mut Io) {
+    pub(super) fn apply(&mut self, driver: Driver, mut job: Option<JobId>, events: Vec<Event>, io: &mut Io) {
         let Some(open) = &mut self.open else { return };
         let tell_owner = |notice: Notice, owner: &str, io: &mut Io| {
             io.socket_of(owner).into_iter().for_each(|socket| io.send(socket, &notice))
@@ -259,6 +239,21 @@ impl Turns {
                 self.catalog = driver.past().catalog.clone().or(self.catalog.take());
             }
             match event {
+                Event::Output(Output::Denied(call)) => open.settle(
+                    &Settlement::Decided { call: &call, approved: false },
+                    None,
+                    &mut self.transcript,
+                    io,
+                ),
+                Event::Output(Output::Approved(call, outcome)) => {
+                    self.writes.finish(&outcome, Some(open.stream.message_id()), io.now);
+                    open.settle(
+                        &Settlement::Ran { call: &call, output: &outcome.output },
+                        None,
+                        &mut self.transcript,
+                        io,
+                    );
+                }
                 Event::Output(output) => {
                     if let Output::Served(_, outcome) = &output {
                         self.writes.finish(outcome, Some(open.stream.message_id()), io.now);
@@ -274,7 +269,8 @@ impl Turns {
                 Event::Errand(work) => _ = io.start(work),
                 Event::Run(work) => job = Some(io.start(work)),
                 Event::Write(write, work) => {
-                    self.writes.start(*write, &open.owner, io.now);
+                    let asked_in = open.stream.answers.clone().filter(|_| write.was_approved);
+                    self.writes.start(*write, asked_in, &open.owner, io.now);
                     job = Some(io.start(work));
                 }
                 Event::End(ending) => {
@@ -288,7 +284,7 @@ impl Turns {
         open.state = job.map_or(State::Over, |job| State::Running { job, driver });
     }
 
-    fn conclude(&mut self, progress: Progress, ending: Ending, io: &mut Io) {
+    pub(super) fn conclude(&mut self, progress: Progress, ending: Ending, io: &mut Io) {
         let Some(open) = &mut self.open else { return };
         open.owner_is_behind |= self.transcript.record_reply(&open.stream.log, io);
         // The owner has built the same messages from its stream, and may be holding a call.
@@ -301,6 +297,7 @@ impl Turns {
         if ending == Ending::Answered {
             self.writes.answered();
         }
+        open.stream.asking = Asking::of(open.stream.continued.take().as_deref(), &open.stream.log);
         open.stream.end(ending);
         (open.since, self.checkpoint.is_stale) = (io.now, true);
     }
@@ -332,6 +329,14 @@ impl Turns {
                 log(&Tally { started: open.since, ..Tally::default() }, stop.outcome(), io)
             }
             State::Over => {}
+        }
+        if stop != Stop::Cleared {
+            open.settle(
+                &Settlement::Expired { running: self.writes.running() },
+                None,
+                &mut self.transcript,
+                io,
+            );
         }
         if was_running && stop != Stop::Cleared {
             open.owner_is_behind |= self.transcript.record_reply(&open.stream.log, io);

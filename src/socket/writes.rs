@@ -1,17 +1,20 @@
 //! The server's writes, each stored from before it starts until both the page and the model have
 //! been told of it, whatever becomes of its turn. These types are a stored format.
 
+use super::asking::Asking;
 use super::assembly;
 use super::effect::{Effect, Socket, SocketId};
 use super::io::Io;
 use super::open_turn::RELOAD_MS;
 use super::push::push;
+use super::transcript::Settlement;
+use super::transcript_store::TranscriptStore;
 use crate::limits;
 use crate::reply::Reply;
 use crate::text::to_json;
 use crate::tools::Outcome;
 use crate::turn::{Driver, Output, Write};
-use crate::wire::{Chunk, FinishReason};
+use crate::wire::{self, Chunk, FinishReason, UiMessage};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use serde_json::value::RawValue;
@@ -52,6 +55,9 @@ struct Entry {
     receipt: Receipt,
     /// The model has replied to the person, knowing of it.
     answered: bool,
+    /// For a write that was approved. The page is told of it in this message, and not in a new one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    asked_in: Option<Asking>,
 }
 
 impl Entry {
@@ -63,12 +69,36 @@ impl Entry {
         match &self.state {
             CallState::Running => None,
             CallState::Done(outcome) => Some((**outcome).clone()),
-            CallState::Unknown => Some(Outcome {
-                output: json!({ "unanswered": true, "error": UNKNOWN }),
-                failed: true,
-                ..Outcome::default()
-            }),
+            CallState::Unknown => Some(Outcome::failure(json!({ "unanswered": true, "error": UNKNOWN }))),
         }
+    }
+
+    fn is_mentioned_in(&self, message: &RawValue) -> bool {
+        message.get().contains(self.id())
+    }
+
+    /// A call that was approved is in the page's messages before its outcome is.
+    fn is_shown_in(&self, message: &RawValue) -> bool {
+        let has_outcome = |part: wire::Part| {
+            wire::string(part.tool_call_id).as_deref() == Some(self.id())
+                && part.output.is_some_and(|output| !output.get().contains(r#""unanswered":true"#))
+        };
+        self.is_mentioned_in(message)
+            && (self.asked_in.is_none()
+                || UiMessage::read(message).is_some_and(|read| read.parts().any(has_outcome)))
+    }
+
+    /// Sends the message that asked, with the outcome in it.
+    fn update(&mut self, to: SocketId, io: &mut Io) {
+        let (Some(mut asking), Some(Outcome { output, .. })) = (self.asked_in.clone(), self.outcome()) else {
+            return;
+        };
+        asking.edit(|message| {
+            message.settle(&Settlement::Ran { call: self.id(), output: &output });
+            message.settle(&Settlement::Expired { running: None });
+        });
+        asking.send(vec![to], io);
+        self.receipt = Receipt::Pushed(to);
     }
 
     fn served(&self, with_proposal: bool) -> Option<Output> {
@@ -91,6 +121,8 @@ pub(super) struct Owed {
     shown: BTreeSet<String>,
     /// Neither they nor the transcript show these.
     missing: BTreeSet<String>,
+    /// Of those, the page has the approval of these.
+    asked: BTreeSet<String>,
     /// Some are in the transcript alone.
     pub is_page_behind: bool,
 }
@@ -159,7 +191,7 @@ impl Writes {
         self.remove(|entry| and_running || !matches!(entry.state, CallState::Running));
     }
 
-    pub(super) fn start(&mut self, write: Write, tab: &str, now: u64) {
+    pub(super) fn start(&mut self, write: Write, asked_in: Option<Asking>, tab: &str, now: u64) {
         let (message, state, receipt) = (write.call.id.clone(), CallState::Running, Receipt::Unconfirmed);
         self.entries.push(Entry {
             write,
@@ -169,8 +201,13 @@ impl Writes {
             message,
             receipt,
             answered: false,
+            asked_in,
         });
         self.is_stale = true;
+    }
+
+    pub(super) fn running(&self) -> Option<&str> {
+        self.entries.iter().find(|entry| matches!(entry.state, CallState::Running)).map(Entry::id)
     }
 
     /// Files the outcome of the write that is running, if one is. `message` shows it, unless its turn was stopped.
@@ -214,9 +251,8 @@ impl Writes {
     }
 
     /// Pushes each outcome that no stream has carried: to its own tab, or else to whichever is there.
-    /// `listening` are the sockets that have a hook behind them. Gives the messages.
-    pub(super) fn push_late(&mut self, listening: &[Socket], io: &mut Io) -> Vec<Vec<Chunk>> {
-        let mut messages = Vec::new();
+    /// `listening` are the sockets that have a hook behind them.
+    pub(super) fn push_late(&mut self, listening: &[Socket], transcript: &mut TranscriptStore, io: &mut Io) {
         for entry in self.entries.iter_mut().filter(|entry| entry.message == entry.id()) {
             let own = listening.iter().rfind(|socket| socket.tab == entry.tab);
             let Some(to) = own.or(listening.last()) else { break };
@@ -225,13 +261,18 @@ impl Writes {
             if ![Receipt::Received, Receipt::Pushed(to.id)].contains(&entry.receipt)
                 && let Some(served) = entry.served(with_proposal)
             {
-                let message = chunks(entry.id(), [served]);
-                push(to.id, entry.id(), &message, None, io);
+                if let (Some(_), Output::Served(call, outcome)) = (&entry.asked_in, &served) {
+                    transcript
+                        .record_settlement(&Settlement::Ran { call: &call.id, output: &outcome.output }, io);
+                    entry.update(to.id, io);
+                } else {
+                    let message = chunks(entry.id(), [served]);
+                    push(to.id, entry.id(), &message, None, io);
+                    transcript.record_message(&message, io);
+                }
                 (entry.receipt, self.is_stale) = (Receipt::Pushed(to.id), true);
-                messages.push(message);
             }
         }
-        messages
     }
 
     /// A write that another tab has had its answer to belongs to that tab's conversation.
@@ -240,15 +281,17 @@ impl Writes {
             |entry: &Entry| entry.answered && entry.tab != from.tab && io.socket_of(&entry.tab).is_some();
         let mut owed = Owed::default();
         for entry in &self.entries {
-            let is_in = |messages: &[&RawValue]| {
-                messages.iter().rev().any(|message| message.get().contains(entry.id()))
-            };
+            let is_in =
+                |messages: &[&RawValue]| messages.iter().rev().any(|message| entry.is_shown_in(message));
             if is_in(page) {
                 owed.shown.insert(entry.id().to_owned());
             } else if is_in(history) {
                 owed.is_page_behind = true;
             } else if !is_elsewhere(entry) {
                 owed.missing.insert(entry.id().to_owned());
+                let is_asked = entry.asked_in.is_some()
+                    && page.iter().rev().any(|message| entry.is_mentioned_in(message));
+                owed.asked.extend(is_asked.then(|| entry.id().to_owned()));
             }
         }
         owed
@@ -272,6 +315,7 @@ impl Writes {
         from: &Socket,
         message: &str,
         driver: &mut Driver,
+        io: &mut Io,
     ) -> Vec<Output> {
         let mut outputs = Vec::new();
         for entry in &mut self.entries {
@@ -279,7 +323,9 @@ impl Writes {
             if is_missing {
                 (entry.answered, self.is_stale) = (false, true);
                 entry.tab.clone_from(&from.tab);
-                if entry.receipt != Receipt::Pushed(from.id) {
+                if owed.asked.contains(entry.id()) {
+                    entry.update(from.id, io);
+                } else if entry.receipt != Receipt::Pushed(from.id) || entry.asked_in.is_some() {
                     (entry.message, entry.receipt) = (message.to_owned(), Receipt::Unconfirmed);
                     outputs.extend(entry.served(false));
                 }

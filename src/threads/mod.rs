@@ -1,5 +1,6 @@
 //! A user's hub: the thread list, and the account that their turns are counted against.
 
+mod approvals;
 mod methods;
 mod store;
 mod title;
@@ -125,6 +126,12 @@ impl Hub<'_> {
             Query::Catalog(hash) => {
                 let routes = self.store.read(&slot(&hash))?.filter(|routes| sha256(routes) == hash);
                 Ok(routes.map_or(Verdict::Unavailable, Verdict::Catalog))
+            }
+            Query::OpenApprovals(signatures) => {
+                approvals::open(self.store, now, signatures).map(|()| Verdict::Granted)
+            }
+            Query::CloseApprovals(signatures) => {
+                approvals::close(self.store, now, &signatures).map(Verdict::Closed)
             }
             Query::KeepCatalog(routes) => {
                 self.store.write(&slot(&sha256(&routes)), &routes).map(|()| Verdict::Granted)

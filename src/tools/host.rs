@@ -2,7 +2,7 @@
 
 use super::source::{LeftOut, Listed, Outcome, Runs, Scope, ServerTool, Source};
 use crate::failure::Failure;
-use crate::host::{Builder, Context, Hook, Tool};
+use crate::host::{Builder, Context, Hook, Tool, Traits};
 use crate::json::depth;
 use crate::limits;
 use crate::text::to_json;
@@ -15,19 +15,26 @@ pub(super) struct HostTools(pub Rc<Builder>);
 impl Source for HostTools {
     fn list(&self, scope: &Scope) -> Vec<Result<Listed, LeftOut>> {
         let listed = |tool: &Tool| {
-            let runs = Runs::OnServer(Rc::new(HostTool(tool.run.clone())));
+            let runs = Runs::OnServer(Rc::new(HostTool(tool.run.clone(), tool.traits.clone())));
             Ok(Listed::new(&tool.name, &tool.description, &(tool.schema)(), runs))
         };
         self.0.tools.values().filter(|tool| (tool.when)(scope.scene)).map(listed).collect()
     }
 }
 
-struct HostTool(Hook<Value, Value>);
+struct HostTool(Hook<Value, Value>, Traits);
 
 impl ServerTool for HostTool {
-    /// A host does not say, so any of its tools may.
     fn writes(&self) -> bool {
-        true
+        !self.1.is_read_only
+    }
+
+    fn title(&self) -> Option<String> {
+        self.1.title.clone()
+    }
+
+    fn needs_approval(&self, input: &Value) -> bool {
+        self.1.needs_approval.as_ref().is_some_and(|needs| needs(input))
     }
 
     fn run<'a>(&'a self, context: &'a Context, input: Value) -> LocalBoxFuture<'a, Result<Outcome, Failure>> {

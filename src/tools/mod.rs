@@ -2,6 +2,7 @@
 
 mod generate;
 mod host;
+mod mcp;
 mod navigate;
 mod page;
 mod revise;
@@ -17,6 +18,7 @@ pub use task::Task;
 pub(crate) use toolbox::{Passed, Rejection, Toolbox};
 
 use crate::host::Builder;
+use crate::mcp::Mcp;
 use schema_cache::SchemaCache;
 use source::Source;
 use std::rc::Rc;
@@ -24,19 +26,21 @@ use std::rc::Rc;
 pub(crate) struct Sources {
     all: Vec<Box<dyn Source>>,
     cache: SchemaCache,
+    pub mcp: Rc<Mcp>,
 }
 
 impl Sources {
-    /// The page's own come last, so that nothing lent can stand in for one of ours.
-    pub(crate) fn new(builder: &Rc<Builder>) -> Self {
+    /// Nothing lent can stand in for a server's tool, and no MCP server can crowd the page's tools out.
+    pub(crate) fn new(builder: &Rc<Builder>, mcp: Rc<Mcp>) -> Self {
         let all: Vec<Box<dyn Source>> = vec![
             Box::new(host::HostTools(builder.clone())),
             Box::new(generate::Generate(builder.clone())),
             Box::new(revise::Revise(builder.clone())),
             Box::new(page::Controls),
-            Box::new(page::Lent(builder.clone())),
+            Box::new(page::Lent(builder.clone(), mcp::McpTools(mcp.clone()))),
+            Box::new(mcp::McpTools(mcp.clone())),
         ];
-        Self { all, cache: SchemaCache::default() }
+        Self { all, cache: SchemaCache::default(), mcp }
     }
 
     pub(crate) fn toolbox(&self, scope: &Scope) -> Toolbox {

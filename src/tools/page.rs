@@ -1,5 +1,6 @@
 //! The tools that the browser runs: the app's controls, and whatever the page lends.
 
+use super::mcp::McpTools;
 use super::navigate::navigate;
 use super::source::{InputRule, LeftOut, Listed, Runs, Scope, Source, ToolError, choice, object};
 use crate::host::Builder;
@@ -35,12 +36,12 @@ impl Source for Controls {
 }
 
 /// It knows the host's tools, whose names are taken even on a page where they are absent.
-pub(super) struct Lent(pub Rc<Builder>);
+pub(super) struct Lent(pub Rc<Builder>, pub McpTools);
 
 impl Source for Lent {
     fn list(&self, scope: &Scope) -> Vec<Result<Listed, LeftOut>> {
         let listed = |LentTool { name, description, parameters }| {
-            if self.0.tools.contains_key(&name) {
+            if self.0.tools.contains_key(&name) || self.1.offers(&name, scope.scene.route()) {
                 return Err(LeftOut::Tool(name, ToolError::NameTaken("a server tool")));
             }
             Ok(Listed {

@@ -57,6 +57,16 @@ pub(crate) trait ServerTool {
     /// Such a call is recorded before it starts, and is left to finish when its turn is stopped.
     fn writes(&self) -> bool;
 
+    /// For the person.
+    fn title(&self) -> Option<String> {
+        None
+    }
+
+    /// Such a call waits until the person has said yes.
+    fn needs_approval(&self, _input: &Value) -> bool {
+        false
+    }
+
     /// `input` has passed the gate.
     fn run<'a>(&'a self, context: &'a Context, input: Value) -> LocalBoxFuture<'a, Result<Outcome, Failure>>;
 }
@@ -72,9 +82,17 @@ pub struct Outcome {
     pub(crate) proposal: Option<Value>,
 }
 
+impl Outcome {
+    pub(crate) fn failure(output: Value) -> Self {
+        Self { output, failed: true, ..Self::default() }
+    }
+}
+
 /// For the developer.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum LeftOut {
+    #[error("Tools of the MCP server {} were left out: {}.", to_json(&clip(.0, 80)), .1)]
+    Server(String, String),
     #[error("The tool {} was left out: {}.", to_json(&clip(.0, 80)), .1)]
     Tool(String, ToolError),
     #[error(transparent)]

@@ -35,7 +35,7 @@ impl Task {
             if let Cause::Internal(detail) = &failure.0 {
                 context.client.platform.warn(&format!("The tool {name} failed: {}", clip(detail, 400)));
             }
-            Outcome { output: failure.output(), failed: true, ..Outcome::default() }
+            Outcome::failure(failure.output())
         })
     }
 }

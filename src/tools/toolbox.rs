@@ -40,6 +40,8 @@ pub(crate) enum Rejection {
     CutOff,
     #[error("You have already made this call twice, with the same result. Answer the person now.")]
     Repeated,
+    #[error("This very call may have taken effect already, so it is not sent again. Tell the person so.")]
+    MayHaveRun,
     #[error("You wrote a marker, and that does nothing. Call the tool, with its arguments.")]
     Claimed,
 }
@@ -198,6 +200,13 @@ impl Toolbox {
         }
     }
 
+    pub(crate) fn server_tool(&self, name: &str) -> Option<Rc<dyn ServerTool>> {
+        match &self.entries.get(&portable_name(name))?.runs {
+            Runs::OnServer(tool) => Some(tool.clone()),
+            Runs::InBrowser(_) => None,
+        }
+    }
+
     /// Mends `arguments` in place, then checks them. `message` is the person's last.
     pub(crate) fn gate(
         &mut self,
@@ -209,7 +218,7 @@ impl Toolbox {
         let Some(entry) = self.entries.get(&key) else {
             return Err(Rejection::Unknown { name: name.to_owned(), known: self.names() });
         };
-        let server = if let Runs::OnServer(tool) = &entry.runs { Some(tool.clone()) } else { None };
+        let server = self.server_tool(name);
         let passed =
             entry.check(arguments, message).map(|input| Passed { server, name: entry.name.clone(), input });
         match &passed {

@@ -1,9 +1,10 @@
-//! A step's calls: the server's run one after another, and then the browser gets its own.
+//! A step's calls. The server's run in order, with neighbouring reads side by side. Then the browser gets
+//! its own, and those that need approval.
 
 use super::draft::Draft;
 use super::repeats::Repeats;
 use super::step::{Cleared, Gate};
-use super::{Ending, Next, Output, Phase, Progress, Turn, Write};
+use super::{Ending, Next, Output, Phase, Progress, ShownCall, Turn, Write};
 use crate::app::Page;
 use crate::host::Scene;
 use crate::job::Work;
@@ -11,16 +12,20 @@ use crate::limits;
 use crate::model::{Answer, Finish, Message};
 use crate::prompt;
 use crate::provider::Spent;
-use crate::tools::{Outcome, Task};
+use crate::tools::{Outcome, ServerTool, Task};
 use crate::wire::names::GENERATE;
 use crate::wire::{FinishReason, Json, ToolOutput};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+#[derive(Default)]
 pub(super) struct Calls {
-    /// The first is the one that is running.
-    server: VecDeque<Cleared>,
-    browser: Vec<Cleared>,
+    /// Those at the front are running.
+    pub server: VecDeque<(ShownCall, Rc<dyn ServerTool>)>,
+    /// The server's are ones that the person has approved.
+    pub were_approved: bool,
+    pub to_approve: Vec<ShownCall>,
+    pub browser: Vec<ShownCall>,
 }
 
 impl Turn {
@@ -37,63 +42,96 @@ impl Turn {
         self.progress.empty_replies = 0;
         self.progress.strikes += if step.looping { limits::STRIKES } else { u32::from(step.rejected > 0) };
         self.progress.steps.push(Rc::new(Message::Assistant(step.blocks)));
-        let (server, browser): (Vec<_>, _) = step.passed.into_iter().partition(|call| call.server.is_some());
-        self.next_call(Calls { server: server.into(), browser })
+        let mut calls = Calls::default();
+        for Cleared { call, server } in step.passed {
+            match server {
+                Some(tool) if tool.needs_approval(&call.input) => calls.to_approve.push(call),
+                Some(tool) => calls.server.push_back((call, tool)),
+                None => calls.browser.push(call),
+            }
+        }
+        self.next_call(calls)
     }
 
-    fn next_call(&mut self, calls: Calls) -> Next {
-        if let Some(Cleared { call, server: Some(tool) }) = calls.server.front() {
-            let (call, tool, spent) = (call.clone(), tool.clone(), Spent::default());
-            let (name, input, writes) = (call.name.clone(), call.input.clone(), tool.writes());
-            self.phase = Phase::Serving { writes, calls, spent: spent.clone() };
-            let Progress { screen, steps, .. } = &self.progress;
-            let background = match name == GENERATE {
-                true => prompt::background(&self.past.clock, screen.as_ref(), &self.past.messages, steps),
-                false => prompt::background(&self.past.clock, None, &[], &[]),
-            };
-            let task = Task {
-                tool,
-                name,
-                input,
-                scene: self.scene(),
-                message: self.last_message(),
-                background,
-                spent,
-            };
-            let work = Work::Serve(Box::new(task));
-            if !writes {
-                return Next::Run(work);
+    pub(super) fn next_call(&mut self, calls: Calls) -> Next {
+        let Some((call, tool)) = calls.server.front().cloned() else {
+            if calls.browser.is_empty() && calls.to_approve.is_empty() {
+                self.outputs.extend((!calls.were_approved).then_some(Output::StepEnd));
+                return self.think();
             }
-            let base = self.progress.page.as_ref().and_then(Page::proposal_version);
-            return Next::Write(Box::new(Write { call, base }), work);
+            return self.hand_over(calls);
+        };
+        let (spent, writes, was_approved) = (Spent::default(), tool.writes(), calls.were_approved);
+        let reads: Vec<_> = calls.server.iter().take_while(|(_, tool)| !tool.writes()).collect();
+        let work = match reads.len() {
+            0 | 1 => Work::Serve(Box::new(self.task(&call, &tool, &spent))),
+            _ => {
+                Work::ServeAll(reads.into_iter().map(|(call, tool)| self.task(call, tool, &spent)).collect())
+            }
+        };
+        self.phase = Phase::Serving { writes, calls, spent };
+        if !writes {
+            return Next::Run(work);
         }
-        if calls.browser.is_empty() {
-            self.outputs.push(Output::StepEnd);
-            return self.think();
+        let base = self.progress.page.as_ref().and_then(Page::proposal_version);
+        Next::Write(Box::new(Write { call, base, was_approved }), work)
+    }
+
+    fn task(&self, call: &ShownCall, tool: &Rc<dyn ServerTool>, spent: &Spent) -> Task {
+        let Progress { screen, steps, .. } = &self.progress;
+        let background = match call.name == GENERATE {
+            true => prompt::background(&self.past.clock, screen.as_ref(), &self.past.messages, steps),
+            false => prompt::background(&self.past.clock, None, &[], &[]),
+        };
+        Task {
+            tool: tool.clone(),
+            name: call.name.clone(),
+            input: call.input.clone(),
+            scene: self.scene(),
+            message: self.last_message(),
+            background,
+            spent: spent.clone(),
         }
-        // They go out last and whole, so a stream that breaks off has delivered none.
-        self.progress.await_calls(calls.browser.iter().map(|cleared| cleared.call.id.clone()).collect());
-        self.outputs.extend(calls.browser.into_iter().map(|cleared| Output::Call(cleared.call)));
+    }
+
+    /// They go out last and whole, so a stream that breaks off has delivered none.
+    pub(super) fn pause(&mut self, Calls { to_approve, browser, .. }: Calls) -> Next {
+        self.progress.await_calls(to_approve.iter().chain(&browser).map(|call| call.id.clone()).collect());
+        to_approve.into_iter().for_each(|call| self.ask(call));
+        self.outputs.extend(browser.into_iter().map(Output::Call));
         self.outputs.push(Output::Finish(FinishReason::ToolCalls));
         Next::End(Ending::Paused)
     }
 
     /// A call is shown only with its output, since the hook would try to run one without.
-    pub(super) fn served(&mut self, mut calls: Calls, outcome: Box<Outcome>) -> Next {
-        self.progress.strikes += u32::from(outcome.failed);
-        if let Some(Cleared { call, .. }) = calls.server.pop_front() {
-            let output = Json::of(&outcome.output);
-            let output = ToolOutput::Value(Some(&output.0));
-            let is_app = self.progress.page.is_some();
-            let answer =
-                if is_app { prompt::app_answer(output, None, &mut None).0 } else { prompt::answer(output) };
-            self.progress.record(&call.id, Answer { failed: outcome.failed, ..answer });
-            if let (Some(proposal), Some(page)) = (&outcome.proposal, &mut self.progress.page) {
-                page.revised(proposal);
-            }
-            self.outputs.push(Output::Served(call, outcome));
+    pub(super) fn served(&mut self, mut calls: Calls, outcomes: Vec<Outcome>, spent: &Spent) -> Next {
+        self.progress.tally.usage.add(spent.get());
+        self.progress.tally.breakdown.add(spent.breakdown());
+        self.progress.strikes += u32::from(outcomes.iter().any(|outcome| outcome.failed));
+        for outcome in outcomes.into_iter().map(Box::new) {
+            let Some((call, _)) = calls.server.pop_front() else { break };
+            self.record(&call.id, &outcome);
+            self.outputs.push(match calls.were_approved {
+                true => Output::Approved(call.id, outcome),
+                false => Output::Served(call, outcome),
+            });
         }
         self.next_call(calls)
+    }
+
+    /// Tells the model.
+    pub(super) fn record(&mut self, call: &str, outcome: &Outcome) {
+        let output = Json::of(&outcome.output);
+        let output = ToolOutput::Value(Some(&output.0));
+        let is_lost = outcome.failed && outcome.output.get("started").is_some();
+        let answer = match self.progress.page.is_some() || is_lost {
+            true => prompt::app_answer(output, None, &mut None).0,
+            false => prompt::answer(output),
+        };
+        self.progress.record(call, Answer { failed: outcome.failed, ..answer });
+        if let (Some(proposal), Some(page)) = (&outcome.proposal, &mut self.progress.page) {
+            page.revised(proposal);
+        }
     }
 
     pub(super) fn is_writing(&self) -> bool {

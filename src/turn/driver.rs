@@ -6,8 +6,9 @@ use crate::app::Catalog;
 use crate::auth::User;
 use crate::ids::Ids;
 use crate::job::{Report, Work};
-use crate::wire::{Body, RequestError, ToolResult};
+use crate::wire::{Body, RequestError};
 use serde_json::Value;
+use serde_json::value::RawValue;
 use std::rc::Rc;
 
 /// assistant-ui fails a pending call just before it sends a new message. Waiting this long
@@ -24,9 +25,19 @@ impl Driver {
         user: User,
         ids: Ids,
         now: u64,
-        body: Body,
+        body: &Body,
     ) -> Result<Self, RequestError> {
         Turn::open(agent, user, ids, now, body).map(|turn| Self(Box::new(turn)))
+    }
+
+    /// For a transport that stores nothing between streams. `body` is the one that the turn was opened with.
+    pub(crate) fn leave_approvals_to_the_browser(&mut self, body: &Body) {
+        self.0.read_approvals(body);
+    }
+
+    /// Whether the request has yet to be let in.
+    pub(crate) fn is_opening(&self) -> bool {
+        matches!(self.0.phase, super::Phase::Opening(_))
     }
 
     /// If the page shows the revision named `base`, takes `proposal` in its place and returns true.
@@ -48,10 +59,10 @@ impl Driver {
         user: User,
         ids: Ids,
         (past, progress): (Past, Progress),
-        result: &ToolResult,
+        tools: Option<&RawValue>,
         is_unexpected: bool,
     ) -> (Self, Vec<Event>) {
-        let mut driver = Self(Box::new(Turn::new(agent, user, ids, past, progress, result.tools)));
+        let mut driver = Self(Box::new(Turn::new(agent, user, ids, past, progress, tools)));
         let next = if is_unexpected { Next::Run(Work::Wait(SETTLE_MS)) } else { driver.0.think() };
         let events = driver.events(Some(next));
         (driver, events)

@@ -36,6 +36,15 @@ pub(crate) enum Output {
     TextSeal(Seal),
     /// For the browser to run.
     Call(ShownCall),
+    /// It waits for the person's approval.
+    Ask {
+        call: ShownCall,
+        signature: Option<String>,
+    },
+    /// The person has said no to this call, which an earlier stream asked about.
+    Denied(String),
+    /// They have said yes, and this came of it.
+    Approved(String, Box<Outcome>),
     /// The server has run it.
     Served(ShownCall, Box<Outcome>),
     /// The proposal as this call left it.
@@ -54,6 +63,8 @@ pub(crate) struct ShownCall {
     pub name: String,
     pub input: Value,
     pub seal: Option<Seal>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
 }
 
 /// A server call that changes something. A stored format.
@@ -62,6 +73,9 @@ pub(crate) struct Write {
     pub call: ShownCall,
     /// Names the revision of the proposal that was on screen.
     pub base: Option<String>,
+    /// The page shows the call already, in the message that asked about it.
+    #[serde(default)]
+    pub was_approved: bool,
 }
 
 /// How a stream ended. A stored format.

@@ -3,6 +3,7 @@
 //! A turn runs one job at a time and knows nothing of sockets or storage. While the browser
 //! holds its calls it is just a [`Past`] and a [`Progress`], both of which can be stored.
 
+mod approvals;
 mod calls;
 mod claims;
 mod draft;
@@ -20,7 +21,7 @@ pub(crate) use driver::Driver;
 pub(crate) use event::{Ending, Event, Output, ShownCall, Write};
 pub(crate) use progress::{Answered, Past, Progress, Tally};
 
-use crate::account::Query;
+use crate::account::{Query, Verdict};
 use crate::agent::Agent;
 use crate::auth::User;
 use crate::ids::Ids;
@@ -56,6 +57,19 @@ enum Phase {
         writes: bool,
         spent: Spent,
     },
+    /// The hub is being told of calls that will wait for approval.
+    Signing(calls::Calls),
+    /// It is being asked whether these decisions count.
+    Redeeming(Vec<approvals::Returned>),
+}
+
+/// How far a stream has come with its tools, which it settles before its first step.
+#[derive(PartialEq, PartialOrd)]
+enum Stage {
+    Unfetched,
+    Fetched,
+    Listed,
+    Offered,
 }
 
 struct Turn {
@@ -66,8 +80,12 @@ struct Turn {
     ids: Ids,
     past: Past,
     progress: Progress,
-    /// The browser's tools, until the first step puts them in the toolbox.
-    lent: Option<Option<Box<RawValue>>>,
+    /// The browser's tools.
+    lent: Option<Box<RawValue>>,
+    stage: Stage,
+    /// Nothing is stored between streams, so a call that needs approval is signed.
+    signs: bool,
+    returned: Vec<approvals::Returned>,
     toolbox: Toolbox,
     outputs: Vec<Output>,
     warnings: Vec<String>,
@@ -86,7 +104,7 @@ impl Turn {
         user: User,
         ids: Ids,
         past: Past,
-        progress: Progress,
+        mut progress: Progress,
         tools: Option<&RawValue>,
     ) -> Self {
         Self {
@@ -95,8 +113,11 @@ impl Turn {
             billed: progress.tally.usage.total(),
             ids,
             past,
+            lent: progress.lent.take().map(|kept| kept.0).or_else(|| tools.map(RawValue::to_owned)),
             progress,
-            lent: Some(tools.map(RawValue::to_owned)),
+            stage: Stage::Unfetched,
+            signs: false,
+            returned: Vec::new(),
             toolbox: Toolbox::default(),
             outputs: Vec::new(),
             warnings: Vec::new(),
@@ -120,14 +141,36 @@ impl Turn {
         (self.progress, bill)
     }
 
+    /// What is still to do before the stream's first step, if anything.
+    fn prepare(&mut self) -> Option<Next> {
+        if self.stage < Stage::Listed {
+            let scene = &self.scene();
+            let is_unfetched = std::mem::replace(&mut self.stage, Stage::Fetched) == Stage::Unfetched;
+            if is_unfetched && self.agent.sources.mcp.servers_on(scene.route()).next().is_some() {
+                self.phase = Phase::Between;
+                return Some(Next::Run(Work::ListTools(scene.route().map(str::to_owned))));
+            }
+            let payloads = self.progress.page.as_ref().map_or(&[][..], |page| &page.payloads);
+            let (catalog, lent) = (self.past.catalog.as_ref(), self.lent.as_deref());
+            self.toolbox = self.agent.sources.toolbox(&Scope { scene, catalog, payloads, lent });
+            self.stage = Stage::Listed;
+        }
+        if !self.returned.is_empty() {
+            return Some(self.redeem());
+        }
+        if !self.progress.approvals.is_empty() {
+            return Some(self.act_on_decisions());
+        }
+        if std::mem::replace(&mut self.stage, Stage::Offered) == Stage::Listed {
+            self.progress.offer(self.toolbox.names());
+        }
+        None
+    }
+
     /// Starts the next model step.
     fn think(&mut self) -> Next {
-        if let Some(lent) = self.lent.take() {
-            let payloads = self.progress.page.as_ref().map_or(&[][..], |page| &page.payloads);
-            let (scene, catalog) = (&self.scene(), self.past.catalog.as_ref());
-            self.toolbox =
-                self.agent.sources.toolbox(&Scope { scene, catalog, payloads, lent: lent.as_deref() });
-            self.progress.offer(self.toolbox.names());
+        if let Some(next) = self.prepare() {
+            return next;
         }
         self.progress.tally.steps += 1;
         let (mut request, tokens) = self.request();
@@ -212,11 +255,13 @@ impl Turn {
                 self.conclude(*draft, Err(Fault::CutOff))
             }
             (Report::Responded(ending), Phase::Thinking(draft)) => self.conclude(*draft, ending),
-            (Report::Served(served), Phase::Serving { calls, spent, .. }) => {
-                self.progress.tally.usage.add(spent.get());
-                self.progress.tally.breakdown.add(spent.breakdown());
-                self.served(calls, served)
+            (Report::Served(one), Phase::Serving { calls, spent, .. }) => {
+                self.served(calls, vec![*one], &spent)
             }
+            (Report::ServedAll(all), Phase::Serving { calls, spent, .. }) => self.served(calls, all, &spent),
+            (Report::Verdict(Verdict::Granted), Phase::Signing(calls)) => self.pause(calls),
+            (_, Phase::Signing(_)) => self.fail("account", Fault::Unavailable.into()),
+            (Report::Verdict(verdict), Phase::Redeeming(returned)) => self.redeemed(returned, verdict),
             (Report::Verdict(verdict), Phase::Opening(from)) => self.go_on(from, Some(verdict)),
             (_, Phase::Opening(from)) => self.go_on(from, None),
             _ => self.think(),

@@ -33,7 +33,7 @@ impl Turn {
         user: User,
         ids: Ids,
         now: u64,
-        body: Body,
+        body: &Body,
     ) -> Result<Self, RequestError> {
         agent.readiness()?;
         let (app, warning) = body.app.map(app::read).transpose().map_or_else(
@@ -50,7 +50,7 @@ impl Turn {
         let clock = clock.unwrap_or_else(|| Clock::of_server(now));
         let opening = past.first().and_then(|message| message.sole_text()).unwrap_or_default();
         let cache_key = Some(sha256(&to_json(&[&user.id, &*clip(opening, 1_000)])));
-        let system = body.system.into_iter().filter(|text| !text.trim().is_empty()).chain(system);
+        let system = body.system.clone().into_iter().filter(|text| !text.trim().is_empty()).chain(system);
         let system = system.filter(|_| agent.settings.takes_client_system).collect();
         let mut fitted = Request { system, messages: past, ..Request::default() };
         prompt::fit(&mut fitted, agent.settings.context_tokens);

@@ -1,12 +1,14 @@
 //! What is kept of a turn while the browser holds its calls. These types are a stored format.
 
+use super::approvals::Approval;
 use crate::app::{Catalog, Page};
 use crate::limits;
 use crate::model::{Answer, Breakdown, Message, Usage};
 use crate::prompt::{self, Clock, Screen};
-use crate::wire::{ToolOutput, ToolResult};
+use crate::wire::{Decision, Json, ToolOutput, ToolResult};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use serde_json::value::RawValue;
 use std::rc::Rc;
 
 /// The part that is fixed by the person's message.
@@ -50,6 +52,12 @@ pub(crate) struct Progress {
     pub(super) offered: Vec<String>,
     /// Calls of the last step that the browser has yet to answer.
     pending: Vec<String>,
+    /// Those of the last step's calls that need approval, until they are acted on.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) approvals: Vec<Approval>,
+    /// The browser's tools, while there are such calls. The hook sends none with a decision.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) lent: Option<Json>,
     answered: u32,
     /// Whether any result asked the server to continue.
     invited: bool,
@@ -119,11 +127,44 @@ impl Progress {
     }
 
     pub(crate) fn is_partly_answered(&self) -> bool {
-        self.answered > 0
+        self.answered > 0 && !self.asks_for_approval()
+    }
+
+    pub(crate) fn asks_for_approval(&self) -> bool {
+        self.approvals.iter().any(|approval| approval.approved.is_none())
+    }
+
+    /// Whether the browser is to run this call. A call that needs approval is the server's.
+    pub(crate) fn awaits_result(&self, call: &str) -> bool {
+        self.awaits(call) && self.approvals.iter().all(|approval| approval.call.id != call)
+    }
+
+    /// The first decision on a call wins.
+    pub(crate) fn decide(&mut self, decision: &Decision) -> Answered {
+        let is_open =
+            |approval: &&mut Approval| approval.call.id == decision.call && approval.approved.is_none();
+        let Some(approval) = self.approvals.iter_mut().find(is_open) else { return Answered::Ignored };
+        approval.approved = Some(decision.approved);
+        self.take(&decision.call, decision.tools);
+        self.invited = true;
+        if self.pending.is_empty() { Answered::Wholly } else { Answered::Partly }
+    }
+
+    fn take(&mut self, call: &str, tools: Option<&RawValue>) {
+        self.pending.retain(|id| id != call);
+        self.answered += 1;
+        if let Some(tools) = tools.filter(|_| !self.approvals.is_empty()) {
+            self.lent = Some(Json(tools.to_owned()));
+        }
     }
 
     /// Files the result of a call in the last step.
-    pub(super) fn record(&mut self, id: &str, answer: Answer) {
+    pub(super) fn record(&mut self, id: &str, mut answer: Answer) {
+        let held = self.steps.iter().flat_map(|step| step.calls()).flat_map(|call| &call.result.files);
+        if held.chain(&answer.files).map(|file| file.url.len()).sum::<usize>() > limits::TURN_FILE_BYTES {
+            answer.files.clear();
+            answer.text.push_str("\n(Its files were left out: this turn already holds too many.)");
+        }
         let mut calls = self.steps.last_mut().into_iter().flat_map(|step| Rc::make_mut(step).calls_mut());
         if let Some(call) = calls.find(|call| call.id == id) {
             call.result = answer;
@@ -132,13 +173,12 @@ impl Progress {
 
     /// The first result for a call wins.
     pub(crate) fn answer(&mut self, result: &ToolResult) -> Answered {
-        if !self.awaits(&result.call) {
+        if !self.awaits_result(&result.call) {
             return Answered::Ignored;
         }
-        self.pending.retain(|id| *id != result.call);
-        self.answered += 1;
+        self.take(&result.call, result.tools);
         self.invited |= result.auto_continue;
-        let mut answer = match &mut self.page {
+        let answer = match &mut self.page {
             Some(page) => {
                 let (answer, change) =
                     prompt::app_answer(result.output.clone(), page.view.as_ref(), &mut self.screen);
@@ -150,11 +190,6 @@ impl Progress {
             }
             None => prompt::answer(result.output.clone()),
         };
-        let held = self.steps.iter().flat_map(|step| step.calls()).flat_map(|call| &call.result.files);
-        if held.chain(&answer.files).map(|file| file.url.len()).sum::<usize>() > limits::TURN_FILE_BYTES {
-            answer.files.clear();
-            answer.text.push_str("\n(Its files were left out: this turn already holds too many.)");
-        }
         self.record(&result.call, answer);
         match (self.pending.is_empty(), self.invited, matches!(result.output, ToolOutput::Error(_))) {
             (false, ..) => Answered::Partly,

@@ -1,6 +1,7 @@
 //! Notices a model that makes the same call, and gets the same result, with nothing new in between.
 
 use crate::model::{Call, Message};
+use crate::prompt::STARTED;
 use serde_json::Value;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -14,6 +15,8 @@ pub(super) struct Repeats<'a> {
     newest: HashMap<Key<'a>, &'a Call>,
     /// Calls that were repeated since the last one that brought anything new.
     fruitless: HashSet<Key<'a>>,
+    /// Calls that started, and were never heard of again.
+    lost: HashSet<Key<'a>>,
     /// Ids of the repeats.
     ids: HashSet<&'a str>,
 }
@@ -23,6 +26,7 @@ impl<'a> Repeats<'a> {
         let mut repeats = Self::default();
         for call in steps.iter().flat_map(|step| step.calls()) {
             let key = (call.name.as_str(), &call.arguments);
+            repeats.lost.extend((call.result.failed && call.result.text.contains(STARTED)).then_some(key));
             if repeats.newest.insert(key, call).is_some_and(|before| before.result == call.result) {
                 repeats.fruitless.insert(key);
                 repeats.ids.insert(&call.id);
@@ -31,6 +35,10 @@ impl<'a> Repeats<'a> {
             }
         }
         repeats
+    }
+
+    pub(super) fn may_have_run(&self, name: &str, arguments: &Value) -> bool {
+        self.lost.contains(&(name, arguments))
     }
 
     pub(super) fn would_loop(&self, name: &str, arguments: &Value) -> bool {

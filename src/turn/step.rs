@@ -81,6 +81,8 @@ impl Gate<'_> {
             Err(error) => Err(error.into()),
             Ok(()) => self.toolbox.gate(known.as_deref().unwrap_or(&given), &mut arguments, self.message),
         };
+        let verdict =
+            if self.repeats.may_have_run(&name, &arguments) { Err(Rejection::MayHaveRun) } else { verdict };
         let mends = [written, name != portable_name(&given), untidy || arguments != as_parsed];
         step.mends += mends.into_iter().map(u32::from).sum::<u32>();
         if !written && step.take_written(&name, &arguments) {
@@ -94,7 +96,9 @@ impl Gate<'_> {
         let result = match verdict {
             Ok(Passed { server, name, input }) => {
                 let seal = seal.clone().or(step.orphaned_seal.take());
-                step.passed.push(Cleared { call: ShownCall { id: id.clone(), name, input, seal }, server });
+                let title = server.as_ref().and_then(|tool| tool.title());
+                step.passed
+                    .push(Cleared { call: ShownCall { id: id.clone(), name, input, seal, title }, server });
                 Answer::failure(UNANSWERED)
             }
             Err(reason) => {

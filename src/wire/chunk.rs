@@ -48,6 +48,20 @@ pub(crate) enum Chunk {
         #[serde(skip_serializing_if = "Option::is_none")]
         #[cfg_attr(test, ts(optional, as = "Option<super::Json>"))]
         provider_metadata: Option<Metadata>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        title: Option<String>,
+    },
+    ToolApprovalRequest {
+        approval_id: String,
+        tool_call_id: String,
+        approval_descriptor: Descriptor,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        signature: Option<String>,
+    },
+    ToolOutputDenied {
+        tool_call_id: String,
     },
     ToolOutputAvailable {
         tool_call_id: String,
@@ -82,6 +96,13 @@ pub(crate) enum Chunk {
     Finish {
         finish_reason: FinishReason,
     },
+}
+
+/// What an approval's card shows beside the call's input.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct Descriptor {
+    pub title: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -48,6 +48,8 @@ pub(crate) enum FrameError {
     Name(&'static str),
     #[error("A catalog frame needs \"routes\".")]
     NoRoutes,
+    #[error("An approval frame needs \"approved\" to be true or false.")]
+    NoDecision,
 }
 
 /// For the developer.
@@ -75,6 +77,7 @@ pub(crate) enum ClientFrame<'a> {
         id: String,
     },
     Result(ToolResult<'a>),
+    Decision(Decision<'a>),
     Probe {
         id: Option<String>,
     },
@@ -111,6 +114,14 @@ pub(crate) struct ToolResult<'a> {
     pub tools: Option<&'a RawValue>,
 }
 
+/// The person's answer to a call that waits for approval.
+#[derive(Debug)]
+pub(crate) struct Decision<'a> {
+    pub call: String,
+    pub approved: bool,
+    pub tools: Option<&'a RawValue>,
+}
+
 /// Every field stays raw until the type is known, so an unknown frame cannot fail to parse
 /// and an oversized one is never copied.
 #[derive(Default, Deserialize)]
@@ -125,6 +136,7 @@ struct Fields<'a> {
     state: Option<&'a RawValue>,
     error_text: Option<&'a RawValue>,
     auto_continue: Option<bool>,
+    approved: Option<&'a RawValue>,
     client_tools: Option<&'a RawValue>,
     messages: Option<&'a RawValue>,
     hash: Option<&'a RawValue>,
@@ -170,6 +182,14 @@ impl<'a> ClientFrame<'a> {
                     ToolOutput::Value(fields.output)
                 },
                 auto_continue: fields.auto_continue.unwrap_or(true),
+                tools: fields.client_tools,
+            }),
+            "cf_agent_tool_approval" => Self::Decision(Decision {
+                call: name(fields.tool_call_id, "toolCallId")?,
+                approved: fields
+                    .approved
+                    .and_then(|json| json.get().parse().ok())
+                    .ok_or(FrameError::NoDecision)?,
                 tools: fields.client_tools,
             }),
             "cf_agent_stream_resume_request" => Self::Probe { id: name(fields.probe_id, "probeId").ok() },

@@ -52,9 +52,28 @@ pub(crate) struct Part<'a> {
     pub data: Option<&'a RawValue>,
     pub provider_metadata: Option<&'a RawValue>,
     pub call_provider_metadata: Option<&'a RawValue>,
+    pub approval: Option<&'a RawValue>,
+}
+
+/// A call's `approval`, as the browser holds it.
+#[derive(Debug, Deserialize)]
+pub(crate) struct PartApproval {
+    pub approved: Option<bool>,
+    pub reason: Option<String>,
+    pub signature: Option<String>,
 }
 
 impl Part<'_> {
+    pub(crate) fn approval(&self) -> Option<PartApproval> {
+        serde_json::from_str(self.approval?.get()).ok()
+    }
+
+    pub(crate) fn is_denied(&self) -> bool {
+        self.state == "output-denied"
+            || self.state == "approval-responded"
+                && self.approval().is_some_and(|it| it.approved == Some(false))
+    }
+
     /// The tool's name, if this part is a call.
     pub(crate) fn tool(&self) -> Option<&str> {
         match self.r#type.as_ref() {

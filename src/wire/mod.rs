@@ -18,16 +18,16 @@ pub(crate) use app::{
     App, CatalogRef, Clock, Filters, Json, PageChange, Payload, Ran, RanItem, RevisedProposal, Route, Shape,
     Sort, View,
 };
-pub(crate) use chunk::{Chunk, FinishReason, Metadata};
+pub(crate) use chunk::{Chunk, Descriptor, FinishReason, Metadata};
 pub use code::Code;
 pub(crate) use code::Reason;
 pub(crate) use feedback::{Feedback, turn_id};
 pub use incoming::RequestError;
 pub(crate) use incoming::{
-    Body, ClientFrame, LentTool, Removals, ToolListError, ToolOutput, ToolResult, cause, string,
+    Body, ClientFrame, Decision, LentTool, Removals, ToolListError, ToolOutput, ToolResult, cause, string,
 };
 pub(crate) use inspection::{InspectedCall, InspectedRequest, Inspection};
-pub(crate) use message::{Part, Role, UiMessage};
+pub(crate) use message::{Part, PartApproval, Role, UiMessage};
 pub(crate) use outgoing::{Notice, Outcome, Response, ServerFrame};
 pub use outgoing::{PING, PONG};
 pub use thread::Thread;

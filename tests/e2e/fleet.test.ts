@@ -124,7 +124,7 @@ test.concurrent("what was typed is replaced only with leave, and the form's own 
   await app.page.getByRole("option", { name: "Derby depot" }).waitFor({ state: "attached" });
   await app.page.getByLabel("Plate").fill("ZX900");
   await app.say(script.opening());
-  await app.page.getByText("Change what you entered? Plate: “ZX900” to “AB123”").waitFor();
+  await app.page.getByRole("group", { name: "Change what you entered? Plate: “ZX900” to “AB123”" }).waitFor();
   await app.press("Decline");
   await app.sees("Kept.");
   expect(
@@ -219,7 +219,7 @@ test.concurrent.for(["socket", "http"])(
     await inspector.getByText(/^Cut from .*service_log/).waitFor();
     const text = await inspector.textContent();
     expect(text).toMatch(
-      /Hidden in .*keeper_email, telematics_token.*Merged into \["depots","getOne","…"]: 8 queries.*find-vehicle/s,
+      /Merged into \["depots","getOne","…"]: 8 queries.*Hidden in .*keeper_email, telematics_token.*find-vehicle/s,
     );
     expect(text).toMatch(
       /Step 3: 10 tokens in.*Step 2: .*1 mended.*Mended from: functions\.sort.*Step 1: .*1 rejected.*Rejected: .*colour.*You are the assistant/s,

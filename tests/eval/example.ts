@@ -72,7 +72,7 @@ export class Example {
       MODEL_BASE_URL?.trim() || DEFAULT_URLS[MODEL_PROVIDER.trim().toLowerCase().replace("_", "-")];
     const recorded = baseUrl &&
       URL.canParse(baseUrl) && { MODEL_BASE_URL: await record(baseUrl, example.exchanges) };
-    const args = ["--persist-to", folder, ...asArguments({ AUTH: "none", ...recorded })];
+    const args = ["--persist-to", folder, ...asArguments({ AUTH: "none", MCP_SERVERS: "{}", ...recorded })];
     children.start("the example", join(ROOT, "scripts/dev"), args, env, (line) => example.#hear(line));
     example.url = `http://${LOOPBACK}:${env.PORT}`;
     await answering(`${example.url}/api/tiers`, (response) => response.ok);

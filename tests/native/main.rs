@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic)]
 
 mod app;
+mod approval;
 mod dead_lines;
 mod decoders;
 mod generating;

@@ -44,7 +44,7 @@ pub fn agent(variables: &[(&str, &str)], host: lendhand::Builder) -> Result<Agen
         ("MODEL_NAME", "scripted"),
     ];
     let all: BTreeMap<_, _> = working.iter().chain(variables).copied().collect();
-    Agent::new(&|name| all.get(name).map(|value| (*value).to_owned()), host)
+    Agent::new(&|name| all.get(name).map(|value| (*value).to_owned()), host, Rc::default())
 }
 
 pub struct Rig {

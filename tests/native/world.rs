@@ -105,6 +105,10 @@ impl Platform for World {
         }
     }
 
+    fn notify(&self, request: HttpRequest) {
+        self.requests.borrow_mut().push(request);
+    }
+
     fn call(&self, _: Class, _: &str, _: String) -> LocalBoxFuture<'static, Result<String, Unreachable>> {
         Box::pin(async { Err(Unreachable) })
     }

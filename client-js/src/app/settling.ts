@@ -11,8 +11,10 @@ export const ARRIVE_MS = 20_000;
 
 /** What a UI library knows of its own rendering. */
 export interface Renderer {
-  /** Resolves when every update so far is on screen. */
+  /** Resolves after the next rendering. */
   committed(): Promise<void>;
+  /** Whether an update is being held back until what it needs has loaded. */
+  isBehind(): boolean;
   /** Whether a placeholder stands in for something that is still loading. */
   isSuspended(): boolean;
 }
@@ -31,10 +33,14 @@ export class Settling {
     this.#cache = cache;
   }
 
-  /** Gives false if that takes over `ms`. */
+  /** Waits until every update so far is on screen. Gives false if that takes over `ms`. */
   async committed(ms: number): Promise<boolean> {
     const timer = new AbortController();
-    const isDone = (async () => (await this.renderer?.committed()) ?? true)();
+    const isDone = (async () => {
+      await this.renderer?.committed();
+      while (this.renderer?.isBehind() && !timer.signal.aborted) await sleep(POLL_MS);
+      return true;
+    })();
     return Promise.race([isDone, sleep(ms, timer.signal).then(() => false)]).finally(() => timer.abort());
   }
 

@@ -2,6 +2,7 @@
 
 import type { ToolCallMessagePartProps } from "@assistant-ui/react";
 import type { ReactNode } from "react";
+import { titleFromName } from "../app/titles.ts";
 import { outcomeOf } from "../outcome.ts";
 import { ConfirmCard } from "../react/confirm-card.tsx";
 import { stepOf } from "../session/step.ts";
@@ -37,12 +38,24 @@ export function ToolCard({
   interrupt,
   resume,
   providerExecuted,
+  args,
+  approval,
+  respondToApproval,
 }: ToolCallMessagePartProps): ReactNode {
   const question = (interrupt?.payload as { question?: unknown } | undefined)?.question;
   if (result === undefined && typeof question === "string") {
     return <ConfirmCard question={question} answer={resume} />;
   }
-  const outcome = outcomeOf(result, providerExecuted, isError).replace("refused", "failed");
+  if (result === undefined && approval && approval.approved === undefined) {
+    const title = Object(Object(approval).descriptor).title ?? titleFromName(toolName);
+    return (
+      <ConfirmCard question={title} input={args} answer={(approved) => respondToApproval({ approved })} />
+    );
+  }
+  const isDenied = approval?.approved === false && !Object(result).unanswered;
+  const outcome = isDenied
+    ? "declined"
+    : outcomeOf(result, providerExecuted, isError).replace("refused", "failed");
   return (
     <p className="lendhand-call" data-outcome={outcome}>
       {toolName}: {WORDS[outcome] ?? outcome}

@@ -55,9 +55,11 @@ function line(outcome: Shown, text: string, remark?: string): TemplateResult {
 }
 
 export function callLine(part: CallPart, isAsking: boolean, words: Words, app?: AppState): TemplateResult {
-  const outcome = isAsking
-    ? "asking"
+  const isDenied = part.approval?.approved === false && part.output === undefined;
+  const settled = isDenied
+    ? "declined"
     : outcomeOf(part.output, part.providerExecuted, part.state === "output-error");
+  const outcome = isAsking ? "asking" : settled;
   const isDone = outcome === "done";
   return line(outcome, describe(part, isDone, words, app), isDone ? undefined : words.say(outcome));
 }

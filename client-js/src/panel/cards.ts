@@ -55,6 +55,9 @@ export class Cards {
       this.#surface.revealPage();
       return open(opener);
     };
-    if (app) openCard({ open: revealing }, app, (text) => questions.ask(LEAVING, text)).catch(this.#report);
+    if (app)
+      openCard({ open: revealing }, app, async (text) => !!(await questions.ask(LEAVING, text))).catch(
+        this.#report,
+      );
   }
 }

@@ -60,6 +60,12 @@ export const contentStyles: CSSResult = css`
     background: var(--_ground);
   }
   .confirm legend { float: inline-start; width: 100%; margin-bottom: 10px; padding: 0; font-weight: 500; white-space: pre-line; }
+  .confirm dl {
+    display: grid; grid-template-columns: fit-content(40%) 1fr; gap: 2px 14px; clear: both;
+    margin: 0 0 12px; padding: 8px 10px; border-radius: 9px; background: var(--_soft);
+  }
+  .confirm dt { color: var(--_muted); }
+  .confirm dd { margin: 0; white-space: pre-wrap; }
   .confirm .choices { clear: both; }
   .card {
     display: flex; align-items: center; gap: 12px; padding: 10px 12px;

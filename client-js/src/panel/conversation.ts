@@ -2,9 +2,11 @@
 
 import type { FileUIPart, UIMessage } from "ai";
 import { type AppState, stateOf } from "../app/app.ts";
+import { titleFromName } from "../app/titles.ts";
 import { internalsOf, type Lendhand } from "../client.ts";
+import { detailsOf } from "../details.ts";
 import { sendFeedback, turnOf } from "../feedback.ts";
-import { noteCode, readNote } from "../session/messages.ts";
+import { callOf, isApproval, noteCode, readNote } from "../session/messages.ts";
 import { Session } from "../session/session.ts";
 import type { SessionState } from "../session/view.ts";
 import type { Rating } from "../wire.ts";
@@ -33,6 +35,8 @@ export class Conversation {
   readonly #session: Session;
   readonly #unsubscribe: () => void;
   #before: SessionState;
+  /** The calls that wait for approval. */
+  #approvals = new Set<string>();
 
   constructor(client: Lendhand, thread: string, surface: Surface) {
     const { app } = internalsOf(client).options;
@@ -44,7 +48,10 @@ export class Conversation {
     this.#session = new Session(client, thread, {
       system: () => undefined,
       tools: () => ({}),
-      runner: { confirm: (question, call) => this.questions.ask(call, question), run: async () => {} },
+      runner: {
+        confirm: async (question, call) => !!(await this.questions.ask(call, question)),
+        run: async () => {},
+      },
     });
     this.#before = this.#session.state;
     this.#unsubscribe = this.#session.subscribe((state) => this.#hear(state));
@@ -58,7 +65,7 @@ export class Conversation {
   close(): void {
     this.#unsubscribe();
     setTimeout(() => {
-      for (const id of this.questions.ids) this.questions.decline(id);
+      for (const id of this.questions.ids) this.questions.withdraw(id);
     });
   }
 
@@ -107,9 +114,28 @@ export class Conversation {
     const before = this.#before;
     this.#before = state;
     for (const { id } of before.calls)
-      if (!state.calls.some((call) => call.id === id)) this.questions.decline(id);
+      if (!state.calls.some((call) => call.id === id)) this.questions.withdraw(id);
+    this.#askApprovals();
     if (before.isBusy && !state.isBusy) this.#announceReply();
     this.#surface.changed();
+  }
+
+  /** A card comes and goes with its part, which another tab may answer. */
+  #askApprovals(): void {
+    const { messages, isBusy } = this.state;
+    const open = isBusy ? messages.flatMap(({ parts }) => parts.filter(isApproval)) : [];
+    const before = this.#approvals;
+    this.#approvals = new Set(open.map(({ toolCallId }) => toolCallId));
+    for (const id of before) if (!this.#approvals.has(id)) this.questions.withdraw(id);
+    for (const part of open.filter(({ toolCallId }) => !before.has(toolCallId))) {
+      const { id, descriptor } = part.approval;
+      const title = Object(descriptor).title ?? titleFromName(callOf(part).name);
+      void this.questions
+        .ask(part.toolCallId, title, detailsOf(part.input))
+        .then(
+          (approved) => approved === undefined ? undefined : this.#session.addToolApprovalResponse({ id, approved }),
+        );
+    }
   }
 
   /** Once, when the turn is over. A failure is an alert, and speaks for itself. */

@@ -7,7 +7,7 @@ export const FULL_SCREEN = "(max-width: 600px), (max-height: 480px)";
 
 export const frameStyles: CSSResult = css`
   /* The element has no box, so the page's rules find nothing to act on. */
-  :host { display: contents !important; }
+  :host { display: contents !important; opacity: 1 !important; }
   :host([hidden]), [hidden] { display: none !important; }
   :host::before, :host::after { content: none !important; }
 

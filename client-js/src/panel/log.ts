@@ -92,7 +92,11 @@ export class Log {
         <p role="alert">${words.failure(error)}</p>${isBusy ? nothing : retry}</div>`;
     if (!isBusy) return last?.role === "user" ? html`<div class="choices">${retry}</div>` : nothing;
     const part = last?.role === "assistant" ? last.parts.at(-1) : undefined;
-    const speaksForItself = calls.length > 0 || noteCode(part) || part?.type === "text";
+    const speaksForItself =
+      calls.length > 0 ||
+      this.#conversation.questions.ids.length > 0 ||
+      noteCode(part) ||
+      part?.type === "text";
     return speaksForItself
       ? nothing
       : html`<div class="working" role="img" aria-label=${words.say("working")}><i></i><i></i><i></i></div>`;

@@ -2,12 +2,14 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { LEAVE } from "../app/app.ts";
+import type { Detail } from "../details.ts";
 import { type Card, keepOverModal } from "../over-modal.ts";
 import type { Surface } from "./surface.ts";
 
 interface Question extends Card {
   /** It is being shown inside a modal dialog. */
   isLifted?: boolean;
+  answer(isYes: boolean | undefined): void;
 }
 
 export class Questions {
@@ -26,13 +28,14 @@ export class Questions {
     return this.#open.has(id);
   }
 
-  /** A second question under one id declines the first. */
-  ask(id: string, text: string): Promise<boolean> {
-    this.decline(id);
+  /** Gives nothing if the question is withdrawn, as it is by a second under the same id. */
+  ask(id: string, text: string, details?: Detail[]): Promise<boolean | undefined> {
+    this.withdraw(id);
     const { say } = this.#surface.words();
     return new Promise((resolve) => {
       const card: Question = {
         question: text === LEAVE ? say("leave") : text,
+        details,
         yes: say("confirm"),
         no: say("decline"),
         answer: (isYes) => {
@@ -54,8 +57,8 @@ export class Questions {
     });
   }
 
-  decline(id: string): void {
-    this.#open.get(id)?.answer(false);
+  withdraw(id: string): void {
+    this.#open.get(id)?.answer(undefined);
   }
 
   card(id: string): TemplateResult | typeof nothing {
@@ -63,6 +66,7 @@ export class Questions {
     if (!card || card.isLifted) return nothing;
     return html`<fieldset class="confirm lendhand-confirm" part="confirm">
       <legend dir="auto">${card.question}</legend>
+      ${card.details?.length ? html`<dl>${card.details.map(([name, value]) => html`<dt dir="auto">${name}</dt><dd dir="auto">${value}</dd>`)}</dl>` : nothing}
       <div class="choices">
         <button type="button" class="button primary" part="button" @click=${() => card.answer(true)}>${card.yes}</button>
         <button type="button" class="button" part="button" @click=${() => card.answer(false)}>${card.no}</button>

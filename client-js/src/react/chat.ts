@@ -74,9 +74,9 @@ export function useChatOf(session: Session): Chat {
     isRecovering: error?.code === "disconnected",
     isToolContinuation:
       isRunning && messages.slice(messages.findLastIndex(({ role }) => role === "user")).some(hasCalls),
-    // A session resumes by itself, keeps its own queue, and is never asked for an approval.
+    addToolApprovalResponse: session.addToolApprovalResponse,
+    // A session resumes by itself, and keeps its own queue.
     resumeStream: nothing,
-    addToolApprovalResponse: nothing,
     experimental_queuedMessages: NONE,
     experimental_removeQueuedMessage: nothing,
     experimental_sendQueuedMessageNow: nothing,

@@ -7,12 +7,18 @@ import type { Renderer, Settling } from "../app/settling.ts";
 interface Fiber {
   tag: number;
   memoizedState: unknown;
-  stateNode?: { current?: Fiber };
+  stateNode?: Root;
   return?: Fiber;
   child?: Fiber;
   sibling?: Fiber;
 }
 
+interface Root {
+  current?: Fiber;
+  pendingLanes?: number;
+}
+
+const TRANSITION_LANES = 0x3f_ffc0;
 const SUSPENSE = 13;
 const OFFSCREEN = 22;
 
@@ -29,16 +35,17 @@ export class RenderWatcher extends Component<{ settling: Settling }> implements 
     if (this.props.settling.renderer === this) this.props.settling.renderer = undefined;
   }
 
-  /** Routers move in a transition, which keeps the old page up while a lazy one loads. This one commits with it. */
   committed(): Promise<void> {
     return new Promise((resolve) => startTransition(() => this.forceUpdate(resolve)));
   }
 
-  /** React has no public way to ask whether a `<Suspense>` is showing its fallback. */
+  /** Routers move in a transition, which keeps the old page up while a lazy one loads. */
+  isBehind(): boolean {
+    return ((this.#root()?.pendingLanes ?? 0) & TRANSITION_LANES) !== 0;
+  }
+
   isSuspended(): boolean {
-    let root = (this as { _reactInternals?: Fiber })._reactInternals;
-    while (root?.return) root = root.return;
-    const unread = [root?.stateNode?.current];
+    const unread = [this.#root()?.current];
     while (unread.length > 0) {
       const { tag, memoizedState, child, sibling } = unread.pop() ?? {};
       if (tag === SUSPENSE && memoizedState) return true;
@@ -50,5 +57,12 @@ export class RenderWatcher extends Component<{ settling: Settling }> implements 
 
   override render(): null {
     return null;
+  }
+
+  /** React has no public way to ask whether someone else's transition is pending, or a fallback is showing. */
+  #root(): Root | undefined {
+    let fiber = (this as { _reactInternals?: Fiber })._reactInternals;
+    while (fiber?.return) fiber = fiber.return;
+    return fiber?.stateNode;
   }
 }

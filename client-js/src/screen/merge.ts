@@ -71,7 +71,7 @@ function keyed(members: ActiveQuery[], stem: unknown[]): unknown[] {
     const own = partsOf(key).filter((part, at) => part !== stem[at]);
     const query = own.length === 1 ? own[0] : own;
     return listOf(data).map((row) =>
-      isRecord(row) ? { "(query)": query, ...row } : { "(query)": query, row },
+      isRecord(row) ? { "(query)": query, ...row } : { "(query)": query, "(value)": row },
     );
   });
 }

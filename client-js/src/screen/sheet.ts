@@ -4,7 +4,7 @@
 import { isRecord, itemsIn, moreItems, NO_DATA_URL, REDACTED, shortened } from "../copier.ts";
 import type { IsDisplayed } from "./display.ts";
 
-const IDENTIFIES = /(^|[._ -])(id|key|uuid|slug)$|[a-z]I[dD]$|^\(query\)$/;
+const IDENTIFIES = /(^|[._ -])(id|key|uuid|slug)$|[a-z]I[dD]$|^\((query|value)\)$/;
 const NAMES = /name$|title$|label$|subject$/i;
 /** In a long list that is displayed a page at a time, this many values on screen are no accident. */
 const ENOUGH_DISPLAYED = 5;
@@ -105,7 +105,8 @@ export class Sheet {
       !!this.#label && this.#isDisplayed(field.reduce((value, key) => Object(value)[key], row));
     const rows = this.#rows.flat().filter(isRecord).reverse();
     const gone = new Set<unknown>();
-    let left = excess;
+    // The note that stands for them takes room too.
+    let left = excess > 0 ? excess + sizeOf(moreItems(rows.length)) + 1 : 0;
     for (const row of [
       ...rows.filter((row) => !isShown(row)),
       ...(keepDisplayed ? [] : rows.filter(isShown)),

@@ -16,8 +16,8 @@ export interface Exchange {
   isResumed: boolean;
   /** Some of it was read by that page. */
   isPartial: boolean;
-  /** The answers that it follows from. */
-  results: { toolCallId: string; toolName: string; output: unknown }[];
+  /** The answers that it follows from. One with `approved` is a decision. */
+  results: { toolCallId: string; toolName: string; output: unknown; approved?: boolean }[];
   headers?: HeadersInit;
   /** Aborts when the turn has ended. */
   signal: AbortSignal;
@@ -47,6 +47,8 @@ export interface Listener {
   data(chunk: Chunk): void;
   /** Resolves when it is saved. */
   message(message: UIMessage): Promise<void>;
+  /** A message whose approvals have been settled. */
+  updated(message: UIMessage): void;
   transcript(messages: UIMessage[], removed: string[]): void;
   cleared(): void;
   inspected(step: Inspection): void;

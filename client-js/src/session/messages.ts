@@ -44,12 +44,18 @@ export function isCall(part: Part): part is CallPart {
   return part.type.startsWith("tool-") || part.type === "dynamic-tool";
 }
 
+/** It waits for this browser: to be run, or to be approved. */
 export function isOpen(part: Part): boolean {
-  return isCall(part) && part.state === "input-available";
+  return isCall(part) && (part.state === "input-available" || part.state === "approval-requested");
 }
 
+/** Those that are for the browser to run. */
 export function openCalls({ parts }: Message): Call[] {
-  return parts.filter(isCall).filter(isOpen).map(callOf);
+  return parts.filter(isCall).flatMap((part) => (part.state === "input-available" ? callOf(part) : []));
+}
+
+export function isApproval(part: Part): part is CallPart & { state: "approval-requested" } {
+  return isCall(part) && part.state === "approval-requested";
 }
 
 /** It was closed with no outcome. */
@@ -66,6 +72,15 @@ export function answered(part: CallPart, output: unknown): CallPart {
   return { ...part, state: "output-available", output } as CallPart;
 }
 
+export function denied(part: CallPart): CallPart {
+  return {
+    ...part,
+    state: "output-denied",
+    output: undefined,
+    approval: { ...part.approval, approved: false },
+  } as CallPart;
+}
+
 /** Gives the same message if no call changes. */
 export function mapCalls(message: Message, change: (part: CallPart) => CallPart): Message {
   const parts = message.parts.map((part) => (isCall(part) ? change(part) : part));
@@ -76,7 +91,15 @@ export function mapCalls(message: Message, change: (part: CallPart) => CallPart)
 export function closeCalls(message: Message, hasStarted: (id: string) => boolean = () => false): Message {
   const outcome = (id: string): object =>
     hasStarted(id) ? { unanswered: true, started: true } : { unanswered: true };
-  return mapCalls(message, (part) => (isOpen(part) ? answered(part, outcome(part.toolCallId)) : part));
+  return mapCalls(message, (part) => {
+    if (part.state === "approval-responded")
+      return part.approval.approved ? answered(part, { unanswered: true, started: true }) : denied(part);
+    if (part.state === "approval-requested")
+      return answered({ ...part, approval: { ...part.approval, approved: false } } as never, {
+        unanswered: true,
+      });
+    return isOpen(part) ? answered(part, outcome(part.toolCallId)) : part;
+  });
 }
 
 /** A note is a sentence for the person, in a text part so that any host shows it. The model never sees one. */

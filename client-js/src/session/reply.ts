@@ -1,8 +1,9 @@
 // Builds one assistant message from a stream's chunks.
 
 import type { UIMessage } from "ai";
+import { titled } from "../app/titles.ts";
 import type { Chunk, FinishReason } from "../wire.ts";
-import { answered, isCall, type Part } from "./messages.ts";
+import { answered, type CallPart, denied, isCall, type Part } from "./messages.ts";
 
 export class Reply {
   message?: UIMessage;
@@ -24,7 +25,7 @@ export class Reply {
   }
 }
 
-/** The server never interleaves parts, so a chunk starts one or belongs to the last. */
+/** The server never interleaves parts, so a chunk starts one or belongs to the last, an approval's outcome aside. */
 function withChunk(parts: Part[], chunk: Chunk): Part[] {
   const last = parts.at(-1);
   const add = (part: object): Part[] => [...parts, part as Part];
@@ -50,10 +51,21 @@ function withChunk(parts: Part[], chunk: Chunk): Part[] {
         state: "input-available",
         input,
         callProviderMetadata,
+        title: chunk.title && titled(chunk.title, input),
       });
     }
+    case "tool-approval-request": {
+      const { approvalId: id, approvalDescriptor: descriptor, signature } = chunk;
+      return change({ state: "approval-requested", approval: { id, descriptor, signature } });
+    }
     case "tool-output-available":
-      return last && isCall(last) ? change(answered(last, chunk.output)) : parts;
+    case "tool-output-denied": {
+      const settle = (part: CallPart): Part =>
+        "output" in chunk ? answered(part, chunk.output) : denied(part);
+      return parts.map((part) =>
+        isCall(part) && part.toolCallId === chunk.toolCallId ? settle(part) : part,
+      );
+    }
     case "data-payload":
     case "data-started":
       return add(chunk);

@@ -7,6 +7,7 @@ import { type Internals, internalsOf, type Lendhand } from "../client.ts";
 import { clock } from "../clock.ts";
 import { errorOf, failure, type LendhandError } from "../errors.ts";
 import { newId } from "../ids.ts";
+import { type ApprovalResponse, decide, takeOutcomes } from "./approvals.ts";
 import { compose, hasFileList, type Outbound, readFiles } from "./compose.ts";
 import { type Change, History } from "./history.ts";
 import { HttpLink } from "./http-link.ts";
@@ -119,6 +120,10 @@ export class Session {
       result.state === "output-error" ? failure(result.errorText.replace(/^Error: /, "")) : result.output;
     await stepOf(result.toolCallId)?.answer(result.toolCallId, output);
   };
+
+  /** Answers a call whose part has the state `approval-requested`. The first answer wins, from any tab. */
+  readonly addToolApprovalResponse = (response: ApprovalResponse): Promise<void> =>
+    this.#context.history.change((messages) => decide(messages, response));
 
   /** Only what differs from `state.messages` is changed, so what another tab adds meanwhile stays. */
   readonly setMessages = (change: UIMessage[] | ((messages: UIMessage[]) => UIMessage[])): void => {
@@ -239,6 +244,7 @@ export class Session {
       catalog: async () => loan?.catalog(),
       data: (chunk) => loan?.hear(chunk),
       message: (message) => history.change((messages) => takeMessage(messages, message)),
+      updated: (message) => void history.change((messages) => takeOutcomes(messages, message)),
       transcript(transcript, dropped) {
         const gone = new Set([...dropped, ...removed]);
         void history.change((messages) => takeTranscript(messages, transcript, gone));

@@ -63,6 +63,7 @@ export class SocketLink implements Link {
   hold(call: string, expired: () => void): (isAnswered: boolean) => void {
     const held = { call, expired };
     this.#held = held;
+    this.connect();
     return (isAnswered) => {
       if (this.#held === held) this.#held = undefined;
       if (!isAnswered) this.#cancel(call);
@@ -133,8 +134,9 @@ export class SocketLink implements Link {
     // The first result for a call wins, so these can be sent any number of times.
     for (const result of exchange.isHeard() ? exchange.results : []) {
       const frame = {
-        type: "cf_agent_tool_result",
-        ...result,
+        ...(result.approved === undefined
+          ? { type: "cf_agent_tool_result", ...result }
+          : { type: "cf_agent_tool_approval", toolCallId: result.toolCallId, approved: result.approved }),
         autoContinue: true,
         clientTools: listed(exchange),
       };
@@ -184,6 +186,7 @@ export class SocketLink implements Link {
         .then((catalog) => this.#line?.send({ type: "lendhand_catalog", ...catalog }));
     } else if (frame.type === "cf_agent_chat_messages")
       this.#listener.transcript(frame.messages, frame.removed ?? []);
+    else if (frame.type === "cf_agent_message_updated") this.#listener.updated(frame.message);
     else if (frame.type === "cf_agent_chat_clear") this.#listener.cleared();
     else if (frame.type === "lendhand_inspect") this.#listener.inspected(frame.step);
   }

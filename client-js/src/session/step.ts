@@ -10,6 +10,7 @@ import {
   answered,
   type CallPart,
   callOf,
+  isApproval,
   isCall,
   isOpen,
   type Message,
@@ -62,14 +63,16 @@ export class Step {
       ({ name }) => !Object.hasOwn(tools, name) && !this.#visit?.has(name),
     );
     const claimed = mapCalls(message, (given) => {
-      const part = isOpen(given) ? this.#titled(given) : given;
+      if (given.state !== "input-available") return given;
+      const part = this.#titled(given);
       const refusal = this.#visit?.refusal(callOf(part).name);
-      const isRefused = isOpen(part) && (refusal || gone.some(({ id }) => id === part.toolCallId));
+      const isRefused = refusal || gone.some(({ id }) => id === part.toolCallId);
       return isRefused ? answered(part, refusal ?? GONE) : part;
     });
     this.#calls = openCalls(claimed);
     for (const { id } of this.#calls) steps.set(id, this);
     const asking = this.#calls.filter(({ name }) => this.#lent.onlyAsks?.(name)).map(({ id }) => id);
+    asking.push(...claimed.parts.filter(isApproval).map(({ toolCallId }) => toolCallId));
     return this.#history.change((messages) =>
       updateTurn(putReply(messages, this.#turn, claimed), this.#turn, () => ({ asking })),
     );

@@ -10,7 +10,16 @@ import type { Chunk } from "../wire.ts";
 import type { History } from "./history.ts";
 import { labelled } from "./labels.ts";
 import type { Exchange, Link } from "./link.ts";
-import { type Asked, callOf, isCall, isOpen, type Message, type OpenTurn, openCalls } from "./messages.ts";
+import {
+  type Asked,
+  callOf,
+  isApproval,
+  isCall,
+  isOpen,
+  type Message,
+  type OpenTurn,
+  openCalls,
+} from "./messages.ts";
 import { Reply } from "./reply.ts";
 import { outgoing } from "./request.ts";
 import { type Lent, Step } from "./step.ts";
@@ -72,7 +81,11 @@ export class Turn {
       await this.#waitForEarlier();
       let span = this.#span();
       // They may have run on the page that is gone.
-      if (span && hasOpenCalls(span)) return await this.#end(errorOf("interrupted"));
+      if (span?.replies.some((reply) => openCalls(reply).length > 0))
+        return await this.#end(errorOf("interrupted"));
+      const approval = span?.replies.flatMap(({ parts }) => parts).find(isApproval);
+      if (approval) await this.#wait(approval.toolCallId);
+      span = this.#span();
       void this.#stopAfterWrite();
       for (let isFirst = true; span; span = this.#span(), isFirst = false) {
         await this.#stream(span, isFirst && isResumed, headers);
@@ -180,6 +193,7 @@ export class Turn {
         toolCallId: part.toolCallId,
         toolName: callOf(part).name,
         output: part.output,
+        approved: part.approval?.approved,
       })),
       signal: this.#signal,
       body: () => this.#body(told),
@@ -225,27 +239,35 @@ export class Turn {
 
   async #step(message: Message, confirm?: () => void): Promise<void> {
     const { history, lent, loan } = this.#context;
-    const [span, first] = [this.#span(), openCalls(message)[0]?.id ?? ""];
+    const [span, first] = [this.#span(), message.parts.filter(isCall).find(isOpen)?.toolCallId ?? ""];
     const isKnown = span?.replies.some(({ parts }) =>
       parts.some((part) => isCall(part) && part.toolCallId === first),
     );
     if (!span || isKnown) return this.#end(errorOf("interrupted"));
     const step = new Step(this.#id, history, lent, loan?.visit(span.turn.page ?? NOWHERE));
-    const release = this.#link.hold(first, () => void this.#end(errorOf("expired")));
+    await this.#wait(first, step, async () => {
+      await step.claim(message);
+      confirm?.();
+    });
+  }
+
+  /** Until every open call has its answer. `call` is one of them. */
+  async #wait(call: string, step?: Step, claim?: () => Promise<void>): Promise<void> {
+    const { history } = this.#context;
+    const release = this.#link.hold(call, () => void this.#end(errorOf("expired")));
     const stop = (): void => {
-      step.end();
+      step?.end();
       release(false);
     };
     this.#signal.addEventListener("abort", stop);
-    await step.claim(message);
-    confirm?.();
+    await claim?.();
     this.#set({ phase: "calls" });
-    step.start();
+    step?.start();
     await history.until((now = this.#span()) => !now || !hasOpenCalls(now), this.#signal);
     this.#set({ phase: "submitted" });
     await history.sync();
     this.#signal.removeEventListener("abort", stop);
-    step.end();
+    step?.end();
     release(true);
   }
 

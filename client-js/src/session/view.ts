@@ -5,7 +5,6 @@ import { errorOf, type LendhandError } from "../errors.ts";
 import type { Call } from "../tools.ts";
 import {
   closeCalls,
-  isOpen,
   type Message,
   mapCalls,
   noteCode,
@@ -76,7 +75,9 @@ export class View {
 
 /** No runtime runs a call that is marked so. */
 function runElsewhere(message: Message): UIMessage {
-  return mapCalls(message, (part) => (isOpen(part) ? { ...part, providerExecuted: true } : part));
+  return mapCalls(message, (part) =>
+    part.state === "input-available" ? { ...part, providerExecuted: true } : part,
+  );
 }
 
 function once<T>(cache: WeakMap<Message, T>, message: Message, make: () => T): T {

@@ -15,12 +15,8 @@ export function withAssistant(router: DataRouter, page: ReactNode): ReactNode {
     screen: { redact: ["keeper_email"] },
     lookups: [findVehicle],
   });
-  const client = createLendhand({
-    app,
-    user: "fleet",
-    url: import.meta.env.VITE_WORKER_URL,
-    transport: import.meta.env.VITE_TRANSPORT,
-  });
+  const { VITE_WORKER_URL: url, VITE_TRANSPORT: transport } = import.meta.env;
+  const client = createLendhand({ app, user: "fleet", url, transport });
   if (import.meta.env.DEV) import("lendhand/inspector").then(({ showInspector }) => showInspector(client));
   return (
     <AppProvider app={app}>

@@ -56,6 +56,8 @@ export async function openChat(
     change: (next: Partial<PageSettings>) => control("change", next),
     send: (text: string, files?: FileUIPart[]) => control("send", text, files),
     answer: (call: PageCall, answer: Answer) => control("answer", call.toolCallId, answer),
+    approve: (id: string, approved: boolean) => control("approve", id, approved),
+    restore: (messages: UIMessage[]) => control("restore", messages),
     stop: () => control("stop"),
     regenerate: () => control("regenerate"),
     clear: () => control("clear"),

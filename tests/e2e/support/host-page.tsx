@@ -11,7 +11,10 @@ import {
   useAssistantInstructions,
   useAssistantTool,
 } from "@assistant-ui/react";
-import { lastAssistantMessageIsCompleteWithToolCalls } from "ai";
+import {
+  lastAssistantMessageIsCompleteWithApprovalResponses,
+  lastAssistantMessageIsCompleteWithToolCalls,
+} from "ai";
 import { createLendhand, type Lendhand } from "lendhand";
 import { confirm, ThreadPicker, ToolCard, useLendhandRuntime } from "lendhand/assistant-ui";
 import { useLendhandChat } from "lendhand/react";
@@ -95,7 +98,9 @@ function Stock() {
   const transport = useMemo(() => new AssistantChatTransport({ api: `${settings.worker}/api/chat` }), []);
   const runtime = useChatRuntime({
     transport,
-    sendAutomaticallyWhen: lastAssistantMessageIsCompleteWithToolCalls,
+    sendAutomaticallyWhen: (chat) =>
+      lastAssistantMessageIsCompleteWithToolCalls(chat) ||
+      lastAssistantMessageIsCompleteWithApprovalResponses(chat),
   });
   return (
     <AssistantRuntimeProvider runtime={runtime}>

@@ -45,6 +45,8 @@ export type PageControls = {
   change(settings: Partial<PageSettings>): void;
   send(text: string, files?: FileUIPart[]): void;
   answer(toolCallId: string, answer: Answer): void;
+  approve(id: string, approved: boolean): void;
+  restore(messages: UIMessage[]): void;
   stop(): void;
   regenerate(): void;
   clear(): void;

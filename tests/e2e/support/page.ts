@@ -62,6 +62,8 @@ function Host({ initial }: { initial: PageSettings }) {
       change,
       send: (text, files) => void chat.sendMessage({ text, files }),
       answer: (toolCallId, answer) => chat.addToolOutput({ toolCallId, ...answer }),
+      approve: (id, approved) => void chat.addToolApprovalResponse({ id, approved }),
+      restore: (messages) => chat.setMessages(messages),
       stop: () => void chat.stop(),
       regenerate: () => void chat.regenerate(),
       clear: () => chat.clearHistory(),

@@ -70,7 +70,9 @@ export async function violations(page: Page): Promise<string[]> {
   const found: any[] = await page.evaluate(
     `axe.run("lendhand-panel", { preload: false }).then((all) => all.violations)`,
   );
-  return found.flatMap(({ id, nodes }) => nodes.map((node: any) => `${id}: ${node.html}`));
+  return found.flatMap(({ id, nodes }) =>
+    nodes.map((node: any) => `${id}: ${node.html} ${node.failureSummary}`),
+  );
 }
 
 /** The name of what has the focus inside the panel. */

@@ -18,6 +18,15 @@ pub struct Browser {
     pub ends: BTreeSet<(SocketId, String)>,
     /// The server's calls that the page shows, by amount. Tabs share them, as they share a store.
     pub shown: BTreeMap<u64, Value>,
+    /// Those that the page was asked to approve, and has no outcome of.
+    pub asked: BTreeMap<u64, Value>,
+    /// Every call that it was ever asked about, by amount.
+    pub approvals: BTreeMap<u64, Value>,
+}
+
+/// Every third write needs approval.
+pub fn needs_approval(amount: u64) -> bool {
+    amount.is_multiple_of(3)
 }
 
 fn chunk_of(frame: &Value) -> Value {
@@ -55,19 +64,41 @@ impl Browser {
 
     /// All that is on its way to the socket arrives.
     pub fn receive(&mut self, socket: SocketId) {
-        for (_, frame) in self.in_flight.extract_if(.., |(to, _)| *to == socket) {
+        for (_, frame) in self.in_flight.extract_if(.., |(to, _)| *to == socket).collect::<Vec<_>>() {
             if frame["type"] == "cf_agent_stream_resuming" {
                 self.offers.push((socket, frame["id"].clone()));
             }
             let chunk = chunk_of(&frame);
             self.arrived.extend(chunk.get("toolCallId").cloned());
             let messages = frame["messages"].as_array().into_iter().flatten();
+            let messages = messages.chain(frame.get("message").filter(|message| message.is_object()));
+            // A call's input comes just before its output, unless it needs approval.
+            if chunk["type"] == "tool-output-available"
+                && let Some(part) =
+                    self.asked.values_mut().find(|part| part["toolCallId"] == chunk["toolCallId"])
+            {
+                let part = part.clone();
+                self.show(&part, &chunk["output"]);
+            }
             for call in messages.flat_map(|message| message["parts"].as_array().unwrap()).chain([&chunk]) {
                 let Some(amount) = call["input"]["amount"].as_u64() else { continue };
-                let part = json!({ "type": "tool-add", "toolCallId": call["toolCallId"], "state": "output-available", "input": call["input"] });
-                self.shown.insert(amount, part);
+                if !needs_approval(amount) || call["state"] == "output-available" {
+                    self.show(call, &call["output"]);
+                } else if !self.shown.contains_key(&amount) {
+                    let (id, approval) = (&call["toolCallId"], json!({ "id": "any" }));
+                    let part = json!({ "type": "tool-add", "toolCallId": id, "state": "approval-requested", "input": call["input"], "approval": approval });
+                    self.asked.insert(amount, part);
+                    self.approvals.insert(amount, id.clone());
+                }
             }
         }
+    }
+
+    fn show(&mut self, call: &Value, output: &Value) {
+        let amount = call["input"]["amount"].as_u64().unwrap();
+        let part = json!({ "type": "tool-add", "toolCallId": call["toolCallId"], "state": "output-available", "input": call["input"], "output": output });
+        self.asked.remove(&amount);
+        self.shown.insert(amount, part);
     }
 
     /// Whether the call has reached the page, once all that is on its way to the socket has.

@@ -1,15 +1,15 @@
-//! Seeded interleavings of frames, server calls, Stop, model faults, dead lines and crashes.
+//! Seeded interleavings of frames, server calls, approvals, Stop, model faults, dead lines and crashes.
 
 mod browser;
 
 use crate::rig::*;
-use browser::Browser;
+use browser::{Browser, needs_approval};
 use lendhand::driver::{Effect, Report, SocketId, Verdict, Work};
 use lendhand::model::{Block, Event, Fault, Finish, Message, Request};
 use lendhand::{Builder, Context, Tool};
 use serde_json::{Value, json};
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 const SEEDS: u64 = 10_000;
@@ -34,6 +34,8 @@ struct Simulation {
     made: Rc<RefCell<Vec<u64>>>,
     /// How many of those a Clear has let off being told.
     cleared: usize,
+    /// The first decision that the server was sent on each amount. A new message makes it a no.
+    decisions: BTreeMap<u64, bool>,
 }
 
 impl Simulation {
@@ -52,7 +54,7 @@ impl Simulation {
     }
 
     fn history(&self) -> Vec<Value> {
-        let parts: Vec<_> = self.browser.shown.values().collect();
+        let parts: Vec<_> = self.browser.shown.values().chain(self.browser.asked.values()).collect();
         let mut first = user("First");
         first["id"] = format!("first-{}", self.requests.len()).into();
         vec![json!({ "id": "page", "role": "assistant", "parts": parts }), first]
@@ -87,6 +89,9 @@ impl Simulation {
         let id =
             self.rig.request(socket, json!({ "messages": messages, "clientTools": paint(), "app": app }));
         self.requests.push((socket, id));
+        for amount in FIRST_AMOUNT..=self.last_amount {
+            self.decisions.entry(amount).or_insert(false);
+        }
     }
 
     fn add(&mut self) -> Event {
@@ -143,6 +148,19 @@ impl Simulation {
         self.reply(socket, "tool_result", result);
     }
 
+    /// From any tab, however late, and any number of times.
+    fn decide(&mut self, socket: SocketId) {
+        self.browser.receive(socket);
+        let recent = self.browser.approvals.clone().into_iter().rev().take(2).collect::<Vec<_>>();
+        let Some((amount, id)) = self.random.choice(recent) else { return };
+        let approved = self.random.u8(..4) > 0;
+        // A socket whose sign-in has run out is not heard.
+        if self.rig.sockets.iter().any(|open| open.id == socket && !open.user.has_expired(self.rig.now)) {
+            self.decisions.entry(amount).or_insert(approved);
+        }
+        self.reply(socket, "tool_approval", json!({ "toolCallId": id, "approved": approved }));
+    }
+
     fn stop(&mut self) {
         let by_stream = self.requests.last().map(|(socket, id)| (*socket, json!(id)));
         let by_call = self.browser.calls.last().cloned();
@@ -164,7 +182,7 @@ impl Simulation {
             self.connect("a");
             return;
         };
-        match self.random.u8(..110) {
+        match self.random.u8(..122) {
             0..8 => self.request(socket),
             8..50 => self.progress(),
             50..64 => self.answer(socket),
@@ -202,6 +220,7 @@ impl Simulation {
             }
             96..100 => self.rig.forget(),
             100..106 => self.browser.receive(socket),
+            110.. => self.decide(socket),
             _ => self.rig.advance(self.random.choice([300, 4_000, 70_000, HOUR_MS]).unwrap()),
         }
     }
@@ -248,6 +267,11 @@ impl Simulation {
         if made.iter().collect::<BTreeSet<_>>().len() < made.len() {
             return Err(format!("a write was made twice: {made:?}"));
         }
+        if let Some(amount) =
+            made.iter().find(|it| needs_approval(**it) && self.decisions.get(it) != Some(&true))
+        {
+            return Err(format!("write {amount} was made without approval"));
+        }
         for amount in &made[self.cleared..] {
             if !self.browser.shown.contains_key(amount) {
                 return Err(format!("the page was never told of write {amount}"));
@@ -272,8 +296,8 @@ fn tells(request: &Request, amount: u64) -> bool {
         .any(|message| matches!(&**message, Message::Assistant(blocks) if blocks.iter().any(shows)))
 }
 
-/// Gives the number of calls delivered and of writes made. The rig checks that each model request is well formed.
-fn simulate(seed: u64, plant_bug: &dyn Fn(&mut Rig)) -> Result<(usize, usize), String> {
+/// Gives the number of calls delivered, of writes made, and of those that were approved. The rig checks that each model request is well formed.
+fn simulate(seed: u64, plant_bug: &dyn Fn(&mut Rig)) -> Result<[usize; 3], String> {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut pick = |one, other| if random.u8(..4) == 0 { one } else { other };
     let settings = [
@@ -287,11 +311,21 @@ fn simulate(seed: u64, plant_bug: &dyn Fn(&mut Rig)) -> Result<(usize, usize), S
         ledger.borrow_mut().push(amount);
         std::future::ready(Ok(amount))
     };
-    let mut rig = Rig::of(agent(&settings, Builder::new().tool(Tool::new("add", "Adds", add))).unwrap());
+    let add = Tool::new("add", "Adds", add).needs_approval_if(|Add { amount }| needs_approval(amount));
+    let mut rig = Rig::of(agent(&settings, Builder::new().tool(add)).unwrap());
     plant_bug(&mut rig);
     let (browser, requests) = (Browser::default(), Vec::new());
-    let mut simulation =
-        Simulation { rig, random, browser, requests, seen: 0, last_amount: FIRST_AMOUNT, made, cleared: 0 };
+    let mut simulation = Simulation {
+        rig,
+        random,
+        browser,
+        requests,
+        seen: 0,
+        last_amount: FIRST_AMOUNT,
+        made,
+        cleared: 0,
+        decisions: BTreeMap::new(),
+    };
     for _ in 0..60 {
         simulation.step();
         simulation.take_frames()?;
@@ -307,7 +341,14 @@ fn simulate(seed: u64, plant_bug: &dyn Fn(&mut Rig)) -> Result<(usize, usize), S
     simulation.rig.advance(31 * 24 * HOUR_MS);
     match simulation.rig.store.keys().iter().find(|key| !["transcript", "removed"].contains(&key.as_str())) {
         Some(key) => Err(format!("{key} was left in the store")),
-        None => Ok((simulation.browser.calls.len(), simulation.made.borrow().len())),
+        None => {
+            let made = simulation.made.borrow();
+            Ok([
+                simulation.browser.calls.len(),
+                made.len(),
+                made.iter().filter(|it| needs_approval(**it)).count(),
+            ])
+        }
     }
 }
 
@@ -320,13 +361,16 @@ fn seeds() -> std::ops::Range<u64> {
 
 #[test]
 fn every_interleaving_keeps_the_promises() {
-    let (mut calls, mut writes) = (0, 0);
+    let (mut calls, mut writes, mut approved) = (0, 0, 0);
     for seed in seeds() {
         let counts = simulate(seed, &|_| {}).unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
-        (calls, writes) = (calls + counts.0, writes + counts.1);
+        (calls, writes, approved) = (calls + counts[0], writes + counts[1], approved + counts[2]);
     }
-    println!("{:?}: {calls} calls were delivered and {writes} writes made", seeds());
-    assert!(calls.min(writes) > seeds().count() / 3);
+    println!(
+        "{:?}: {calls} calls were delivered and {writes} writes made, {approved} after approval",
+        seeds()
+    );
+    assert!(calls.min(writes) > seeds().count() / 4 && approved > seeds().count() / 50);
 }
 
 #[test]

@@ -19,7 +19,12 @@ export const ordersRoute = createRoute({
     view: {
       title: "Orders",
       purpose: "Every order. It filters by status and region, sorts, and can cancel an order.",
-      starters: ["Show late orders", "Sort by total, largest first", "Cancel the first open order"],
+      starters: [
+        "Show late orders",
+        "Sort by total, largest first",
+        "Cancel the first open order",
+        "Refund 20 on o_1003",
+      ],
     },
   },
 });

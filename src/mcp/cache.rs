@@ -1,0 +1,84 @@
+//! What is remembered of MCP servers between requests. All of it may be lost at any time.
+
+use super::connection::Connection;
+use super::listing::Tools;
+use super::{McpError, Server};
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
+
+const CONNECTIONS: usize = 512;
+
+struct Listing {
+    until: u64,
+    tools: Result<Rc<Tools>, McpError>,
+}
+
+struct Kept {
+    server: String,
+    user: String,
+    connection: Connection,
+}
+
+/// Servers' lists of tools, and the sessions that are open with them.
+#[derive(Default)]
+pub struct McpCache {
+    listings: RefCell<BTreeMap<String, Listing>>,
+    /// Oldest first.
+    connections: RefCell<VecDeque<Kept>>,
+    last_id: Cell<u32>,
+}
+
+impl McpCache {
+    /// Requests that share a session must not share an id.
+    pub(super) fn next_id(&self) -> u32 {
+        self.last_id.update(|id| id.wrapping_add(1));
+        self.last_id.get()
+    }
+
+    pub(super) fn is_fresh(&self, server: &Server, now: u64) -> bool {
+        self.listings.borrow().get(&server.key).is_some_and(|listing| now < listing.until)
+    }
+
+    pub(super) fn tools(&self, server: &Server) -> Result<Rc<Tools>, McpError> {
+        self.listings.borrow().get(&server.key).map_or_else(|| Ok(Rc::default()), |kept| kept.tools.clone())
+    }
+
+    pub(super) fn keep_tools(&self, server: &Server, until: u64, tools: Result<Rc<Tools>, McpError>) {
+        self.listings.borrow_mut().insert(server.key.clone(), Listing { until, tools });
+    }
+
+    /// The next turn lists them again.
+    pub(super) fn doubt_tools(&self, server: &Server) {
+        self.listings.borrow_mut().get_mut(&server.key).into_iter().for_each(|listing| listing.until = 0);
+    }
+
+    /// A session may hold state, so it is never shared between users.
+    pub(super) fn connection(&self, server: &Server, user: &str) -> Option<Connection> {
+        let fits = |kept: &&Kept| {
+            kept.server == server.key && (kept.connection.session.is_none() || kept.user == user)
+        };
+        self.connections.borrow().iter().rfind(fits).map(|kept| kept.connection.clone())
+    }
+
+    pub(super) fn uses_sessions(&self, server: &Server) -> bool {
+        self.connections
+            .borrow()
+            .iter()
+            .any(|kept| kept.server == server.key && kept.connection.session.is_some())
+    }
+
+    pub(super) fn keep_connection(&self, server: &Server, user: &str, connection: Connection) {
+        let mut all = self.connections.borrow_mut();
+        if all.len() >= CONNECTIONS {
+            all.pop_front();
+        }
+        all.push_back(Kept { server: server.key.clone(), user: user.to_owned(), connection });
+    }
+
+    pub(super) fn forget_connection(&self, server: &Server, connection: &Connection) {
+        self.connections
+            .borrow_mut()
+            .retain(|kept| kept.server != server.key || kept.connection != *connection);
+    }
+}
