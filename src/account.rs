@@ -27,6 +27,8 @@ pub enum Purpose {
 pub enum Query {
     /// Count one more, unless a limit has been reached.
     Admit(Purpose),
+    /// Note that this thread may store something, so that it can be erased. With a purpose, `Admit` first.
+    Visit(String, Option<Purpose>),
     /// Like `Admit`, and then note a thread's new size, unless that would take the user past their storage.
     Reserve(Purpose, ThreadSize),
     /// Note a thread's size.

@@ -6,6 +6,7 @@ use crate::mcp::{Mcp, McpCache};
 use crate::provider::Endpoint;
 use crate::settings::{Reader, SettingError, Settings, Variables};
 use crate::tools::Sources;
+use crate::trace::Exporter;
 use std::rc::Rc;
 
 /// Everything that is the same for all threads of a deployment.
@@ -19,6 +20,7 @@ pub struct Agent {
     pub(crate) titler: Option<Endpoint>,
     pub(crate) host: Rc<Builder>,
     pub(crate) sources: Sources,
+    pub(crate) exporter: Option<Exporter>,
     /// A wrong setting that stops turns and nothing else.
     fault: Option<SettingError>,
 }
@@ -33,7 +35,9 @@ impl Agent {
         let main = endpoints.iter().flatten().next().filter(|_| host.model.is_none());
         let titler = Endpoint::read_other(&reader, "MODEL_TITLE", main);
         let mcp = Mcp::read(&reader, cache);
+        let exporter = Exporter::read(&reader);
         let fault = fault
+            .or(exporter.as_ref().err().cloned())
             .or(mcp.as_ref().err().cloned())
             .or(endpoints.as_ref().err().cloned())
             .or(titler.as_ref().err().cloned())
@@ -41,7 +45,16 @@ impl Agent {
         let host = Rc::new(host);
         let sources = Sources::new(&host, Rc::new(mcp.unwrap_or_default()));
         let (endpoints, titler) = (endpoints.unwrap_or_default(), titler.unwrap_or_default());
-        Ok(Self { access, settings, endpoints, titler, host, sources, fault })
+        Ok(Self {
+            access,
+            settings,
+            endpoints,
+            titler,
+            host,
+            sources,
+            exporter: exporter.unwrap_or_default(),
+            fault,
+        })
     }
 
     /// Whether chats keep their transcripts.

@@ -45,7 +45,10 @@ impl HttpTurn {
                 }
                 Event::End(ending) => {
                     let status = if turn.driver.is_over_limit() { 429 } else { 503 };
-                    turn.close(ending.outcome()).await;
+                    let (runner, export) = (turn.runner.clone(), turn.close(ending.outcome()).await);
+                    if let Some(Work::Export(request)) = export {
+                        runner.platform.notify(request);
+                    }
                     return Err(Refusal::new(status, ending.reason().map_or("", |why| &why.sentence)));
                 }
                 first => {
@@ -61,7 +64,7 @@ impl HttpTurn {
         let text = into_mended(body);
         let body = Body::parse(&text)?;
         let mut reply = Reply::new(body.reply_id().unwrap_or_else(|| ids.next()));
-        let mut driver = Driver::open(runner.agent.clone(), user, ids, runner.platform.now(), &body)?;
+        let mut driver = Driver::open(runner.agent.clone(), user, ids, runner.platform.now(), &body, None)?;
         driver.leave_approvals_to_the_browser(&body);
         let events = encode(driver.start(None, false), &mut reply, &runner);
         Ok(Self { runner, driver, reply, events })
@@ -86,8 +89,14 @@ impl HttpTurn {
             write(vec![Chunk::Error { error_text: why.sentence.clone(), code: why.code }]);
         }
         // Tokens are counted before the end is sent, so that the next request finds them counted.
-        self.close(ending.as_ref().map_or("stopped", Ending::outcome)).await;
+        let runner = self.runner.clone();
+        let export = self.close(ending.as_ref().map_or("stopped", Ending::outcome)).await;
         send("data: [DONE]\n\n".to_owned());
+        // The response ends here, and does not wait for the collector.
+        drop(send);
+        if let Some(work) = export {
+            runner.run(work, &drop).await;
+        }
     }
 
     /// Acts on events until the stream's end, or gives `None` once the reader is gone.
@@ -133,12 +142,14 @@ impl HttpTurn {
         select(pin!(job), pin!(steer)).await;
     }
 
-    async fn close(self, outcome: &str) {
+    /// Gives the job that exports the trace.
+    async fn close(self, outcome: &str) -> Option<Work> {
         let (progress, bill) = self.driver.close();
         self.runner.platform.log(&progress.tally.log_line(outcome, self.runner.platform.now()));
         if let Some(work) = bill {
             self.runner.run(work, &drop).await;
         }
+        progress.tally.export(&self.runner.agent, outcome, self.runner.platform.now())
     }
 }
 

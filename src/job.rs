@@ -4,7 +4,7 @@ use crate::account::{self, Query, Verdict};
 use crate::agent::Agent;
 use crate::limits;
 use crate::model::{Event, Fault, Finish, Model, Request};
-use crate::platform::Platform;
+use crate::platform::{HttpRequest, Platform};
 use crate::provider::{Endpoint, ModelClient, Provider};
 use crate::tools::{Outcome, Task};
 use futures::future::join_all;
@@ -29,6 +29,8 @@ pub enum Work {
     ServeAll(Vec<Task>),
     /// Bring the MCP servers' lists up to date, for this route.
     ListTools(Option<String>),
+    /// Send a trace to the collector.
+    Export(HttpRequest),
 }
 
 /// News from a job. All but `Events` end it.
@@ -39,7 +41,7 @@ pub enum Report {
     Events(Vec<Event>),
     /// The model's response is over.
     Responded(Result<Finish, Fault>),
-    /// The wait is over, or the lists are up to date.
+    /// A job that has no result is over.
     Elapsed,
     /// The account has answered.
     Verdict(Verdict),
@@ -72,6 +74,10 @@ impl Runner {
             ),
             Work::ListTools(route) => {
                 self.agent.sources.mcp.refresh(route.as_deref(), &*self.platform).await;
+                Report::Elapsed
+            }
+            Work::Export(request) => {
+                crate::trace::export(request, &*self.platform).await;
                 Report::Elapsed
             }
             Work::Wait(ms) => {

@@ -14,6 +14,7 @@ mod host;
 mod http;
 mod ids;
 mod job;
+mod journal;
 mod json;
 mod limits;
 mod mcp;
@@ -30,6 +31,7 @@ mod text;
 mod threads;
 mod tokens;
 mod tools;
+mod trace;
 mod turn;
 mod wire;
 

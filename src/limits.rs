@@ -59,8 +59,8 @@ pub const LAST_REPLIES: usize = 8;
 pub const TRANSCRIPT_RESULT_BYTES: usize = 10 * MIB;
 /// Messages taken out of a transcript whose ids are kept, for browsers that still hold them.
 pub const REMOVED_IDS: usize = 500;
-/// Bytes in a sign-in token.
-pub const TOKEN_BYTES: usize = 8 * KIB;
+/// Bytes in a sign-in token. A socket's goes in its URL, which the platform holds to 16 KB.
+pub const TOKEN_BYTES: usize = 15 * KIB;
 /// Bytes in one frame to a hub.
 pub const HUB_FRAME_BYTES: usize = 256 * KIB;
 /// Characters in a title that a person gives.

@@ -38,6 +38,7 @@ pub struct Request {
     pub(crate) reply_schema: Option<Rc<Value>>,
     /// A server error is not to be retried, since this request is itself a retry after one.
     pub(crate) once: bool,
+    pub(crate) journal: crate::journal::Journal,
 }
 
 /// A tool as the model sees it.

@@ -36,11 +36,13 @@ pub enum Class {
     Hub,
 }
 
-/// What the router or a hub can ask of a chat.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+/// What the router or a hub can ask of an object.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Command {
-    /// The thread is deleted.
+    /// For a chat: the thread is deleted.
     Erase,
+    /// For a hub: all that is stored for the user with this id is deleted.
+    EraseUser(String),
     /// Give the transcript.
     Messages,
 }
@@ -60,8 +62,8 @@ pub struct HttpRequest {
     pub headers: Vec<(String, String)>,
     /// JSON text.
     pub body: Option<String>,
-    /// Whether a successful response's headers are needed.
-    pub reads_headers: bool,
+    /// The headers that are needed of a successful response.
+    pub reads_headers: &'static [&'static str],
 }
 
 /// What carries a request.
@@ -71,15 +73,15 @@ pub enum Via {
     Internet,
     /// The service binding of this name.
     Service(String),
-    /// The Workers AI binding named `AI`. The URL is a model's name.
-    Ai,
+    /// The Workers AI binding named `AI`, through the AI Gateway with this id, if any. The URL is a model's name.
+    Ai(Option<String>),
 }
 
 /// A response whose body is still to be read.
 pub struct HttpResponse {
     /// The HTTP status.
     pub status: u16,
-    /// Names in lower case. Empty for a 2xx status, unless the request asked for them.
+    /// Names in lower case. For a 2xx status, only those that the request named.
     pub headers: Vec<(String, String)>,
     /// The bytes to come.
     pub body: Box<dyn HttpBody>,
@@ -116,4 +118,18 @@ pub(crate) async fn within<T>(platform: &dyn Platform, ms: u64, work: impl Futur
         Either::Left((result, _)) => Some(result),
         Either::Right(_) => None,
     }
+}
+
+pub(crate) fn is_header_name(name: &str) -> bool {
+    !name.is_empty()
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte))
+}
+
+/// Whether a header can carry it as it is.
+pub(crate) fn is_header_value(value: &str) -> bool {
+    value.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic()) && value.trim() == value
+}
+
+pub(crate) fn is_header(name: &str, value: &str) -> bool {
+    is_header_name(name) && is_header_value(value)
 }

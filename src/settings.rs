@@ -75,6 +75,7 @@ impl Settings {
         let takes_client_system =
             reader.choice("CLIENT_SYSTEM", &[("allow", true), ("ignore", false)])?.unwrap_or(true);
         let inspects = reader.choice("INSPECT", &[("off", false), ("on", true)])?.unwrap_or(false);
+        reader.choice("JURISDICTION", &[("eu", ()), ("us", ()), ("fedramp", ())])?;
         let turns_per_minute = reader.limit("TURNS_PER_MINUTE", has_users.then_some(60))?;
         let tokens_per_day = reader.limit("TOKENS_PER_DAY", None)?;
         let storage_mb = reader.limit("STORAGE_MB", has_users.then_some(500))?.filter(|_| keeps_history);

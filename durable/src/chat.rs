@@ -69,7 +69,7 @@ impl ChatObject {
     async fn obey(&self, command: Command) -> Result<Response> {
         match command {
             Command::Messages => Response::ok(Chat::transcript(&self.awake()?.database)),
-            Command::Erase => {
+            Command::Erase | Command::EraseUser(_) => {
                 self.awake()?.handle(Input::Erase);
                 self.awake.take();
                 self.state.storage().delete_alarm().await?;

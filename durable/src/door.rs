@@ -22,6 +22,12 @@ pub(crate) struct Visitor {
 }
 
 impl Visitor {
+    /// The token is not taken from the URL, which logs keep.
+    pub(crate) fn as_operator(&self) -> Result<(), Refusal> {
+        let header = self.request.headers().get("authorization").ok().flatten();
+        self.runner.agent.access.admit_operator(header.as_deref().and_then(bearer))
+    }
+
     pub(crate) async fn user(&self) -> Result<User, Refusal> {
         let Self { request, url, runner, trust } = self;
         let keys = KEYS.with(Rc::clone);
@@ -116,13 +122,19 @@ fn credentials(request: &Request, url: &Url, trust: Option<Trust>) -> Credential
     if trust == Some(Trust::Anyone) {
         // CORS does not govern a socket, which any site can open with the person's cookies.
         credentials.headers.remove("cookie");
+        credentials.headers.remove(Credentials::ACCESS_HEADER);
     }
-    let header = credentials.headers.get("authorization").and_then(|header| header.split_once(' '));
-    let bearer =
-        header.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.to_owned());
-    let token = bearer.or_else(|| parameter(url, "token"));
+    let header = credentials.headers.get("authorization").and_then(|header| bearer(header));
+    let token = header.map(str::to_owned).or_else(|| parameter(url, "token"));
     credentials.token = token.map(|token| token.trim().to_owned()).filter(|token| !token.is_empty());
     credentials
+}
+
+fn bearer(header: &str) -> Option<&str> {
+    header
+        .split_once(' ')
+        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+        .map(|(_, token)| token.trim())
 }
 
 pub(crate) fn parameter(url: &Url, name: &str) -> Option<String> {

@@ -49,12 +49,14 @@ export class Exchange {
    * @param {string} model
    * @param {string} headers A JSON array of pairs.
    * @param {string} input JSON text.
+   * @param {string | undefined} gateway
    * @returns {Promise<Response>}
    */
-  async run(ai, model, headers, input) {
+  async run(ai, model, headers, input, gateway) {
     const extraHeaders = Object.fromEntries(JSON.parse(headers));
     const response = await ai.run(model, JSON.parse(input), {
       extraHeaders,
+      gateway: gateway ? { id: gateway } : undefined,
       returnRawResponse: true,
       signal: this.#abort.signal,
     });

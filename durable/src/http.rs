@@ -70,10 +70,14 @@ pub(crate) async fn answer(
     Ok(Response::from_stream(events)?.with_headers(headers))
 }
 
-pub(crate) async fn feedback(mut request: Request, runner: &Runner) -> Result<Response, Refused> {
+pub(crate) async fn feedback(
+    mut request: Request,
+    runner: &Runner,
+    user: &User,
+) -> Result<Response, Refused> {
     let too_large = || Refusal::new(413, format!("Feedback may have at most {FEEDBACK_BYTES} bytes."));
     let body = body(&mut request, FEEDBACK_BYTES).await?.ok_or_else(too_large)?;
-    runner.platform.log(&feedback_line(&body)?);
+    runner.platform.log(&feedback_line(&body, user)?);
     Ok(Response::empty()?.with_status(204))
 }
 

@@ -4,7 +4,8 @@ use crate::platform::{Workerd, now, seed, set_alarm};
 use crate::sockets::Sockets;
 use crate::sql::Database;
 use crate::{config, texts, thread_store};
-use lendhand::driver::{Hub, Runner, Socket};
+use lendhand::User;
+use lendhand::driver::{Command, Hub, Runner, Socket};
 use std::cell::OnceCell;
 use std::rc::Rc;
 use worker::{Env, Method, Request, Response, Result, State, WebSocket};
@@ -52,12 +53,28 @@ impl HubObject {
     pub async fn fetch(&self, mut request: Request) -> Result<Response> {
         let hub = self.hub()?;
         if request.method() == Method::Post {
-            return Response::ok(hub.query(&request.text().await?));
+            let json = request.text().await?;
+            return match serde_json::from_str(&json) {
+                Ok(Command::EraseUser(id)) => self.erase(&hub, &User::new(id)).await,
+                _ => Response::ok(hub.query(&json)),
+            };
         }
         let (socket, response) = self.sockets.accept(&self.state, &request)?;
         hub.greeting(&socket.thread).iter().for_each(|frame| self.sockets.send(socket.id, frame));
         self.alarm()?;
         Ok(response)
+    }
+
+    /// Answers 202 while there is more to erase.
+    async fn erase(&self, hub: &Hub<'_>, user: &User) -> Result<Response> {
+        if !hub.erase_chats(user).await.map_err(|error| error.to_string())? {
+            return Ok(Response::empty()?.with_status(202));
+        }
+        self.sockets.all().iter().for_each(|socket| self.sockets.expire(socket.id));
+        self.state.storage().delete_alarm().await?;
+        self.state.storage().delete_all().await?;
+        self.awake.get().inspect(|(_, database)| database.erased());
+        Ok(Response::empty()?.with_status(204))
     }
 
     pub async fn message(&self, connection: &WebSocket, text: String) -> Result<()> {

@@ -7,7 +7,8 @@ use wasm_bindgen::prelude::*;
 use worker::js_sys::{Date, Function, Promise, Reflect, Uint8Array};
 use worker::wasm_bindgen_futures::{JsFuture, spawn_local};
 use worker::{
-    Env, Headers, Method, Request, RequestInit, Stub, console_error, console_log, console_warn, web_sys,
+    Env, Headers, Method, ObjectNamespace, Request, RequestInit, Stub, console_error, console_log,
+    console_warn, web_sys,
 };
 
 const NOTIFY_MS: u64 = 5_000;
@@ -20,7 +21,14 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn send(this: &Exchange, binding: &JsValue, url: &str, headers: &str, body: Option<&[u8]>) -> Promise;
     #[wasm_bindgen(method)]
-    fn run(this: &Exchange, ai: &JsValue, model: &str, headers: &str, input: &str) -> Promise;
+    fn run(
+        this: &Exchange,
+        ai: &JsValue,
+        model: &str,
+        headers: &str,
+        input: &str,
+        gateway: Option<&str>,
+    ) -> Promise;
     #[wasm_bindgen(method)]
     fn next(this: &Exchange, gather: bool) -> Promise;
     #[wasm_bindgen(method)]
@@ -29,6 +37,10 @@ extern "C" {
 
 #[wasm_bindgen]
 extern "C" {
+    /// workers-rs offers a jurisdiction only for ids that have no name.
+    type Namespace;
+    #[wasm_bindgen(method, catch)]
+    fn jurisdiction(this: &Namespace, name: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(js_namespace = crypto, js_name = getRandomValues)]
     fn fill_random(bytes: &mut [u8]);
     #[wasm_bindgen(js_name = setTimeout)]
@@ -92,7 +104,16 @@ impl HttpBody for Connection {
 }
 
 pub(crate) fn object(env: &Env, class: Class, name: &str) -> worker::Result<Stub> {
-    env.durable_object(if class == Class::Chat { "Chat" } else { "ThreadHub" })?.get_by_name(name)
+    let binding = if class == Class::Chat { "Chat" } else { "ThreadHub" };
+    let jurisdiction = Reflect::get(env, &"JURISDICTION".into())?.as_string().unwrap_or_default();
+    match jurisdiction.trim().to_lowercase().as_str() {
+        "" => env.durable_object(binding)?.get_by_name(name),
+        place => {
+            let within =
+                Reflect::get(env, &binding.into())?.unchecked_into::<Namespace>().jurisdiction(place)?;
+            within.unchecked_into::<ObjectNamespace>().get_by_name(name)
+        }
+    }
 }
 
 pub(crate) async fn post(object: worker::Result<Stub>, json: String) -> worker::Result<worker::Response> {
@@ -117,7 +138,7 @@ impl Platform for Workerd {
     }
 
     fn send(&self, mut request: HttpRequest) -> LocalBoxFuture<'static, Result<HttpResponse, Unreachable>> {
-        if request.body.is_some() && request.via != Via::Ai {
+        if request.body.is_some() && !matches!(request.via, Via::Ai(_)) {
             request.headers.push(("content-type".to_owned(), "application/json".to_owned()));
         }
         let connection = Connection(Exchange::new());
@@ -127,15 +148,19 @@ impl Platform for Workerd {
         let sent = match &request.via {
             Via::Internet => connection.0.send(&JsValue::UNDEFINED, url, &headers, body.map(str::as_bytes)),
             Via::Service(name) => connection.0.send(&binding(name), url, &headers, body.map(str::as_bytes)),
-            Via::Ai => connection.0.run(&binding("AI"), url, &headers, body.unwrap_or_default()),
+            Via::Ai(gateway) => {
+                connection.0.run(&binding("AI"), url, &headers, body.unwrap_or_default(), gateway.as_deref())
+            }
         };
         Box::pin(async move {
             let response: web_sys::Response =
                 JsFuture::from(sent).await.map_err(|_| Unreachable)?.unchecked_into();
-            let headers = if response.ok() && !request.reads_headers {
-                Vec::new()
+            let all = Headers(response.headers());
+            let wanted = |name: &&str| Some(((*name).to_owned(), all.get(name).ok()??));
+            let headers = if response.ok() {
+                request.reads_headers.iter().filter_map(wanted).collect()
             } else {
-                Headers(response.headers()).entries().collect()
+                all.entries().collect()
             };
             Ok(HttpResponse { status: response.status(), headers, body: Box::new(connection) })
         })

@@ -54,6 +54,20 @@ struct Facts {
     opened: u64,
 }
 
+impl Facts {
+    /// An attachment holds 16 KiB, and one character outside Latin-1 doubles the size of all. So long facts are escaped.
+    fn line(&self) -> Result<String> {
+        let json = serde_json::to_string(self)?;
+        if json.is_ascii() || json.len() < 8_000 {
+            return Ok(json);
+        }
+        let escaped = |unit: u16| {
+            if unit < 0x80 { char::from(unit as u8).to_string() } else { format!("\\u{unit:04x}") }
+        };
+        Ok(json.encode_utf16().map(escaped).collect())
+    }
+}
+
 /// Oldest first.
 pub(crate) struct Sockets(RefCell<Vec<(WebSocket, Facts)>>);
 
@@ -82,7 +96,7 @@ impl Sockets {
         state.accept_web_socket(&server);
         state.set_websocket_auto_response(&WebSocketRequestResponsePair::new(PING, PONG)?);
         let facts = Facts { socket: socket.clone(), opened: now() };
-        server.serialize_attachment(serde_json::to_string(&facts)?)?;
+        server.serialize_attachment(facts.line()?)?;
         self.0.borrow_mut().push((server, facts));
         Ok((socket, Response::from_websocket(client)?))
     }
@@ -108,7 +122,7 @@ impl Sockets {
 
     pub(crate) fn note(&self, id: SocketId, note: Option<String>) {
         self.with(id, |connection, facts| {
-            let lines: Vec<String> = [serde_json::to_string(facts)?].into_iter().chain(note).collect();
+            let lines: Vec<String> = [facts.line()?].into_iter().chain(note).collect();
             connection.serialize_attachment(lines.join("\n"))
         });
     }

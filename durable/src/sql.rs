@@ -50,6 +50,11 @@ impl Database {
         Ok(())
     }
 
+    /// The object's storage has been deleted.
+    pub(crate) fn erased(&self) {
+        self.has_tables.set(false);
+    }
+
     pub(crate) fn insert<const N: usize>(&self, query: &str, values: [SqlStorageValue; N]) -> Result<()> {
         if !self.has_tables.get() {
             self.migrate(0)?;

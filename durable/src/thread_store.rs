@@ -17,6 +17,11 @@ struct Row {
     data: String,
 }
 
+#[derive(Deserialize)]
+struct Key {
+    key: String,
+}
+
 impl Database {
     fn threads<const N: usize>(
         &self,
@@ -37,6 +42,13 @@ impl ThreadStore for Database {
     fn below(&self, rank: u64, count: usize) -> Result<Vec<(u64, Thread)>, StoreError> {
         let query = "SELECT rank, data FROM threads WHERE rank < ? ORDER BY rank DESC LIMIT ?";
         self.threads(query, [(rank as f64).into(), (count as f64).into()])
+    }
+
+    fn keys(&self, prefix: &str, count: usize) -> Result<Vec<String>, StoreError> {
+        let query = "SELECT key FROM kept WHERE key >= ? AND key < ? AND part = 0 LIMIT ?";
+        let rows =
+            self.rows(query, [prefix.into(), format!("{prefix}{}", char::MAX).into(), (count as f64).into()]);
+        Ok(logged(rows)?.into_iter().map(|Key { key }| key).collect())
     }
 
     fn archived_below(&self, rank: u64, count: usize) -> Result<Vec<(u64, Thread)>, StoreError> {

@@ -7,6 +7,7 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 CACHE=${LENDHAND_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/lendhand}
 RUST_MINOR=95
 CONDA_RUST=1.96
+ROTEL=0.0.1a15
 WASM_TARGET=wasm32-unknown-unknown
 
 export WRANGLER_SEND_METRICS=${WRANGLER_SEND_METRICS:-false}
@@ -124,4 +125,17 @@ need_chromium() {
     find_chromium && return
   fi
   die "The browser tests need Chromium or Chrome. Install one, or set CHROMIUM to its path."
+}
+
+# Rotel is an OpenTelemetry collector. Its makers publish it, for Linux, inside a Python wheel.
+need_collector() {
+  local prefix=$CACHE/rotel-$ROTEL
+  [ "$(uname)" = Linux ] || return 0
+  if [ ! -x "$prefix/rotel/rotel-agent" ]; then
+    python3 -m pip --version >/dev/null 2>&1 || conda_env python python=3.12 pip ||
+      die "The test of traces needs Python 3 with pip, to fetch a collector."
+    python3 -m pip install --quiet --no-deps --upgrade --target "$prefix" "rotel==$ROTEL" >&2
+    chmod +x "$prefix/rotel/rotel-agent"
+  fi
+  export COLLECTOR=$prefix/rotel/rotel-agent
 }

@@ -73,7 +73,7 @@ impl KeyCache {
         Ok(attempt())
     }
 
-    fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.0.borrow().keys.is_empty()
     }
 }
@@ -85,7 +85,7 @@ async fn fetch(url: &str, platform: &dyn Platform) -> Option<Vec<(Option<String>
         via: Via::Internet,
         headers: Vec::new(),
         body: None,
-        reads_headers: false,
+        reads_headers: &[],
     };
     let mut response = platform.send(request).await.ok().filter(|response| response.status == 200)?;
     let set: Value = serde_json::from_str(&response.text(SET_BYTES).await?).ok()?;

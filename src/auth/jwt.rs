@@ -11,6 +11,17 @@ use serde_json::Value;
 /// How far an issuer's clock may run ahead of ours.
 const SKEW_MS: u64 = 60_000;
 
+/// Their keys sign the tokens of all their customers.
+const SHARED_KEY_HOSTS: [&str; 5] = [
+    "googleapis.com",
+    "login.microsoftonline.com",
+    "login.windows.net",
+    "ciamlogin.com",
+    "appleid.apple.com",
+];
+const UNADDRESSED: &str = "Neither AUTH_ISSUER nor AUTH_AUDIENCE is set, so any token that AUTH_JWKS_URL's keys \
+    have signed is let in, whichever app it was made for.";
+
 #[derive(Debug, thiserror::Error)]
 enum TokenError {
     #[error("is not valid")]
@@ -48,7 +59,16 @@ impl Verifier {
     pub(super) fn read(reader: &Reader) -> Result<Self, SettingError> {
         let secret =
             reader.text("AUTH_JWT_SECRET").and_then(|text| DecodingKey::from_secret(text.as_bytes()).ok());
+        let (issuer, audiences) = (reader.text("AUTH_ISSUER"), reader.list("AUTH_AUDIENCE"));
+        let is_shared = |url: &url::Url| {
+            let host = format!(".{}", url.host_str().unwrap_or_default().trim_end_matches('.'));
+            SHARED_KEY_HOSTS.iter().any(|shared| host.ends_with(&format!(".{shared}")))
+        };
         let keys = match (secret, reader.url("AUTH_JWKS_URL")?) {
+            (None, Some(url)) if is_shared(&url) && issuer.is_none() && audiences.is_empty() => {
+                let needs = "AUTH_ISSUER and AUTH_AUDIENCE, since that provider signs for all its customers with the same keys";
+                return Err(SettingError::needs("AUTH_JWKS_URL", needs));
+            }
             (Some(secret), None) => Keys::Secret(secret),
             (None, Some(url)) => Keys::At(url.into()),
             _ => {
@@ -58,7 +78,7 @@ impl Verifier {
                 ));
             }
         };
-        Ok(Self { keys, issuer: reader.text("AUTH_ISSUER"), audiences: reader.list("AUTH_AUDIENCE") })
+        Ok(Self { keys, issuer, audiences })
     }
 
     pub(super) async fn verify(
@@ -77,6 +97,9 @@ impl Verifier {
         let claims = match &self.keys {
             Keys::Secret(secret) => self.claims(token, secret),
             Keys::At(url) => {
+                if self.issuer.is_none() && self.audiences.is_empty() && cache.is_empty() {
+                    platform.warn(UNADDRESSED);
+                }
                 cache.try_keys(url, header.kid.as_deref(), platform, |key| self.claims(token, key)).await?
             }
         };
@@ -92,22 +115,37 @@ impl Verifier {
         // The library would read the system clock.
         rules.validate_exp = false;
         rules.required_spec_claims.clear();
-        rules.validate_aud = !self.audiences.is_empty();
-        if rules.validate_aud {
-            rules.set_audience(&self.audiences);
-            rules.required_spec_claims.insert("aud".to_owned());
-        }
+        rules.validate_aud = false;
         if let Some(issuer) = self.issuer.as_deref().map(|issuer| issuer.trim_end_matches('/')) {
             rules.set_issuer(&[issuer.to_owned(), format!("{issuer}/")]);
             rules.required_spec_claims.insert("iss".to_owned());
         }
         match jsonwebtoken::decode(token, key, &rules).map_err(|error| error.into_kind()) {
-            Ok(data) => Some(Ok(data.claims)),
-            Err(ErrorKind::InvalidAudience) => Some(Err(TokenError::Audience)),
+            Ok(data) => Some(self.addressed(data.claims)),
             Err(ErrorKind::InvalidIssuer) => Some(Err(TokenError::Issuer)),
             Err(ErrorKind::MissingRequiredClaim(_)) => Some(Err(TokenError::Unaddressed)),
             Err(_) => None,
         }
+    }
+
+    /// A token with no `aud` names its app in `azp`, as Clerk's do, or in `client_id`, as Cognito's do.
+    fn addressed(&self, claims: Value) -> Result<Value, TokenError> {
+        if self.audiences.is_empty() {
+            return Ok(claims);
+        }
+        let named = ["aud", "azp", "client_id"]
+            .iter()
+            .find_map(|claim| claims.get(claim))
+            .ok_or(TokenError::Unaddressed)?;
+        let mut names = named
+            .as_array()
+            .map_or(std::slice::from_ref(named), Vec::as_slice)
+            .iter()
+            .filter_map(Value::as_str);
+        let is_ours = |name: &str| {
+            self.audiences.iter().any(|ours| ours.trim_end_matches('/') == name.trim_end_matches('/'))
+        };
+        if names.any(is_ours) { Ok(claims) } else { Err(TokenError::Audience) }
     }
 }
 

@@ -17,6 +17,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::rc::Rc;
 
+const ADMIN_TOKEN_BYTES: usize = 32;
+
 pub(crate) type Authenticator = Rc<dyn Fn(Credentials) -> LocalBoxFuture<'static, Result<User, Failure>>>;
 
 /// The person behind a request.
@@ -45,6 +47,15 @@ impl User {
     /// The object that counts this user's spending. Object names are a stored format.
     pub(crate) fn account(&self) -> String {
         if self.id.is_empty() { "anyone".to_owned() } else { sha256(&self.id) }
+    }
+
+    /// As the log names them: the first 16 hex digits of their id's SHA-256.
+    pub(crate) fn hash(&self) -> Option<String> {
+        (!self.id.is_empty()).then(|| self.account().chars().take(16).collect())
+    }
+
+    pub(crate) fn thread_hash(&self, thread: &str) -> String {
+        sha256(&self.chat_object(thread)).chars().take(16).collect()
     }
 
     #[doc(hidden)]
@@ -85,6 +96,16 @@ pub struct Credentials {
     pub headers: std::collections::BTreeMap<String, String>,
 }
 
+impl Credentials {
+    /// Cloudflare Access adds this to each request that has its cookie.
+    #[doc(hidden)]
+    pub const ACCESS_HEADER: &str = "cf-access-jwt-assertion";
+
+    fn jwt(mut self) -> Option<String> {
+        self.token.or(self.headers.remove(Self::ACCESS_HEADER))
+    }
+}
+
 enum Method {
     Open,
     Jwt(jwt::Verifier),
@@ -95,6 +116,8 @@ enum Method {
 pub struct Access {
     method: Method,
     origins: origin::Origins,
+    /// The SHA-256 of `ADMIN_TOKEN`. Comparing digests tells a guesser nothing.
+    admin: Option<String>,
 }
 
 impl Access {
@@ -107,7 +130,23 @@ impl Access {
                 None => return Err(SettingError::NoAuth),
             },
         };
-        Ok(Self { method, origins: origin::Origins::read(reader)? })
+        let admin = reader.key("ADMIN_TOKEN")?;
+        if admin.as_ref().is_some_and(|token| token.len() < ADMIN_TOKEN_BYTES) {
+            return Err(SettingError::invalid(
+                "ADMIN_TOKEN",
+                format!("have at least {ADMIN_TOKEN_BYTES} characters"),
+            ));
+        }
+        Ok(Self { method, origins: origin::Origins::read(reader)?, admin: admin.as_deref().map(sha256) })
+    }
+
+    /// Lets in the operator alone.
+    pub fn admit_operator(&self, token: Option<&str>) -> Result<(), Refusal> {
+        match &self.admin {
+            None => Err(Refusal::new(403, "This route is off until ADMIN_TOKEN is set.")),
+            Some(known) if token.is_some_and(|token| sha256(token) == *known) => Ok(()),
+            Some(_) => Err(Refusal::new(401, "This route takes ADMIN_TOKEN as a bearer token.")),
+        }
     }
 
     pub(crate) fn has_users(&self) -> bool {
@@ -128,7 +167,7 @@ impl Access {
     ) -> Result<User, Refusal> {
         match &self.method {
             Method::Open => Ok(User::default()),
-            Method::Jwt(verifier) => match credentials().token {
+            Method::Jwt(verifier) => match credentials().jwt() {
                 Some(token) => verifier.verify(&token, keys, platform).await,
                 None => Err(Refusal::new(401, "Sign in to use the assistant: the request has no token.")),
             },

@@ -124,7 +124,7 @@ impl Backend {
             via: self.via.clone(),
             headers,
             body: Some(body.to_string()),
-            reads_headers: false,
+            reads_headers: &[],
         };
         let platform = &*context.client.platform;
         let exchange = async {

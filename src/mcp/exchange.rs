@@ -1,10 +1,10 @@
 //! One JSON-RPC request over Streamable HTTP, and its answer, which comes as JSON or in a stream of events.
 
 use super::connection::{Connection, client_info};
-use super::headers::{encoded, is_plain};
+use super::headers::encoded;
 use super::{Client, McpError};
 use crate::limits;
-use crate::platform::{HttpRequest, HttpResponse, Platform};
+use crate::platform::{HttpRequest, HttpResponse, Platform, is_header_value};
 use crate::text::mend_json;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -135,7 +135,13 @@ impl Client<'_> {
             fields.insert("jsonrpc".to_owned(), "2.0".into());
         }
         let (url, via) = (self.server.url.clone(), self.server.via.clone());
-        HttpRequest { url, via, headers, body: message.map(|json| json.to_string()), reads_headers: true }
+        HttpRequest {
+            url,
+            via,
+            headers,
+            body: message.map(|json| json.to_string()),
+            reads_headers: &["content-type", "mcp-session-id"],
+        }
     }
 
     async fn send(&self, request: HttpRequest) -> Result<HttpResponse, McpError> {
@@ -149,7 +155,7 @@ impl Client<'_> {
         request: HttpRequest,
     ) -> Result<Answer, McpError> {
         let mut response = self.send(request).await?;
-        let session = response.header("mcp-session-id").filter(|id| is_plain(id)).map(str::to_owned);
+        let session = response.header("mcp-session-id").filter(|id| is_header_value(id)).map(str::to_owned);
         let is_stream =
             response.header("content-type").is_some_and(|kind| kind.to_lowercase().contains("event-stream"));
         let result = match response.status {
@@ -200,7 +206,8 @@ impl Client<'_> {
                     }
                 }
             }
-            let last = events.last_event_id().filter(|last| is_plain(last) && !connection.is_stateless());
+            let last =
+                events.last_event_id().filter(|last| is_header_value(last) && !connection.is_stateless());
             let from = vec![("last-event-id".to_owned(), last.ok_or(McpError::Unreadable)?.to_string())];
             events.reconnect();
             self.platform.sleep(wait_ms).await;

@@ -1,5 +1,6 @@
 //! The inputs that a tool's schema marks with `x-mcp-header`, which are sent as headers too.
 
+use crate::platform::{is_header_name, is_header_value};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::Value;
@@ -12,17 +13,8 @@ const DATA: [&str; 4] = ["const", "default", "enum", "examples"];
 #[derive(Debug)]
 pub(super) struct Marked(String, Vec<String>);
 
-pub(super) fn is_token(name: &str) -> bool {
-    !name.is_empty()
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte))
-}
-
-pub(super) fn is_plain(value: &str) -> bool {
-    value.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic()) && value.trim() == value
-}
-
 pub(super) fn encoded(value: &str) -> String {
-    match is_plain(value) && !(value.starts_with("=?base64?") && value.ends_with("?=")) {
+    match is_header_value(value) && !(value.starts_with("=?base64?") && value.ends_with("?=")) {
         true => value.to_owned(),
         false => format!("=?base64?{}?=", BASE64_STANDARD.encode(value)),
     }
@@ -42,7 +34,8 @@ fn collect(schema: &Value, path: Option<&[String]>, found: &mut Vec<Marked>) -> 
     schema.as_array().into_iter().flatten().try_for_each(|inner| collect(inner, None, found))?;
     for (key, inner) in schema.as_object().into_iter().flatten() {
         if key == MARK {
-            let name = format!("mcp-param-{}", inner.as_str().filter(|name| is_token(name))?.to_lowercase());
+            let name =
+                format!("mcp-param-{}", inner.as_str().filter(|name| is_header_name(name))?.to_lowercase());
             let kinds = schema.get("type")?;
             let is_simple = kinds
                 .as_array()

@@ -1,7 +1,7 @@
 //! One entry of `MCP_SERVERS`. An error names the server and the key, and never repeats a value.
 
 use crate::limits;
-use crate::platform::Via;
+use crate::platform::{Via, is_header};
 use crate::settings::{BOUND, Reader, SettingError};
 use crate::text::{clip, sha256, to_json};
 use serde_json::{Map, Value};
@@ -110,7 +110,7 @@ fn headers(reader: &Reader, setting: &str) -> Result<Vec<(String, String)>, Sett
         if OUR_HEADERS.contains(&name.as_str()) || name.starts_with("mcp-") {
             return Err(SettingError::invalid(setting, format!("leave {} to lendhand", clip(&name, 80))));
         }
-        match value.filter(|value| super::headers::is_token(&name) && super::headers::is_plain(value)) {
+        match value.filter(|value| is_header(&name, value)) {
             Some(value) => Ok((name, value.to_owned())),
             None => Err(SettingError::invalid(setting, "map headers' names to lines of ASCII text")),
         }

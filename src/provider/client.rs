@@ -2,6 +2,7 @@
 //!
 //! A request is tried again only while the person has seen none of its output.
 
+use crate::journal::{Attempt, Journal};
 use crate::limits;
 use crate::mend::ThinkTags;
 use crate::model::{Breakdown, Event, Fault, Finish, Model, Request, Usage};
@@ -19,7 +20,7 @@ const LONGEST_WAIT_MS: u64 = 20_000;
 
 /// A running total that is right at every moment, so that requests which are aborted are in it too.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Spent(Rc<Cell<Usage>>, Rc<Cell<Breakdown>>);
+pub(crate) struct Spent(Rc<Cell<Usage>>, Rc<Cell<Breakdown>>, pub Journal);
 
 impl Spent {
     pub(crate) fn get(&self) -> Usage {
@@ -79,6 +80,7 @@ impl ModelClient {
         };
         count();
         let ending = self.respond(request, &gather).await;
+        spent.2.add(request.journal.take());
         if ending.is_err_and(|fault| !fault.is_billed()) && bytes.get() == 0 {
             spent.amend(&share, counted.get().unwrap_or_default());
         }
@@ -95,6 +97,7 @@ impl ModelClient {
         let emit = &|mut events: Vec<Event>| {
             for event in &mut events {
                 if let Event::Usage(usage) = event {
+                    request.journal.amend_last(|it| it.tokens = Some((usage.input, usage.output)));
                     usage.add(earlier.get());
                     total.set(*usage);
                 }
@@ -107,7 +110,11 @@ impl ModelClient {
             for retry in 0..=RETRIES {
                 earlier.set(total.get());
                 let started = self.platform.now();
-                last = match self.attempt(&**model, request, emit, &shown).await {
+                request.journal.add([Attempt { started, ..Attempt::default() }]);
+                let ending = self.attempt(&**model, request, emit, &shown).await;
+                let fault = ending.err().map(|fault| format!("{fault:?}"));
+                request.journal.amend_last(|it| (it.ended, it.fault) = (Some(self.platform.now()), fault));
+                last = match ending {
                     Err(fault) if !shown.get() => fault,
                     ending => return ending,
                 };

@@ -1,7 +1,7 @@
 //! Where a model is, as the `MODEL_*` variables say.
 
 use crate::json::to_long_json;
-use crate::platform::{HttpRequest, Via};
+use crate::platform::{HttpRequest, Via, is_header};
 use crate::settings::{Reader, SettingError};
 use crate::text::sha256;
 use serde::Serialize;
@@ -24,12 +24,16 @@ const APIS: [(&str, Api); 4] = [
 /// Fields of a request that options may not replace.
 const OURS: [&str; 7] = ["model", "messages", "input", "system", "instructions", "tools", "stream"];
 
+/// Where providers put their id for a request.
+pub(super) const REQUEST_IDS: [&str; 3] = ["x-request-id", "request-id", "cf-ai-req-id"];
+
 #[derive(Clone)]
 pub(crate) struct Endpoint {
     pub(super) api: Api,
     pub(super) base_url: String,
     pub(super) name: String,
     key: Option<String>,
+    gateway: Option<String>,
     headers: Vec<(String, String)>,
     pub(super) options: Map<String, Value>,
 }
@@ -91,7 +95,23 @@ impl Endpoint {
             .text(&format!("{prefix}_NAME"))
             .ok_or_else(|| SettingError::Unset(format!("{prefix}_NAME")))?;
         let (key, headers) = (reader.key(&format!("{prefix}_API_KEY"))?, headers(reader, prefix)?);
-        Ok(Self { api, base_url, name, key, headers, options: options(reader, prefix)? })
+        let gateway = reader.key(&format!("{prefix}_GATEWAY"))?;
+        if gateway.is_some() && api != Api::WorkersAi {
+            return Err(SettingError::needs(
+                &format!("{prefix}_GATEWAY"),
+                "the provider workers-ai. For any other, put the gateway's address in its base URL",
+            ));
+        }
+        Ok(Self { api, base_url, name, key, gateway, headers, options: options(reader, prefix)? })
+    }
+
+    /// As OpenTelemetry names a provider, which is by its API.
+    pub(super) fn provider(&self) -> &'static str {
+        match self.api {
+            Api::OpenAiChat | Api::OpenAiResponses => "openai",
+            Api::Anthropic => "anthropic",
+            Api::WorkersAi => "cloudflare.workers_ai",
+        }
     }
 
     /// Marks this endpoint's seals. Seals pass through the browser, so this is a digest.
@@ -128,7 +148,7 @@ impl Endpoint {
             .split_once('?')
             .map_or((self.base_url.as_str(), String::new()), |(base, query)| (base, format!("?{query}")));
         let (url, via) = match self.api {
-            Api::WorkersAi => (self.name.clone(), Via::Ai),
+            Api::WorkersAi => (self.name.clone(), Via::Ai(self.gateway.clone())),
             _ => (format!("{}{path}{query}", base.trim_end_matches('/')), Via::Internet),
         };
         let key = self.key.iter().filter(|_| via == Via::Internet).map(|key| match self.api {
@@ -137,7 +157,7 @@ impl Endpoint {
         });
         let extra = extra.iter().map(|(name, value)| ((*name).to_owned(), (*value).to_owned()));
         HttpRequest {
-            reads_headers: false,
+            reads_headers: &REQUEST_IDS,
             url,
             via: via.clone(),
             headers: key.chain(extra).chain(self.headers.clone()).collect(),
@@ -157,9 +177,7 @@ fn options(reader: &Reader, prefix: &str) -> Result<Map<String, Value>, SettingE
 fn headers(reader: &Reader, prefix: &str) -> Result<Vec<(String, String)>, SettingError> {
     let header = |(name, value): (String, Value)| {
         let (name, value) = (name.trim().to_lowercase(), value.as_str()?.trim().to_owned());
-        let name_will_do = !name.is_empty()
-            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
-        (name_will_do && value.bytes().all(|byte| (b' '..=b'~').contains(&byte))).then_some((name, value))
+        is_header(&name, &value).then_some((name, value))
     };
     let headers: Option<_> = reader.object(&format!("{prefix}_HEADERS"))?.into_iter().map(header).collect();
     headers.ok_or_else(|| {

@@ -121,7 +121,12 @@ impl Provider {
             Api::OpenAiResponses => responses_request::encode(&self.endpoint, &dialect, request),
             Api::Anthropic => anthropic_request::encode(&self.endpoint, request),
         };
+        let (provider, model) = (Some(self.endpoint.provider()), Some(self.endpoint.name.clone()));
+        request.journal.amend_last(|it| (it.provider, it.model) = (provider, model));
         let mut response = self.platform.send(http).await.map_err(|_| failure::unreachable())?;
+        let id = endpoint::REQUEST_IDS.iter().find_map(|name| response.header(name));
+        let id = id.filter(|id| id.len() <= limits::NAME_BYTES && !self.endpoint.is_secret(id));
+        request.journal.amend_last(|it| it.request_id = id.map(str::to_owned));
         if !(200..300).contains(&response.status) {
             return Err(failure::of_response(&mut response, self.platform.now()).await);
         }

@@ -53,7 +53,8 @@ impl Turns {
             return self.conclude(*progress, interrupted(), io);
         };
         let (agent, ids) = (io.agent.clone(), io.ids.fork());
-        let (driver, events) = Driver::resume(agent, from.user, ids, (past, *progress), tools, is_unexpected);
+        let (driver, events) =
+            Driver::resume(agent, from.user, (ids, io.now), (past, *progress), tools, is_unexpected);
         self.apply(driver, None, events, io);
     }
 }

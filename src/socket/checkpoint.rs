@@ -8,7 +8,7 @@ use super::io::Io;
 use super::open_turn::{OpenTurn, State};
 use super::stream::{Link, Stream};
 use crate::json::to_long_json;
-use crate::turn::{Ending, Past, Progress};
+use crate::turn::{Ending, Labels, Past, Progress, Tally};
 use crate::wire::{Code, Reason};
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +36,8 @@ struct Saved<S, P> {
     has_past: bool,
     #[serde(default)]
     owner_is_behind: bool,
+    #[serde(default)]
+    labels: Labels,
     stage: Stage<S, P>,
 }
 
@@ -92,6 +94,7 @@ impl Checkpoint {
             since: *since,
             has_past: self.has_past,
             owner_is_behind: *owner_is_behind,
+            labels: open.labels.clone(),
             stage,
         };
         io.save(TURN, Some(to_long_json(&saved)));
@@ -103,7 +106,7 @@ impl Checkpoint {
         else {
             return (Self::default(), None);
         };
-        let Ok(Saved { owner, bystanders, since, has_past, owner_is_behind, stage }) = saved else {
+        let Ok(Saved { owner, bystanders, since, has_past, owner_is_behind, labels, stage }) = saved else {
             io.push(Effect::Warn("An open turn could not be read, and was dropped.".to_owned()));
             return (Self { is_stale: true, has_turn: true, has_past: true }, None);
         };
@@ -118,7 +121,7 @@ impl Checkpoint {
                 let link = alive.map_or(Link::Detached, |socket| Link::Attached { socket, asked: true });
                 let mut stream = Stream::new(stream, io.ids.next(), link);
                 stream.end(interrupted());
-                io.push(Effect::Log(r#"{"event":"turn","outcome":"interrupted"}"#.to_owned()));
+                io.log(&Tally::bare(labels.clone(), since, None), "interrupted");
                 (State::Over, stream)
             }
         };
@@ -129,7 +132,7 @@ impl Checkpoint {
             stream.offer(socket, None, false, io);
         }
         let mut open = OpenTurn::new(owner, bystanders, since, state, stream);
-        open.owner_is_behind = owner_is_behind;
+        (open.owner_is_behind, open.labels) = (owner_is_behind, labels);
         (checkpoint, Some(open))
     }
 }

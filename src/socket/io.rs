@@ -5,6 +5,7 @@ use crate::agent::Agent;
 use crate::ids::Ids;
 use crate::job::{JobId, Work};
 use crate::text::to_json;
+use crate::turn::Tally;
 use crate::wire::{Response, ServerFrame};
 use serde::Serialize;
 use std::rc::Rc;
@@ -41,6 +42,12 @@ impl Io<'_> {
         *self.last_job += 1;
         self.push(Effect::Start(JobId(*self.last_job), work));
         JobId(*self.last_job)
+    }
+
+    /// A turn has ended.
+    pub(super) fn log(&mut self, tally: &Tally, outcome: &str) {
+        self.push(Effect::Log(tally.log_line(outcome, self.now)));
+        tally.export(self.agent, outcome, self.now).map(|work| self.start(work));
     }
 
     pub(super) fn socket(&self, id: SocketId) -> Option<&Socket> {

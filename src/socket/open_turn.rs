@@ -4,7 +4,7 @@ use super::effect::{Effect, Socket, SocketId};
 use super::io::Io;
 use super::stream::{Link, Stream};
 use crate::job::{JobId, Work};
-use crate::turn::{Driver, Progress};
+use crate::turn::{Driver, Labels, Progress};
 use crate::wire::{Code, Reason, ServerFrame};
 
 /// The hook probes right after a result, except when it loses a race with its own last stream.
@@ -56,6 +56,7 @@ pub(super) struct OpenTurn {
     pub stream: Stream,
     /// The owner needs the transcript: it lacks a write, or still holds results that have been cut.
     pub owner_is_behind: bool,
+    pub labels: Labels,
     probe: Option<Probe>,
     /// The timer on calls that were sent again, and where they went.
     overdue: Option<(JobId, SocketId)>,
@@ -69,7 +70,17 @@ impl OpenTurn {
         state: State,
         stream: Stream,
     ) -> Self {
-        Self { owner, bystanders, since, state, stream, owner_is_behind: false, probe: None, overdue: None }
+        Self {
+            owner,
+            bystanders,
+            since,
+            state,
+            stream,
+            owner_is_behind: false,
+            labels: Labels::default(),
+            probe: None,
+            overdue: None,
+        }
     }
 
     pub(super) fn is_at_work(&self) -> bool {

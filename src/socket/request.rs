@@ -84,7 +84,8 @@ fn start(
     {
         body.messages.insert(at, recap);
     }
-    let mut driver = Driver::open(io.agent.clone(), from.user.clone(), io.ids.fork(), io.now, &body)?;
+    let mut driver =
+        Driver::open(io.agent.clone(), from.user.clone(), io.ids.fork(), io.now, &body, Some(&from.thread))?;
     let retold = writes.retell(owed, from, message, &mut driver, io);
     Ok(Opened { driver, retold, owner_is_behind: false })
 }

@@ -16,7 +16,7 @@ use crate::app::Catalog;
 use crate::job::{JobId, Report};
 use crate::limits;
 use crate::model::Fault;
-use crate::turn::{Driver, Ending, Event, OVER_LIMIT, Output, Progress, Tally};
+use crate::turn::{Driver, Ending, Event, Labels, OVER_LIMIT, Output, Progress, Tally};
 use crate::wire::{Body, Code, Notice, Reason, RequestError};
 use std::rc::Rc;
 
@@ -73,10 +73,6 @@ fn close(driver: Driver, io: &mut Io) -> Progress {
     progress
 }
 
-fn log(tally: &Tally, outcome: &str, io: &mut Io) {
-    io.push(Effect::Log(tally.log_line(outcome, io.now)));
-}
-
 impl Turns {
     pub(super) fn load(io: &mut Io) -> Self {
         let (checkpoint, open) = Checkpoint::load(io);
@@ -114,10 +110,12 @@ impl Turns {
         let message_id = body.reply_id().unwrap_or_else(|| io.ids.next());
         let mut stream = Stream::new(id, message_id, Link::Attached { socket: from.id, asked: true });
         stream.continued = body.reply_id().and(body.messages.last()).map(|message| message.get().to_owned());
+        let labels = Labels::of(&from.user, Some(&from.thread), &body);
         let can_start = self.finishing.is_none() && !io.agent.keeps_history();
         let opened = can_start.then(|| request::open(from, body, stream.message_id(), &mut self.writes, io));
         let bystanders = io.sockets.iter().map(|other| other.tab.clone()).filter(|other| *other != from.tab);
-        self.open = Some(OpenTurn::new(from.tab.clone(), bystanders.collect(), io.now, State::Over, stream));
+        let open = OpenTurn::new(from.tab.clone(), bystanders.collect(), io.now, State::Over, stream);
+        self.open.insert(open).labels = labels;
         self.checkpoint.is_stale = true;
         opened.into_iter().for_each(|opened| self.start(opened, io));
         can_start
@@ -159,11 +157,7 @@ impl Turns {
             Some(_) => ("account", Fault::Unavailable.into()),
         };
         let ending = Ending::Failed(why);
-        log(
-            &Tally { started: open.since, cause: Some(cause.to_owned()), ..Tally::default() },
-            ending.outcome(),
-            io,
-        );
+        io.log(&Tally::bare(open.labels.clone(), open.since, Some(cause)), ending.outcome());
         open.stream.end(ending);
         self.checkpoint.is_stale = true;
     }
@@ -193,7 +187,8 @@ impl Turns {
                 self.finishing.take_if(|finishing| finishing.job == job)
         {
             self.writes.finish(outcome, None, io.now);
-            log(&close(driver, io).tally, stop.outcome(), io);
+            let tally = close(driver, io).tally;
+            io.log(&tally, stop.outcome());
             return self.dequeue(None, io);
         }
         let Some(open) = &mut self.open else { return };
@@ -292,7 +287,7 @@ impl Turns {
         TranscriptStore::send(|socket| tell_owner || socket.tab != open.owner, false, io);
         match ending {
             Ending::Paused => open.state = State::Waiting(Box::new(progress)),
-            Ending::Answered | Ending::Failed(_) => log(&progress.tally, ending.outcome(), io),
+            Ending::Answered | Ending::Failed(_) => io.log(&progress.tally, ending.outcome()),
         }
         if ending == Ending::Answered {
             self.writes.answered();
@@ -313,10 +308,11 @@ impl Turns {
             }
             State::Running { job, driver } => {
                 io.push(Effect::Abort(job));
-                log(&close(driver, io).tally, stop.outcome(), io);
+                let tally = close(driver, io).tally;
+                io.log(&tally, stop.outcome());
             }
             State::Waiting(progress) => {
-                log(&progress.tally, stop.outcome(), io);
+                io.log(&progress.tally, stop.outcome());
                 let is_news = matches!(stop, Stop::Superseded | Stop::Abandoned);
                 if let Some(socket) = io.socket_of(&open.owner).filter(|_| is_news) {
                     progress
@@ -326,7 +322,7 @@ impl Turns {
                 }
             }
             State::Queued { .. } => {
-                log(&Tally { started: open.since, ..Tally::default() }, stop.outcome(), io)
+                io.log(&Tally::bare(open.labels.clone(), open.since, None), stop.outcome())
             }
             State::Over => {}
         }

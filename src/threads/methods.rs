@@ -168,6 +168,7 @@ impl Hub<'_> {
             self.store.write(&tombstone(id), &self.runner.platform.now().to_string())?;
         }
         self.store.delete(id)?;
+        self.store.write(&format!("{}{id}", super::VISITED), "")?;
         Ok(Done { result: Value::Null, change: Some(Notice::Thread { id: id.to_owned(), thread: None }) })
     }
 

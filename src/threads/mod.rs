@@ -1,6 +1,7 @@
 //! A user's hub: the thread list, and the account that their turns are counted against.
 
 mod approvals;
+mod erasure;
 mod methods;
 mod store;
 mod title;
@@ -18,6 +19,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 const METER: &str = "meter";
+/// These two start a key that ends in a thread's name. Such a thread need not be in the list.
+const SIZE: &str = "size-";
+const VISITED: &str = "visited-";
 
 /// Holds nothing between calls: all of its state is in the store.
 pub struct Hub<'a> {
@@ -117,6 +121,18 @@ impl Hub<'_> {
             Query::Admit(purpose) => {
                 self.metered(|meter| meter.admit(now, purpose, &self.runner.agent.settings))
             }
+            Query::Visit(thread, purpose) => {
+                let verdict =
+                    purpose.map_or(Ok(Verdict::Granted), |purpose| self.account(Query::Admit(purpose)))?;
+                let key = format!("{VISITED}{thread}");
+                if verdict == Verdict::Granted
+                    && self.store.get(&thread)?.is_none()
+                    && self.store.read(&key)?.is_none()
+                {
+                    self.store.write(&key, "1")?;
+                }
+                Ok(verdict)
+            }
             Query::Reserve(purpose, size) => self.resize(size, Some(purpose)),
             Query::Stored(size) => self.resize(size, None),
             Query::Spend(tokens) => self.metered(|meter| {
@@ -146,7 +162,7 @@ impl Hub<'_> {
         purpose: Option<Purpose>,
     ) -> Result<Verdict, StoreError> {
         let (now, settings, key) =
-            (self.runner.platform.now(), &self.runner.agent.settings, format!("size-{thread}"));
+            (self.runner.platform.now(), &self.runner.agent.settings, format!("{SIZE}{thread}"));
         let before = self.store.read(&key)?.and_then(|text| text.parse().ok()).unwrap_or(0);
         if purpose.is_none() && before == bytes {
             return Ok(Verdict::Granted);

@@ -23,6 +23,8 @@ pub trait ThreadStore {
     fn delete(&self, id: &str) -> Result<(), StoreError>;
     /// The text under a key.
     fn read(&self, key: &str) -> Result<Option<String>, StoreError>;
+    /// Up to `count` of the keys that start so.
+    fn keys(&self, prefix: &str, count: usize) -> Result<Vec<String>, StoreError>;
     /// Replaces the text under a key. Empty text removes the key.
     fn write(&self, key: &str, text: &str) -> Result<(), StoreError>;
 }

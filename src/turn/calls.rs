@@ -63,12 +63,14 @@ impl Turn {
         };
         let (spent, writes, was_approved) = (Spent::default(), tool.writes(), calls.were_approved);
         let reads: Vec<_> = calls.server.iter().take_while(|(_, tool)| !tool.writes()).collect();
+        let running = reads.len().max(1);
         let work = match reads.len() {
             0 | 1 => Work::Serve(Box::new(self.task(&call, &tool, &spent))),
             _ => {
                 Work::ServeAll(reads.into_iter().map(|(call, tool)| self.task(call, tool, &spent)).collect())
             }
         };
+        calls.server.iter().take(running).for_each(|(call, _)| self.trace_call(call, true));
         self.phase = Phase::Serving { writes, calls, spent };
         if !writes {
             return Next::Run(work);
@@ -98,6 +100,7 @@ impl Turn {
     pub(super) fn pause(&mut self, Calls { to_approve, browser, .. }: Calls) -> Next {
         self.progress.await_calls(to_approve.iter().chain(&browser).map(|call| call.id.clone()).collect());
         to_approve.into_iter().for_each(|call| self.ask(call));
+        browser.iter().for_each(|call| self.trace_call(call, false));
         self.outputs.extend(browser.into_iter().map(Output::Call));
         self.outputs.push(Output::Finish(FinishReason::ToolCalls));
         Next::End(Ending::Paused)
@@ -116,6 +119,8 @@ impl Turn {
                 false => Output::Served(call, outcome),
             });
         }
+        self.note_requests(&spent.2);
+        self.trace_results();
         self.next_call(calls)
     }
 

@@ -1,6 +1,7 @@
 //! One model response, collected and shown as it streams.
 
 use super::Output;
+use crate::journal::Journal;
 use crate::json::depth;
 use crate::limits;
 use crate::mend::{Claim, Claims, Held, Offered, TextCalls, ThinkTags, WrittenCall};
@@ -46,6 +47,7 @@ pub(super) struct Draft {
     usage: Option<Usage>,
     pub breakdown: Breakdown,
     pub inspection: Option<Inspection>,
+    pub journal: Journal,
 }
 
 /// A checkpoint nests a seal deeper, and must still be readable.
@@ -179,6 +181,13 @@ impl Draft {
 
     pub(super) fn has_output(&self) -> bool {
         self.bytes > 0 || !self.pieces.is_empty()
+    }
+
+    pub(super) fn words(&self) -> String {
+        let text = |piece: &Piece| {
+            if let Piece::Block(Block::Text(text)) = piece { Some(text.clone()) } else { None }
+        };
+        self.pieces.iter().filter_map(text).collect()
     }
 
     pub(super) fn has_words(&self) -> bool {

@@ -19,15 +19,16 @@ const SETTLE_MS: u64 = 250;
 pub(crate) struct Driver(Box<Turn>);
 
 impl Driver {
-    /// Reads a request. Nothing happens until [`Self::start`].
+    /// Reads a request. Nothing happens until [`Self::start`]. `thread` is the name of the chat that has it, if any.
     pub(crate) fn open(
         agent: Rc<Agent>,
         user: User,
         ids: Ids,
         now: u64,
         body: &Body,
+        thread: Option<&str>,
     ) -> Result<Self, RequestError> {
-        Turn::open(agent, user, ids, now, body).map(|turn| Self(Box::new(turn)))
+        Turn::open(agent, user, ids, now, (body, thread)).map(|turn| Self(Box::new(turn)))
     }
 
     /// For a transport that stores nothing between streams. `body` is the one that the turn was opened with.
@@ -57,12 +58,12 @@ impl Driver {
     pub(crate) fn resume(
         agent: Rc<Agent>,
         user: User,
-        ids: Ids,
+        (ids, now): (Ids, u64),
         (past, progress): (Past, Progress),
         tools: Option<&RawValue>,
         is_unexpected: bool,
     ) -> (Self, Vec<Event>) {
-        let mut driver = Self(Box::new(Turn::new(agent, user, ids, past, progress, tools)));
+        let mut driver = Self(Box::new(Turn::new(agent, user, (ids, now), past, progress, tools)));
         let next = if is_unexpected { Next::Run(Work::Wait(SETTLE_MS)) } else { driver.0.think() };
         let events = driver.events(Some(next));
         (driver, events)

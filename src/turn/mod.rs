@@ -16,10 +16,12 @@ mod progress;
 mod recovery;
 mod repeats;
 mod step;
+mod tally;
 
 pub(crate) use driver::Driver;
 pub(crate) use event::{Ending, Event, Output, ShownCall, Write};
-pub(crate) use progress::{Answered, Past, Progress, Tally};
+pub(crate) use progress::{Answered, Past, Progress};
+pub(crate) use tally::{Labels, Tally};
 
 use crate::account::{Query, Verdict};
 use crate::agent::Agent;
@@ -75,6 +77,10 @@ enum Stage {
 struct Turn {
     agent: Rc<Agent>,
     user: User,
+    /// Its name, where a chat stores something of the turn.
+    thread: Option<String>,
+    /// As of the last news.
+    now: u64,
     /// Tokens that had been spent, and counted, before this stream.
     billed: u64,
     ids: Ids,
@@ -102,7 +108,7 @@ impl Turn {
     fn new(
         agent: Rc<Agent>,
         user: User,
-        ids: Ids,
+        (ids, now): (Ids, u64),
         past: Past,
         mut progress: Progress,
         tools: Option<&RawValue>,
@@ -110,6 +116,8 @@ impl Turn {
         Self {
             agent,
             user,
+            thread: None,
+            now,
             billed: progress.tally.usage.total(),
             ids,
             past,
@@ -130,11 +138,13 @@ impl Turn {
     }
 
     fn close(mut self) -> (Progress, Option<Work>) {
-        match &self.phase {
-            Phase::Thinking(draft) => self.progress.tally.usage.add(draft.usage()),
-            Phase::Serving { spent, .. } => self.progress.tally.usage.add(spent.get()),
-            _ => {}
-        }
+        let (usage, journal) = match &self.phase {
+            Phase::Thinking(draft) => (draft.usage(), draft.journal.clone()),
+            Phase::Serving { spent, .. } => (spent.get(), spent.2.clone()),
+            _ => Default::default(),
+        };
+        self.progress.tally.usage.add(usage);
+        self.note_requests(&journal);
         let spent = self.progress.tally.usage.total().saturating_sub(self.billed);
         let counted = spent > 0 && self.agent.settings.tokens_per_day.is_some();
         let bill = counted.then(|| self.query(Query::Spend(spent)));
@@ -169,6 +179,7 @@ impl Turn {
 
     /// Starts the next model step.
     fn think(&mut self) -> Next {
+        self.trace_results();
         if let Some(next) = self.prepare() {
             return next;
         }
@@ -177,6 +188,7 @@ impl Turn {
         request.once = std::mem::take(&mut self.after_server_error);
         let (has_tools, is_app) = (!self.toolbox.is_empty(), self.progress.page.is_some());
         let mut draft = Draft::new(tokens, self.is_last_step(), has_tools, is_app);
+        draft.journal = request.journal.clone();
         draft.inspection = self.inspect_request(&request);
         self.phase = Phase::Thinking(Box::new(draft));
         Next::Run(Work::Model(request))
@@ -241,6 +253,7 @@ impl Turn {
 
     /// Takes a report from the running job. `None` means that the job goes on.
     fn report(&mut self, now: u64, report: Report) -> Option<Next> {
+        self.now = now;
         let next = match (report, std::mem::replace(&mut self.phase, Phase::Between)) {
             (Report::Events(events), Phase::Thinking(mut draft)) => {
                 let within_limit = draft.absorb(events, &|name| self.toolbox.resolve(name).is_some());
@@ -281,6 +294,7 @@ impl Turn {
             self.progress.tally.usage.add(draft.usage());
             self.progress.tally.breakdown.add(draft.breakdown);
         }
+        self.note_requests(&draft.journal);
         self.inspect_response(&mut draft, ending.err());
         match ending {
             Ok(Finish::Refused) => {
@@ -289,6 +303,7 @@ impl Turn {
             Ok(finish) if draft.has_calls() && !draft.last => self.dispatch(draft, finish),
             Ok(finish) if draft.has_words() => {
                 let reason = if finish == Finish::Length { FinishReason::Length } else { FinishReason::Stop };
+                self.trace_words("assistant", |_| draft.words());
                 self.outputs.push(Output::Finish(reason));
                 Next::End(Ending::Answered)
             }

@@ -1,6 +1,6 @@
 //! From a request's body to the first model step: the history, the catalog, then the limits.
 
-use super::{Next, OVER_LIMIT, Past, Phase, Progress, Turn};
+use super::{Labels, Next, OVER_LIMIT, Past, Phase, Progress, Turn};
 use crate::account::{Purpose, Query, Verdict};
 use crate::agent::Agent;
 use crate::app::{self, Catalog, Page};
@@ -10,7 +10,7 @@ use crate::job::Work;
 use crate::model::{Fault, Request};
 use crate::prompt::{self, Clock, Conversation, Screen};
 use crate::text::{clip, sha256, to_json};
-use crate::wire::{Body, CatalogRef, Code, Reason, RequestError, turn_id};
+use crate::wire::{Body, CatalogRef, Code, Reason, RequestError};
 use std::rc::Rc;
 
 /// How long the browser has to send its catalog, before the turn goes on without one.
@@ -33,7 +33,7 @@ impl Turn {
         user: User,
         ids: Ids,
         now: u64,
-        body: &Body,
+        (body, thread): (&Body, Option<&str>),
     ) -> Result<Self, RequestError> {
         agent.readiness()?;
         let (app, warning) = body.app.map(app::read).transpose().map_or_else(
@@ -42,7 +42,7 @@ impl Turn {
         );
         let Conversation { system, past, steps, screen, turns_unchanged } =
             prompt::read(&body.messages, app.is_some()).ok_or(RequestError::NoMessage)?;
-        let (tools, asked_id) = (body.tools(), body.asked_id());
+        let labels = Labels::of(&user, thread.or(body.thread().as_deref()), body);
         let (clock, no_clock) = match body.clock.map(|json| Clock::of_person(json.get())).transpose() {
             Ok(clock) => (clock, None),
             Err(error) => (None, Some(error.to_string())),
@@ -62,8 +62,9 @@ impl Turn {
             cache_key,
             screen: None,
         };
-        let mut turn = Self::new(agent, user, ids, past, Progress::new(now, steps), tools);
-        turn.progress.tally.turn = asked_id.as_deref().map(turn_id);
+        let mut turn = Self::new(agent, user, (ids, now), past, Progress::new(now, steps), body.tools());
+        (turn.progress.tally.labels, turn.thread) = (labels, thread.map(str::to_owned));
+        turn.trace_opening();
         turn.warnings.extend(warning.into_iter().chain(no_clock));
         if let Some(mut app) = app {
             turn.progress.turns_unchanged = if screen.is_some() { 0 } else { turns_unchanged };
@@ -142,11 +143,14 @@ impl Turn {
     }
 
     fn admit(&mut self) -> Next {
+        let thread = self.thread.clone().filter(|_| !self.user.id.is_empty() && !self.is_admitted);
         if self.is_admitted || !self.agent.settings.has_limits() {
+            self.errands.extend(thread.map(|thread| self.query(Query::Visit(thread, None))));
             return self.think();
         }
         let purpose = if self.progress.steps.is_empty() { Purpose::Turn } else { Purpose::Continuation };
-        self.wait(Opening::Admitting, self.query(Query::Admit(purpose)))
+        let query = thread.map_or(Query::Admit(purpose), |thread| Query::Visit(thread, Some(purpose)));
+        self.wait(Opening::Admitting, self.query(query))
     }
 
     fn wait(&mut self, phase: Opening, work: Work) -> Next {

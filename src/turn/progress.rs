@@ -1,13 +1,13 @@
 //! What is kept of a turn while the browser holds its calls. These types are a stored format.
 
 use super::approvals::Approval;
+use super::tally::Tally;
 use crate::app::{Catalog, Page};
 use crate::limits;
-use crate::model::{Answer, Breakdown, Message, Usage};
+use crate::model::{Answer, Message};
 use crate::prompt::{self, Clock, Screen};
 use crate::wire::{Decision, Json, ToolOutput, ToolResult};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 use serde_json::value::RawValue;
 use std::rc::Rc;
 
@@ -62,21 +62,6 @@ pub(crate) struct Progress {
     /// Whether any result asked the server to continue.
     invited: bool,
     pub tally: Tally,
-}
-
-/// Counts for the log. No text of the conversation belongs here.
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Tally {
-    pub turn: Option<String>,
-    pub started: u64,
-    pub first_output: Option<u64>,
-    pub steps: u32,
-    pub rejected: u32,
-    pub mends: u32,
-    pub usage: Usage,
-    pub breakdown: Breakdown,
-    pub cause: Option<String>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -197,26 +182,5 @@ impl Progress {
             (true, false, true) => Answered::WithError,
             (true, false, false) => Answered::HandedOver,
         }
-    }
-}
-
-impl Tally {
-    pub(crate) fn log_line(&self, outcome: &str, now: u64) -> String {
-        json!({
-            "event": "turn",
-            "turn": self.turn,
-            "outcome": outcome,
-            "cause": self.cause,
-            "steps": self.steps,
-            "rejectedCalls": self.rejected,
-            "mends": self.mends,
-            "inputTokens": self.usage.input,
-            "cachedTokens": self.breakdown.cached,
-            "outputTokens": self.usage.output,
-            "reasoningTokens": self.breakdown.reasoning,
-            "firstOutputMs": self.first_output.map(|at| at.saturating_sub(self.started)),
-            "totalMs": now.saturating_sub(self.started),
-        })
-        .to_string()
     }
 }

@@ -223,6 +223,7 @@ pub(crate) struct Body<'a> {
     pub system: Option<String>,
     pub app: Option<&'a RawValue>,
     pub clock: Option<&'a RawValue>,
+    id: Option<&'a RawValue>,
     trigger: Option<&'a RawValue>,
     removed: Option<&'a RawValue>,
     client_tools: Option<&'a RawValue>,
@@ -243,6 +244,11 @@ impl<'a> Body<'a> {
     pub(crate) fn continued(&self) -> Option<UiMessage<'a>> {
         let mut messages = self.messages.iter().rev().filter_map(|message| UiMessage::read(message));
         messages.find(|message| message.role != Role::System).filter(|last| last.role == Role::Assistant)
+    }
+
+    /// The chat's id, which the AI SDK sends over HTTP.
+    pub(crate) fn thread(&self) -> Option<String> {
+        string(self.id.filter(|id| id.get().len() <= 6 * limits::NAME_BYTES))
     }
 
     /// The id of the person's last message.

@@ -187,6 +187,6 @@ test.concurrent("assistant-ui's thumbs reach the host's adapter and the Worker's
   await host.sees("Rate me.");
   await host.page.getByRole("button", { name: "Good reply" }).last().click();
   const [{ id }] = JSON.parse(await host.stored());
-  await eventually(() => expect(rig.logs()).toContain(`{"event":"feedback","turn":"${id}","rating":"up"}`));
+  await eventually(() => expect(rig.logs()).toContain(`{"event":"feedback","turn":"${id}","rating":"up"`));
   expect(host.effects).toEqual(["positive"]);
 });

@@ -150,7 +150,7 @@ test.concurrent("a failure says so in the host's words, and Retry, edit, copy an
   const { turn, rating }: any = await page.evaluate("detail");
   expect(rating).toBe("down");
   await eventually(() =>
-    expect(rig.logs()).toContain(`{"event":"feedback","turn":"${turn}","rating":"down"}`),
+    expect(rig.logs()).toContain(`{"event":"feedback","turn":"${turn}","rating":"down"`),
   );
   expect(rig.logs()).toContain(`{"event":"turn","turn":"${turn}","outcome":"answered"`);
   await page.reload();

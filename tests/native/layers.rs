@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-const ENGINE: &str = "limits text json ids platform settings failure model tokens wire schema mend provider app \
-    prompt auth account fill host mcp tools agent job turn reply socket http feedback threads lib";
+const ENGINE: &str = "limits text json ids journal platform settings failure model tokens wire schema mend provider app \
+    prompt auth account fill host mcp tools trace agent job turn reply socket http feedback threads lib";
 const DURABLE: &str =
     "platform config refused door sql texts thread_store sockets http chat hub router lib export";
 

@@ -132,8 +132,8 @@ export class Conversation {
       const title = Object(descriptor).title ?? titleFromName(callOf(part).name);
       void this.questions
         .ask(part.toolCallId, title, detailsOf(part.input))
-        .then(
-          (approved) => approved === undefined ? undefined : this.#session.addToolApprovalResponse({ id, approved }),
+        .then((approved) =>
+          approved === undefined ? undefined : this.#session.addToolApprovalResponse({ id, approved }),
         );
     }
   }

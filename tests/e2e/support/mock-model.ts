@@ -1,5 +1,5 @@
 // Test equipment, not a model: a loopback Chat Completions server that plays scripts.
-// A request finds its script by the tag in a user message, so many tests can share one server.
+// A request finds its script by the tag in a user message or as the model's name, so many tests can share one server.
 
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
@@ -107,7 +107,7 @@ export async function startMockModel() {
       const word = asked.match(/"(\w+)/)?.[1];
       return play(word === "Untitleable" ? httpError(400) : say(`"About ${word}."`), request, response);
     }
-    const script = scripts.find(({ tag }) => asked.includes(tag));
+    const script = scripts.find(({ tag }) => asked.includes(tag) || request.body.model === tag);
     if (!script) throw new Error("a request carries no script's tag");
 
     const step = script.steps[script.requests.length];
@@ -159,7 +159,7 @@ async function play(step: Step, request: ModelRequest, response: ServerResponse)
   const send = (delta: object, reason: string | null = null) =>
     write(event({ choices: [{ index: 0, delta, finish_reason: reason }] }));
 
-  response.writeHead(200, { "content-type": "text/event-stream" }).flushHeaders();
+  response.writeHead(200, { "content-type": "text/event-stream", "x-request-id": "req_mock" }).flushHeaders();
   let calls = 0;
   for (const piece of pieces) {
     if (request.aborted) return;
