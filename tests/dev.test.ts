@@ -66,12 +66,13 @@ test("with no settings, a scripted model completes a tool turn, and Ctrl-C stops
   expect(dev.output()).toMatch(/Model: +scripted/);
 
   const page = await chat(url, "Show late orders");
-  await page.getByText("These are the late orders.").waitFor();
+  await page.getByRole("log").getByText("These are the late orders.").waitFor();
   expect(decodeURIComponent(page.url())).toBe(`${url}orders?status=["late"]`);
   const ANSWERS = [
     ["Sort by total, largest first", "The largest are first."],
     ["undo that", "That is undone."],
     ["Cancel the first open order", "The order is cancelled."],
+    ["Refund 20 on o_1003", "The refund is issued."],
     ["Show wholesale customers", "These are the wholesale customers."],
     ["Add a note for Acme Corp", "I added the note."],
     ["Draft me an alert for orders more than 3 days late", "Orders over 3 days late"],
@@ -87,8 +88,8 @@ test("with no settings, a scripted model completes a tool turn, and Ctrl-C stops
     }
     await page.getByLabel("Message").fill(question);
     await page.getByRole("button", { name: "Send" }).click();
-    if (question.startsWith("Cancel")) await page.getByRole("button", { name: "Confirm" }).click();
-    await page.getByText(answer).waitFor();
+    if (/^(Cancel|Refund)/.test(question)) await page.getByRole("button", { name: "Confirm" }).click();
+    await page.getByRole("log").getByText(answer).waitFor();
   }
   expect(await page.getByRole("note").textContent()).toContain("Scripted model");
   expect(await page.getByRole("alert").count()).toBe(0);

@@ -11,7 +11,7 @@ use serde_json::Value;
 /// How far an issuer's clock may run ahead of ours.
 const SKEW_MS: u64 = 60_000;
 
-/// Their keys sign the tokens of all their customers.
+/// Their keys sign the tokens of all their tenants.
 const SHARED_KEY_HOSTS: [&str; 5] = [
     "googleapis.com",
     "login.microsoftonline.com",
@@ -66,7 +66,7 @@ impl Verifier {
         };
         let keys = match (secret, reader.url("AUTH_JWKS_URL")?) {
             (None, Some(url)) if is_shared(&url) && issuer.is_none() && audiences.is_empty() => {
-                let needs = "AUTH_ISSUER and AUTH_AUDIENCE, since that provider signs for all its customers with the same keys";
+                let needs = "AUTH_ISSUER and AUTH_AUDIENCE, since that provider signs for all its tenants with the same keys";
                 return Err(SettingError::needs("AUTH_JWKS_URL", needs));
             }
             (Some(secret), None) => Keys::Secret(secret),

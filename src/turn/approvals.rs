@@ -49,7 +49,7 @@ impl Returned {
     }
 }
 
-/// The same for a value that has been through JavaScript, which orders keys and writes numbers in its own way.
+/// The same for a value that has been through JavaScript, which sorts keys and writes numbers in its own way.
 fn canonical(value: &Value) -> Value {
     match value {
         Value::Number(number) => number.as_f64().map(|number| number + 0.0).into(),

@@ -12,9 +12,9 @@ export const BUILD = join(ROOT, "durable/worker/build");
 const workers = (name: string) => join(import.meta.dirname, "workers", name);
 
 export const CONTENDERS = {
-  lendhand: { entry: join(BUILD, "index.js"), vars: { AUTH: "none" } as Vars },
   /** With a limit, each turn also asks the user's hub. */
-  "signed in": { entry: join(BUILD, "index.js"), vars: { ...JWT_VARS, TURNS_PER_MINUTE: "100000" } },
+  lendhand: { entry: join(BUILD, "index.js"), vars: { ...JWT_VARS, TURNS_PER_MINUTE: "100000" } as Vars },
+  "no sign-in": { entry: join(BUILD, "index.js"), vars: { AUTH: "none" } },
   Cloudflare: { entry: workers("cloudflare.js"), vars: {} },
   floor: { entry: workers("relay.js"), vars: {} },
 };

@@ -52,7 +52,7 @@ async function memory(model: Model): Promise<string> {
 }
 
 async function threadList(model: Model): Promise<string> {
-  const contender = await start("lendhand", model.url);
+  const contender = await start("no sign-in", model.url);
   const lists = [];
   for (const count of [10, 10_000]) {
     const hub = await openSocket(contender.url, { agent: "thread-hub" });

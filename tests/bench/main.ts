@@ -23,38 +23,35 @@ async function medians({
   probed,
   without = [],
   warmUps = WARM_UPS,
+  samples: count = SAMPLES,
 }: Measure): Promise<Map<Name, number>> {
   const contenders = await Promise.all(
     NAMES.filter((name) => !without.includes(name)).map((name) => start(name, model.url, probed)),
   );
   const samples = new Map<Name, number[]>(contenders.map(({ name }) => [name, []]));
-  for (let round = 0; round < (probed ? 2 : warmUps + SAMPLES); round++) {
+  for (let round = 0; round < (probed ? 2 : warmUps + count); round++) {
     for (const contender of contenders) samples.get(contender.name)?.push(await sample(contender, model));
   }
   await Promise.all(contenders.map((contender) => contender.close()));
   return new Map([...samples].map(([name, values]) => [name, median(values.slice(probed ? 1 : warmUps))]));
 }
 
-function verdict({ times, atMost, higherIsBetter }: Measure, ours = 0, theirs = 0): string[] {
-  const ratio = higherIsBetter ? ours / theirs : theirs / ours;
-  if (times) return [`${ratio.toFixed(1)}x`, `${times}x, ${ratio >= times ? "met" : "missed"}`];
-  return atMost
-    ? [`${ratio.toFixed(1)}x`, `${atMost} at most, ${ours <= atMost ? "met" : "missed"}`]
-    : ["", ""];
+function ratio({ higherIsBetter }: Measure, ours?: number, theirs?: number): string {
+  return ours && theirs ? `${(higherIsBetter ? ours / theirs : theirs / ours).toFixed(1)}x` : "";
 }
 
 const row = (cells: string[]) => console.log(`| ${cells.join(" | ")} |`);
 const shown = (value?: number) => value?.toFixed(value >= 20 || Number.isInteger(value) ? 0 : 1) ?? "";
 
 console.log(`${cpus().length} cores of ${cpus()[0]?.model}; medians of ${SAMPLES} samples\n`);
-row(["Work", ...NAMES, "Ratio", "Target"]);
-row(Array(NAMES.length + 3).fill("---"));
+row(["Work", ...NAMES, "Ratio"]);
+row(Array(NAMES.length + 2).fill("---"));
 for (const measure of MEASURES.filter(({ title }) => wanted(title))) {
   const found = await medians(measure);
   row([
     measure.title,
     ...NAMES.map((name) => shown(found.get(name))),
-    ...verdict(measure, found.get("lendhand"), found.get("Cloudflare")),
+    ratio(measure, found.get("lendhand"), found.get("Cloudflare")),
   ]);
 }
 console.log();

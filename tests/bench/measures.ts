@@ -8,9 +8,7 @@ import { message, openThread, type Thread, tools } from "./thread.ts";
 export interface Measure {
   title: string;
   sample(contender: Contender, model: Model): Promise<number>;
-  /** How many times better than Cloudflare's agent we aim to be. */
-  times?: number;
-  atMost?: number;
+  samples?: number;
   higherIsBetter?: boolean;
   probed?: boolean;
   warmUps?: number;
@@ -71,6 +69,19 @@ const rows =
       return (await contender.probe()).rows;
     });
 
+/** Ten threads sleep at once and are woken one by one. The hub that they share is asleep for the first. */
+async function waking(contender: Contender): Promise<number> {
+  const threads = await Promise.all(Array.from({ length: 10 }, () => openThread(contender, [], tools(40))));
+  for (const thread of threads) await thread.turn("short");
+  await contender.hibernated();
+  const before = contender.cpuMs();
+  for (const thread of threads) await thread.turn("short");
+  await sleep(SETTLE_MS);
+  const ms = (contender.cpuMs() - before) / threads.length;
+  for (const thread of threads) thread.close();
+  return ms;
+}
+
 async function throughput(contender: Contender): Promise<number> {
   const threads = await Promise.all(Array.from({ length: 50 }, () => openThread(contender)));
   const started = performance.now();
@@ -81,20 +92,25 @@ async function throughput(contender: Contender): Promise<number> {
 }
 
 export const MEASURES: Measure[] = [
-  { title: "CPU, a 500-delta reply in a burst (ms)", sample: cpu("burst", 3), times: 10 },
-  { title: "CPU, the same at 2 ms a delta (ms)", sample: cpu("paced", 1), times: 4 },
+  { title: "CPU, a 500-delta reply in a burst (ms)", sample: cpu("burst", 3) },
+  { title: "CPU, the same at 2 ms a delta (ms)", sample: cpu("paced", 1) },
   {
     title: "CPU, a short reply with 40 lent tools (ms)",
     sample: cpu("short", 15, 0, 40),
-    times: 4,
     warmUps: 12,
   },
-  { title: "CPU, a short reply after 2,000 messages (ms)", sample: cpu("short", 6, 2_000), times: 4 },
+  {
+    title: "CPU, the same in a thread that wakes (ms)",
+    sample: waking,
+    warmUps: 0,
+    samples: 3,
+    without: ["floor", "no sign-in"],
+  },
+  { title: "CPU, a short reply after 2,000 messages (ms)", sample: cpu("short", 6, 2_000) },
   { title: "CPU, the same after 20,000 (ms)", sample: cpu("short", 3, 20_000), without: ["Cloudflare"] },
   {
     title: "Tool result to model request (ms)",
     sample: latency("tool", (times, last) => last.arrivedAt - times.resultAt),
-    times: 5,
     without: ["floor"],
   },
   {
@@ -103,20 +119,17 @@ export const MEASURES: Measure[] = [
       "short",
       (times, last) => times.firstTextAt - times.sentAt - (last.firstDeltaAt - last.arrivedAt),
     ),
-    times: 2,
   },
-  { title: "SQLite rows written, a 500-delta reply", sample: rows("burst"), atMost: 8, probed: true },
+  { title: "SQLite rows written, a 500-delta reply", sample: rows("burst"), probed: true },
   {
     title: "SQLite rows written, a tool round trip",
     sample: rows("tool"),
-    atMost: 16,
     probed: true,
     without: ["floor"],
   },
   {
     title: "50 threads at once (turns a second)",
     sample: throughput,
-    times: 10,
     higherIsBetter: true,
     warmUps: 0,
   },

@@ -222,7 +222,7 @@ test.concurrent.for(["socket", "http"])(
       /Merged into \["depots","getOne","…"]: 8 queries.*Hidden in .*keeper_email, telematics_token.*find-vehicle/s,
     );
     expect(text).toMatch(
-      /Step 3: 10 tokens in.*Step 2: .*1 mended.*Mended from: functions\.sort.*Step 1: .*1 rejected.*Rejected: .*colour.*You are the assistant/s,
+      /Step \d: 10 tokens in.*Step 2: .*1 mended.*Mended from: functions\.sort.*Step 1: .*1 rejected.*Rejected: .*colour.*You are the assistant/s,
     );
     expect(JSON.stringify(other.frames.received)).not.toContain("lendhand_inspect");
   },

@@ -88,6 +88,11 @@ test.concurrent("a turn logs one line, with counts and no text", async ({ rig })
   const times = { firstOutputMs: expect.any(Number), totalMs: expect.any(Number) };
   await eventually(() =>
     expect(JSON.parse(worker.logs())).toEqual({
+      turn: expect.any(String),
+      user: null,
+      thread: expect.any(String),
+      model: "mock-model",
+      requestId: "req_mock",
       event: "turn",
       outcome: "answered",
       cause: null,

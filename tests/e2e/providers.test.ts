@@ -102,6 +102,7 @@ test.concurrent("Workers AI gets whole tool schemas through workerd's real bindi
     MODEL_PROVIDER: "workers-ai",
     MODEL_BASE_URL: undefined,
     MODEL_NAME: "@cf/mock",
+    MODEL_GATEWAY: "my-gateway",
     AI: `service:${new URL(url).host}`,
   });
   const chat = await rig.chat({ tools: { ask: { parameters, output: "yes" } } });
@@ -111,6 +112,7 @@ test.concurrent("Workers AI gets whole tool schemas through workerd's real bindi
     "cf-consn-model-id": "@cf/mock",
     "x-session-affinity": seen[0]?.headers["x-session-affinity"],
   });
+  expect(seen[1]?.body.options.gateway).toEqual({ id: "my-gateway" });
   expect(seen[1]?.body.inputs).toMatchObject({
     stream: true,
     tools: [{ function: { parameters } }],

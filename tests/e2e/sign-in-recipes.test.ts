@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { exportJWK, generateKeyPair, SignJWT } from "jose";
 import { expect, type TestContext } from "vitest";
-import { say, test, userMessage } from "./support/index.ts";
+import { eventually, say, test, userMessage } from "./support/index.ts";
 import type { Rig } from "./support/rig.ts";
 import { serve } from "./support/site.ts";
 import { ROOT } from "./support/stage.ts";
@@ -106,11 +106,11 @@ test.concurrent("keys with neither issuer nor audience get a warning, and a shar
     AUTH_AUDIENCE: "",
   });
   expect(await status({ authorization: `Bearer ${await sign()}` })).toBe(200);
-  await expect.poll(() => rig.logs()).toContain("Neither AUTH_ISSUER nor AUTH_AUDIENCE is set");
+  await eventually(() => expect(rig.logs()).toContain("Neither AUTH_ISSUER nor AUTH_AUDIENCE is set"));
   for (const [AUTH_JWKS_URL] of manual.matchAll(
     /https:\/\/(www\.googleapis|login\.microsoftonline)[^"]*(keys|gserviceaccount\.com)(?=")/g,
   )) {
     const health = await (await rig.ownWorker({ AUTH: "jwt", AUTH_JWKS_URL })).fetch("/health");
-    expect([health.status, await health.text()]).toEqual([503, expect.stringContaining("all its customers")]);
+    expect([health.status, await health.text()]).toEqual([503, expect.stringContaining("all its tenants")]);
   }
 });

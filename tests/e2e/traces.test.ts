@@ -2,6 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { buffer, json } from "node:stream/consumers";
+import { gunzipSync } from "node:zlib";
 import { expect } from "vitest";
 import { freePort } from "../../scripts/lib/ports.ts";
 import { call, eventually, httpError, say, test, userMessage } from "./support/index.ts";
@@ -77,18 +78,11 @@ test.concurrent.skipIf(!process.env.COLLECTOR)(
   async ({ rig, onTestFinished }) => {
     let passedOn = "";
     const sink = await serve(async (request, response) => {
-      passedOn += (await buffer(request)).toString("latin1");
+      passedOn += gunzipSync(await buffer(request)).toString("latin1");
       response.end();
     });
     const [http, grpc] = [`127.0.0.1:${await freePort()}`, `127.0.0.1:${await freePort()}`];
-    const exporter = [
-      "--otlp-exporter-endpoint",
-      sink.url,
-      "--otlp-exporter-protocol",
-      "http",
-      "--otlp-exporter-compression",
-      "none",
-    ];
+    const exporter = ["--otlp-exporter-endpoint", sink.url, "--otlp-exporter-protocol", "http"];
     const collector = spawn(
       `${process.env.COLLECTOR}`,
       ["start", "--otlp-http-endpoint", http, "--otlp-grpc-endpoint", grpc, ...exporter],

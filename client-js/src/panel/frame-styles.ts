@@ -139,12 +139,12 @@ export const frameStyles: CSSResult = css`
   .threads { display: flex; flex: 1; flex-direction: column; gap: 8px; overflow: auto; padding: 8px; outline-offset: -2px; }
   .threads ul { padding: 0; list-style: none; }
   .threads summary, .threads .note { padding: 8px 10px; color: var(--_muted); }
-  .thread { display: flex; align-items: center; min-height: 54px; padding-inline-end: 4px; border-radius: 10px; }
+  .thread { display: flex; align-items: center; min-height: 44px; padding-inline-end: 4px; border-radius: 10px; }
   .thread:hover { background: var(--_soft); }
   .thread:has([aria-current="true"]) { background: var(--_wash); }
-  .thread-title { flex: 1; min-width: 0; padding: 6px 10px; border-radius: 10px; text-align: start; }
+  .thread-title { flex: 1; min-width: 0; padding: 10px; border-radius: 10px; text-align: start; }
   .thread-title bdi { display: block; overflow: hidden; font-weight: 500; text-overflow: ellipsis; white-space: nowrap; }
-  .thread-title small { color: var(--_muted); }
+  .thread > small { flex: none; margin-inline-end: 4px; color: var(--_muted); }
   .thread input { flex: 1; min-width: 0; margin: 4px; padding: 6px; border-radius: 6px; background: var(--_ground); }
 
   @media (pointer: coarse) {

@@ -88,8 +88,8 @@ export class Log {
     const retry = html`<button type="button" class="button" part="button" @click=${() => this.#conversation.retry()}>
       ${words.say("retry")}</button>`;
     if (error)
-      return html`<div class="failure" part="failure">${icon("warning")}
-        <p role="alert">${words.failure(error)}</p>${isBusy ? nothing : retry}</div>`;
+      return html`<article class="failure" part="failure">${icon("warning")}
+        <p role="alert">${words.failure(error)}</p>${isBusy ? nothing : retry}</article>`;
     if (!isBusy) return last?.role === "user" ? html`<div class="choices">${retry}</div>` : nothing;
     const part = last?.role === "assistant" ? last.parts.at(-1) : undefined;
     const speaksForItself =

@@ -84,7 +84,8 @@ export class ThreadList {
     const move = (): unknown =>
       (shelve === "archive" ? this.#hub.archive(id) : this.#hub.unarchive(id)).catch(this.#report);
     const usual = html`<button type="button" class="thread-title" aria-current=${isCurrent} aria-label=${title}
-        @click=${() => this.#events.chosen(id)}><bdi>${title}</bdi><small>${this.#when(lastMessageAt)}</small></button>
+        @click=${() => this.#events.chosen(id)}><bdi>${title}</bdi></button>
+      <small>${this.#when(lastMessageAt)}</small>
       <div class="actions">
         ${iconButton("pen", say("rename", { title }), () => this.#begin(id, "rename"))}
         ${iconButton(shelve, say(shelve, { title }), move)}
