@@ -4,7 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "./e2e/support/stage.ts";
 
-const pages = globSync(["README.md", "docs/*.md", "client-js/README.md"], { cwd: ROOT }).map((path) => ({
+const pages = globSync(["*.md", "docs/*.md", "client-js/README.md"], { cwd: ROOT }).map((path) => ({
   path,
   text: readFileSync(join(ROOT, path), "utf8"),
 }));

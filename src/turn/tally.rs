@@ -109,7 +109,9 @@ impl Turn {
 
     pub(super) fn trace_words(&mut self, role: &str, words: impl FnOnce(&Self) -> String) {
         let words = self.traces_content().then(|| words(self));
-        words.zip(self.progress.tally.spans.first_mut()).map(|(words, root)| root.set_message(role, &words));
+        if let Some((words, root)) = words.zip(self.progress.tally.spans.first_mut()) {
+            root.set_message(role, &words);
+        }
     }
 
     pub(super) fn note_requests(&mut self, journal: &Journal) {

@@ -71,10 +71,14 @@ test.concurrent.for([
       say("Gone."),
     );
     const app = await openOrders(rig, '/orders?status=["late"]');
-    await app.page.setViewportSize({ width, height });
+    await app.page.setViewportSize({ width: height, height: width });
     await app.say(script.opening());
     const card = app.page.getByRole("group", { name: "Cancel order o_1003?" });
     await card.waitFor();
+    await app.page.setViewportSize({ width, height });
+    await app.page.evaluate(
+      () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+    );
     expect(await app.page.getByRole("complementary").boundingBox()).toEqual({ x: 0, y: 0, width, height });
     const [inner, outer]: any[] = [await card.boundingBox(), await app.page.getByRole("log").boundingBox()];
     expect([inner.y >= outer.y, inner.y + inner.height <= outer.y + outer.height]).toEqual([true, true]);

@@ -10,7 +10,7 @@ export const contentStyles: CSSResult = css`
   }
   .log { flex: 1; min-width: 0; overflow: hidden auto; overscroll-behavior: contain; outline-offset: -2px; scrollbar-width: thin; }
   .content { display: flex; flex-direction: column; gap: 6px; min-height: 100%; padding: 14px 16px; overflow-wrap: anywhere; }
-  .welcome { display: grid; justify-items: center; gap: 4px; max-width: 20em; margin: auto; color: var(--_muted); text-align: center; }
+  .welcome { display: grid; justify-items: center; gap: 4px; max-width: 20em; margin: auto; color: var(--_muted); text-align: center; text-wrap: balance; }
   .welcome strong { color: var(--_text); font-size: 1.2em; font-weight: 600; }
   .welcome .icon {
     width: 48px; height: 48px; margin-bottom: 6px; padding: 11px; border-radius: 50%;
@@ -51,10 +51,10 @@ export const contentStyles: CSSResult = css`
     color: var(--_muted); font-size: 0.93em; white-space: pre-wrap;
   }
   .failure {
-    display: flex; align-items: center; gap: 10px; padding: 8px 12px; border-radius: var(--_radius);
+    display: flex; flex-wrap: wrap; align-items: center; gap: 8px 10px; padding: 8px 12px; border-radius: var(--_radius);
     background: color-mix(in srgb, var(--_danger) 8%, var(--_ground)); color: var(--_danger);
   }
-  .failure p { flex: 1; }
+  .failure p { flex: 1 1 15em; }
   .confirm {
     width: 100%; min-width: 0; padding: 12px 14px; border: 1px solid var(--_accent); border-radius: var(--_radius);
     background: var(--_ground);

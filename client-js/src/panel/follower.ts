@@ -6,10 +6,14 @@ export class Follower {
   isFollowing = true;
   #box?: Element;
   #top = 0;
+  #size = "";
   /** The distance from the end to hold through the next drawing, which adds above. */
   #held?: number;
   readonly #changed: () => void;
-  readonly #sizes = new ResizeObserver(() => this.settle());
+  readonly #sizes = new ResizeObserver(() => {
+    this.measure();
+    this.settle();
+  });
 
   constructor(changed: () => void) {
     this.#changed = changed;
@@ -32,9 +36,12 @@ export class Follower {
   /** Also call it just before drawing, since a scroll event comes a frame late. */
   measure(): void {
     if (!this.#box?.clientHeight) return;
-    const { scrollTop, scrollHeight, clientHeight } = this.#box;
+    const { scrollTop, scrollHeight, clientHeight, clientWidth } = this.#box;
+    // Turning a phone, or opening its keyboard, moves the text too.
+    const isResized = this.#size !== `${clientWidth} ${clientHeight}`;
+    this.#size = `${clientWidth} ${clientHeight}`;
     const left = scrollHeight - clientHeight - scrollTop;
-    const isUp = scrollTop < this.#top - 1 && left > 2;
+    const isUp = !isResized && scrollTop < this.#top - 1 && left > 2;
     const isFollowing = !isUp && (this.isFollowing || (scrollTop > this.#top && left < NEAR_PX) || left <= 2);
     this.#top = scrollTop;
     if (isFollowing === this.isFollowing) return;

@@ -142,9 +142,9 @@ export const frameStyles: CSSResult = css`
   .thread { display: flex; align-items: center; min-height: 44px; padding-inline-end: 4px; border-radius: 10px; }
   .thread:hover { background: var(--_soft); }
   .thread:has([aria-current="true"]) { background: var(--_wash); }
-  .thread-title { flex: 1; min-width: 0; padding: 10px; border-radius: 10px; text-align: start; }
+  .thread-title { flex: 1; min-width: 0; padding: 10px; border-radius: 10px; text-align: start; outline-offset: -2px; }
   .thread-title bdi { display: block; overflow: hidden; font-weight: 500; text-overflow: ellipsis; white-space: nowrap; }
-  .thread > small { flex: none; margin-inline-end: 4px; color: var(--_muted); }
+  .thread > small { flex: none; margin-inline: 4px; color: var(--_muted); }
   .thread input { flex: 1; min-width: 0; margin: 4px; padding: 6px; border-radius: 6px; background: var(--_ground); }
 
   @media (pointer: coarse) {

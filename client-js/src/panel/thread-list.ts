@@ -97,10 +97,8 @@ export class ThreadList {
 
   #when(at: number): string {
     const [date, today] = [new Date(at), new Date()];
-    const locale =
-      this.#surface.element.closest("[lang]")?.getAttribute("lang")?.replaceAll("_", "-").trim() || undefined;
     const style = date.toDateString() === today.toDateString() ? "timeStyle" : "dateStyle";
-    return at > 0 ? date.toLocaleString(locale, { [style]: style === "timeStyle" ? "short" : "medium" }) : "";
+    return at > 0 ? date.toLocaleString([], { [style]: style === "timeStyle" ? "short" : "medium" }) : "";
   }
 
   #renaming({ id, title }: Thread): TemplateResult {
