@@ -56,7 +56,9 @@ export async function converse(name: "lendhand" | "Cloudflare", provider = "open
       .end(`${stream.join("")}data: [DONE]\n\n`);
   });
   const worker = await start(name, model.url, false, { MODEL_PROVIDER: provider });
-  const socket = new WebSocket(`${worker.url.replace("http", "ws")}/agents/chat/${randomUUID()}?_pk=tab`);
+  const socket = new WebSocket(
+    `${worker.url.replace("http", "ws")}/agents/chat/${randomUUID()}?_pk=tab&token=${worker.token}`,
+  );
   await once(socket, "open");
   const send = (type: string, fields: object) =>
     socket.send(JSON.stringify({ type: `cf_agent_${type}`, ...fields }));
