@@ -3,9 +3,9 @@
 import { createMemoryRouter } from "react-router";
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { addressOf, destinationOf } from "../client-js/src/app/addresses.ts";
-import { stateOf } from "../client-js/src/app/app.ts";
-import { rebase } from "../client-js/src/app/rebase.ts";
+import { addressOf, destinationOf } from "../client-js/src/lending/addresses.ts";
+import { stateOf } from "../client-js/src/lending/app.ts";
+import { rebase } from "../client-js/src/lending/rebase.ts";
 import { anyRouter, createApp, defineLookup } from "../client-js/src/index.ts";
 import { reactRouter } from "../client-js/src/react-router/index.ts";
 import { testAssistant } from "../client-js/src/testing/index.ts";

@@ -1,4 +1,4 @@
-//! Keeps `client-js/src/wire.ts` equal to the Rust types.
+//! Keeps `client-js/src/base/wire.ts` equal to the Rust types.
 
 use super::{
     App, Chunk, Clock, Feedback, Notice, PageChange, Payload, Ran, RevisedProposal, ServerFrame, Thread,
@@ -50,7 +50,7 @@ fn the_client_has_the_servers_types() {
         "{HEADER}\nexport const LIMITS = {limits} as const;\n\nexport const FILE_TYPES: string[] = {types};\n"
     );
     let generated = found.1.into_values().fold(head, |all, one| all + &one).replace(" \n", "\n");
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/client-js/src/wire.ts");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/client-js/src/base/wire.ts");
     if std::env::var_os("LENDHAND_WRITE").is_some() {
         std::fs::write(path, &generated).unwrap();
     }

@@ -2,7 +2,7 @@
 
 import "fake-indexeddb/auto";
 import { z } from "zod";
-import { stateOf } from "../../client-js/src/app/app.ts";
+import { stateOf } from "../../client-js/src/lending/app.ts";
 import {
   type ChatOptions,
   createApp,

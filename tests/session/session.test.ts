@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { describe, expect, type TestContext, vi } from "vitest";
 import { z } from "zod";
 import { createLendhand, declarePayload } from "../../client-js/src/index.ts";
-import { stepOf } from "../../client-js/src/session/step.ts";
+import { stepOf } from "../../client-js/src/conversation/step.ts";
 import { call, eventually, hold, httpError, JWT_VARS, raw, say, test } from "../e2e/support/index.ts";
 import type { Rig } from "../e2e/support/rig.ts";
 import { ROOT } from "../e2e/support/stage.ts";

@@ -1,12 +1,12 @@
 // The pure parts of a session: how messages merge, and how results are cut.
 
 import { expect, test } from "vitest";
-import { pageKey } from "../../client-js/src/app/place.ts";
-import { errorOf } from "../../client-js/src/errors.ts";
-import { aged, fresh } from "../../client-js/src/results.ts";
-import { takeEdit, takeTranscript } from "../../client-js/src/session/merge.ts";
-import { Strays } from "../../client-js/src/session/strays.ts";
-import { noteMessage } from "../../client-js/src/session/turns.ts";
+import { pageKey } from "../../client-js/src/lending/place.ts";
+import { errorOf } from "../../client-js/src/base/errors.ts";
+import { aged, fresh } from "../../client-js/src/screen/results.ts";
+import { takeEdit, takeTranscript } from "../../client-js/src/conversation/merge.ts";
+import { Strays } from "../../client-js/src/transport/strays.ts";
+import { noteMessage } from "../../client-js/src/conversation/spans.ts";
 
 const user = (id: string, turn?: object): any => ({
   id,

@@ -2,11 +2,11 @@
 
 import type { ModelContext } from "@assistant-ui/react";
 import { toToolsJSONSchema } from "assistant-stream";
-import type { AppState } from "../app/app.ts";
-import type { Chat } from "../react/chat.ts";
-import type { Session } from "../session/session.ts";
-import { stepOf } from "../session/step.ts";
-import { lendable, type ToolSpec } from "../tools.ts";
+import type { AppState } from "../lending/app.ts";
+import type { Chat } from "../react-support/chat.ts";
+import type { Session } from "../conversation/session.ts";
+import { stepOf } from "../conversation/step.ts";
+import { lendable, type ToolSpec } from "../base/schemas.ts";
 import { askPerson, type ToolContext } from "./tool-card.tsx";
 
 /** How assistant-ui words the failure of a tool that Stop or a new message has interrupted. */

@@ -3,14 +3,14 @@
 import { useAISDKRuntime } from "@assistant-ui/ai-sdk";
 import { type AssistantRuntime, useAuiState, useRemoteThreadListRuntime } from "@assistant-ui/react";
 import { type RefObject, useEffect, useMemo, useRef, useState } from "react";
-import { stateOf } from "../app/app.ts";
-import { internalsOf, type Lendhand } from "../client.ts";
-import { sendFeedback, turnOf } from "../feedback.ts";
-import { useChatOf } from "../react/chat.ts";
-import { useLatest } from "../react/latest.ts";
-import { Session } from "../session/session.ts";
+import { stateOf } from "../lending/app.ts";
+import { internalsOf, type Lendhand } from "../client/client.ts";
+import { sendFeedback, turnOf } from "../transport/feedback.ts";
+import { useChatOf } from "../react-support/chat.ts";
+import { useLatest } from "../react-support/latest.ts";
+import { Session } from "../conversation/session.ts";
 import { contextOf, controlsOf, specsOf } from "./bridge.ts";
-import { keepDraft } from "./draft.ts";
+import { keepTypedText } from "./typed-text.ts";
 import { ThreadList } from "./thread-list.ts";
 
 type Given = NonNullable<NonNullable<Parameters<typeof useAISDKRuntime>[1]>["adapters"]>;
@@ -52,10 +52,10 @@ function useListedThread(client: Lendhand, adapters: Latest, list: ThreadList): 
   return useThread(client, adapters, remoteId ?? list.idFor(localId), remoteId ?? "");
 }
 
-/** `draftName` is the same after a reload, which a new thread's own name is not. */
-function useThread(client: Lendhand, adapters: Latest, thread: string, draftName: string): AssistantRuntime {
+/** `textName` is the same after a reload, which a new thread's own name is not. */
+function useThread(client: Lendhand, adapters: Latest, thread: string, textName: string): AssistantRuntime {
   const own = useRef<AssistantRuntime | undefined>(undefined);
-  const { options, threads, connection, report } = internalsOf(client);
+  const { options, threads, endpoint, report } = internalsOf(client);
   const session = useMemo(
     () =>
       new Session(client, thread, {
@@ -74,7 +74,7 @@ function useThread(client: Lendhand, adapters: Latest, thread: string, draftName
     submit(given) {
       const turn = turnOf(session.state.messages, given.message.id);
       const rating = given.type === "positive" ? "up" : "down";
-      if (turn) sendFeedback(connection, { turn, rating }).catch(report);
+      if (turn) sendFeedback(endpoint, { turn, rating }).catch(report);
       adapters.current?.feedback?.submit(given);
     },
   };
@@ -92,6 +92,6 @@ function useThread(client: Lendhand, adapters: Latest, thread: string, draftName
     () => app && runtime.registerModelContextProvider({ getModelContext: () => contextOf(app) }),
     [app, runtime],
   );
-  useEffect(() => keepDraft(runtime.thread.composer, client, draftName), [runtime, client, draftName]);
+  useEffect(() => keepTypedText(runtime.thread.composer, client, textName), [runtime, client, textName]);
   return runtime;
 }

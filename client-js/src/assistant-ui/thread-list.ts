@@ -2,12 +2,12 @@
 
 import type { AssistantRuntime, RemoteThreadListAdapter } from "@assistant-ui/react";
 import { createAssistantStream } from "assistant-stream";
-import { internalsOf, type Lendhand } from "../client.ts";
-import { LendhandError } from "../errors.ts";
-import { newId } from "../ids.ts";
-import { recall, remember } from "../tab-memory.ts";
+import { internalsOf, type Lendhand } from "../client/client.ts";
+import { LendhandError } from "../base/errors.ts";
+import { newId } from "../base/ids.ts";
+import { recall, remember } from "../storage/tab-memory.ts";
 import { Listing } from "../threads/listing.ts";
-import type { Thread } from "../wire.ts";
+import type { Thread } from "../base/wire.ts";
 
 type Metadata = Awaited<ReturnType<RemoteThreadListAdapter["fetch"]>>;
 

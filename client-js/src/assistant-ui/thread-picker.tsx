@@ -2,7 +2,7 @@
 
 import { ThreadListItemPrimitive, ThreadListPrimitive, useAui, useAuiState } from "@assistant-ui/react";
 import { type ReactNode, useState } from "react";
-import type { Lendhand } from "../client.ts";
+import type { Lendhand } from "../client/client.ts";
 
 /** Renders nothing unless the client was made with `threads: true`. */
 export function ThreadPicker({ client }: { client: Lendhand }): ReactNode {

@@ -2,10 +2,10 @@
 
 import type { ToolCallMessagePartProps } from "@assistant-ui/react";
 import type { ReactNode } from "react";
-import { approvalTitle } from "../app/titles.ts";
-import { outcomeOf } from "../outcome.ts";
-import { ConfirmCard } from "../react/confirm-card.tsx";
-import { stepOf } from "../session/step.ts";
+import { approvalTitle } from "../base/titles.ts";
+import { outcomeOf } from "../conversation/outcome.ts";
+import { ConfirmCard } from "../react-support/confirm-card.tsx";
+import { stepOf } from "../conversation/step.ts";
 
 const WORDS: Record<string, string> = {
   waiting: "waiting in another tab",

@@ -1,9 +1,9 @@
 // A drawer for the developer: what the page lends now, and what the model was sent.
 
-import { stateOf } from "../app/app.ts";
-import { inventoryOf } from "../app/inventory.ts";
-import { internalsOf, type Lendhand } from "../client.ts";
-import type { Inspection } from "../wire.ts";
+import { stateOf } from "../lending/app.ts";
+import { inventoryOf } from "../lending/inventory.ts";
+import { internalsOf, type Lendhand } from "../client/client.ts";
+import type { Inspection } from "../base/wire.ts";
 import { element, pageSections, stepSections } from "./sections.ts";
 
 const REFRESH_MS = 700;

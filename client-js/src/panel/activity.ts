@@ -1,10 +1,10 @@
 // What the assistant does, and what the person ran, as one line each.
 
 import { html, nothing, type TemplateResult } from "lit";
-import type { AppState, TitledRan } from "../app/app.ts";
-import { brief, titled, titleFromName } from "../app/titles.ts";
-import { type Outcome, outcomeOf } from "../outcome.ts";
-import { type CallPart, callOf } from "../session/messages.ts";
+import type { AppState, TitledRan } from "../lending/app.ts";
+import { brief, titled, titleFromName } from "../base/titles.ts";
+import { type Outcome, outcomeOf } from "../conversation/outcome.ts";
+import { type CallPart, callOf } from "../storage/messages.ts";
 import { type Icon, icon } from "./icons.ts";
 import type { Words } from "./labels.ts";
 

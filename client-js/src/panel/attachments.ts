@@ -2,8 +2,8 @@
 
 import type { FileUIPart } from "ai";
 import { html, nothing, type TemplateResult } from "lit";
-import { readFiles } from "../session/compose.ts";
-import { FILE_TYPES, LIMITS } from "../wire.ts";
+import { readFiles } from "../conversation/compose.ts";
+import { FILE_TYPES, LIMITS } from "../base/wire.ts";
 import { icon, iconButton } from "./icons.ts";
 import type { Label } from "./labels.ts";
 import { COMPOSER, type Surface } from "./surface.ts";

@@ -2,9 +2,9 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { stateOf } from "../app/app.ts";
-import { internalsOf, type Lendhand } from "../client.ts";
-import { newId } from "../ids.ts";
+import { stateOf } from "../lending/app.ts";
+import { internalsOf, type Lendhand } from "../client/client.ts";
+import { newId } from "../base/ids.ts";
 import { openingOf } from "../threads/threads.ts";
 import { Composer } from "./composer.ts";
 import { Conversation } from "./conversation.ts";

@@ -3,9 +3,9 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { until } from "lit/directives/until.js";
-import { destinationOf, routePath } from "../app/addresses.ts";
-import { type Openable, openable, openCard } from "../app/payloads.ts";
-import type { Payload } from "../wire.ts";
+import { destinationOf, routePath } from "../lending/addresses.ts";
+import { type Openable, openable, openCard } from "../lending/payloads.ts";
+import type { Payload } from "../base/wire.ts";
 import type { Conversation } from "./conversation.ts";
 import { icon } from "./icons.ts";
 import type { Surface } from "./surface.ts";

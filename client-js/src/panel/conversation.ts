@@ -1,15 +1,15 @@
 // The thread that the panel has open: its session, and all that the person can do to it.
 
 import type { FileUIPart, UIMessage } from "ai";
-import { type AppState, stateOf } from "../app/app.ts";
-import { approvalTitle } from "../app/titles.ts";
-import { internalsOf, type Lendhand } from "../client.ts";
-import { detailsOf } from "../details.ts";
-import { sendFeedback, turnOf } from "../feedback.ts";
-import { callOf, isApproval, noteCode, readNote } from "../session/messages.ts";
-import { Session } from "../session/session.ts";
-import type { SessionState } from "../session/view.ts";
-import type { Rating } from "../wire.ts";
+import { type AppState, stateOf } from "../lending/app.ts";
+import { approvalTitle } from "../base/titles.ts";
+import { internalsOf, type Lendhand } from "../client/client.ts";
+import { detailsOf } from "../lending/questions.ts";
+import { sendFeedback, turnOf } from "../transport/feedback.ts";
+import { callOf, isApproval, noteCode, readNote } from "../storage/messages.ts";
+import { Session } from "../conversation/session.ts";
+import type { SessionState } from "../conversation/view.ts";
+import type { Rating } from "../base/wire.ts";
 import { spoken } from "./markdown.ts";
 import { Questions } from "./questions.ts";
 import type { Surface } from "./surface.ts";
@@ -89,7 +89,7 @@ export class Conversation {
 
   /** It is stored with the message once the Worker has it. */
   async rate(message: UIMessage, rating: Rating): Promise<void> {
-    const { connection, report } = internalsOf(this.#client);
+    const { endpoint, report } = internalsOf(this.#client);
     const turn = turnOf(this.state.messages, message.id);
     if (!turn || Object(message.metadata).rating === rating) return;
     const detail: PanelFeedback = { rating, turn, thread: this.thread, message };
@@ -98,7 +98,7 @@ export class Conversation {
     );
     const rated = (one: UIMessage): UIMessage =>
       one.id === message.id ? { ...one, metadata: { ...Object(one.metadata), rating } } : one;
-    await sendFeedback(connection, { turn, rating }).then(
+    await sendFeedback(endpoint, { turn, rating }).then(
       () => this.#session.setMessages((messages) => messages.map(rated)),
       report,
     );

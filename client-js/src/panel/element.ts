@@ -9,7 +9,7 @@ import {
   type PropertyValues,
   type TemplateResult,
 } from "lit";
-import { createLendhand, type Lendhand } from "../client.ts";
+import { createLendhand, type Lendhand } from "../client/client.ts";
 import { Body } from "./body.ts";
 import { contentStyles } from "./content-styles.ts";
 import { FULL_SCREEN, frameStyles } from "./frame-styles.ts";

@@ -1,6 +1,6 @@
 // Every word that the panel shows or speaks, in English.
 
-import type { ErrorCode } from "../errors.ts";
+import type { ErrorCode } from "../base/errors.ts";
 
 /** A name in braces is filled in. */
 const ENGLISH = {

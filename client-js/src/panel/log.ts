@@ -5,7 +5,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { ref } from "lit/directives/ref.js";
 import { repeat } from "lit/directives/repeat.js";
-import { noteCode } from "../session/messages.ts";
+import { noteCode } from "../storage/messages.ts";
 import { ranLine } from "./activity.ts";
 import { Cards, LEAVING } from "./cards.ts";
 import type { Conversation } from "./conversation.ts";

@@ -1,6 +1,6 @@
 // What the panel remembers in one tab, for one user. Signing out forgets it.
 
-import { panelKey, recall, remember } from "../tab-memory.ts";
+import { panelKey, recall, remember } from "../storage/tab-memory.ts";
 
 interface Kept {
   isOpen?: boolean;

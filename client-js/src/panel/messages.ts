@@ -2,9 +2,9 @@
 
 import type { UIMessage } from "ai";
 import { html, nothing, type TemplateResult } from "lit";
-import type { TitledRan } from "../app/app.ts";
-import { isCall, type Part, readNote } from "../session/messages.ts";
-import type { Payload } from "../wire.ts";
+import type { TitledRan } from "../lending/app.ts";
+import { isCall, type Part, readNote } from "../storage/messages.ts";
+import type { Payload } from "../base/wire.ts";
 import { callLine, ranLine } from "./activity.ts";
 import { fileChip } from "./attachments.ts";
 import type { Cards } from "./cards.ts";

@@ -1,8 +1,8 @@
 // The line above the composer, for trouble that belongs to no message.
 
 import { html, nothing, type TemplateResult } from "lit";
-import { internalsOf, type Lendhand } from "../client.ts";
-import { type ErrorCode, LendhandError } from "../errors.ts";
+import { internalsOf, type Lendhand } from "../client/client.ts";
+import { type ErrorCode, LendhandError } from "../base/errors.ts";
 import { icon, iconButton } from "./icons.ts";
 import type { Surface } from "./surface.ts";
 
@@ -21,18 +21,18 @@ export class Notices {
   #trouble?: { code?: ErrorCode; message: string };
 
   constructor(client: Lendhand, surface: Surface) {
-    const { reporters, connection } = internalsOf(client);
+    const { reporters, endpoint } = internalsOf(client);
     // Any other error is the developer's to read.
     const hear = (error: Error): unknown => error instanceof LendhandError && this.show(error);
     const ending = new AbortController();
     this.#surface = surface;
     reporters.add(hear);
-    connection.openListeners.add(this.reached);
+    endpoint.openListeners.add(this.reached);
     addEventListener("offline", surface.changed, ending);
     addEventListener("online", () => this.reached(true), ending);
     this.close = () => {
       reporters.delete(hear);
-      connection.openListeners.delete(this.reached);
+      endpoint.openListeners.delete(this.reached);
       ending.abort();
     };
   }

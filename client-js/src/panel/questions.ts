@@ -1,9 +1,9 @@
 // Confirm cards: the questions that wait for the person.
 
 import { html, nothing, type TemplateResult } from "lit";
-import { LEAVE } from "../app/app.ts";
-import type { Detail } from "../details.ts";
-import { type Card, keepOverModal } from "../over-modal.ts";
+import { LEAVE } from "../lending/app.ts";
+import type { Detail } from "../lending/questions.ts";
+import { type Card, keepOverModal } from "../cards/over-modal.ts";
 import type { Surface } from "./surface.ts";
 
 interface Question extends Card {

@@ -2,12 +2,12 @@
 
 import { useEffect, useLayoutEffect, useMemo, useReducer } from "react";
 import { type FieldValues, type UseFormReturn, useFormContext } from "react-hook-form";
-import { LentForm } from "../app/form.ts";
-import type { PageAction } from "../app/published.ts";
-import { useAppState } from "../react/app.tsx";
-import { useLatest } from "../react/latest.ts";
+import { LentForm } from "../lending/form.ts";
+import type { PageAction } from "../lending/published.ts";
+import { useAppState } from "../react-support/app.tsx";
+import { useLatest } from "../react-support/latest.ts";
 import { useAction } from "../react/publish.ts";
-import { lendable, type Schema, toJsonSchema } from "../tools.ts";
+import { lendable, type Schema, toJsonSchema } from "../base/schemas.ts";
 import { adapterOf } from "./fields.ts";
 
 export interface FormOptions {

@@ -2,10 +2,10 @@
 
 import { useMemo } from "react";
 import { type DataRouter, type RouteObject, useLocation, useNavigate } from "react-router";
-import type { ListedRoute, RouterAdapter, RouteView } from "../app/adapters.ts";
-import { addressOf, destinationOf, routePath } from "../app/addresses.ts";
-import { anyRouter } from "../app/any-router.ts";
-import { useLatest } from "../react/latest.ts";
+import type { ListedRoute, RouterAdapter, RouteView } from "../lending/adapters.ts";
+import { addressOf, destinationOf, routePath } from "../lending/addresses.ts";
+import { anyRouter } from "../lending/any-router.ts";
+import { useLatest } from "../react-support/latest.ts";
 
 interface Found {
   path: string;

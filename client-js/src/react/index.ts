@@ -1,8 +1,8 @@
 "use client";
 
-export type { ChatOptions, ChatTool } from "../session/create.ts";
-export { AppProvider, useStarters } from "./app.tsx";
-export { useLendhandChat } from "./chat.ts";
+export type { ChatOptions, ChatTool } from "../client/sessions.ts";
+export { AppProvider, useStarters } from "../react-support/app.tsx";
+export { useLendhandChat } from "../react-support/chat.ts";
 export { PayloadCard, useDraft, useRevised } from "./made.tsx";
 export { type ProposalState, useProposal } from "./proposal.ts";
 export {

@@ -1,12 +1,12 @@
 // Where what the assistant has made, or revised, meets the page.
 
 import { type ReactNode, useEffect, useState, useSyncExternalStore } from "react";
-import { type Draft, type DraftDeclaration, type Openable, openable, openCard } from "../app/payloads.ts";
-import { failure } from "../errors.ts";
-import type { Payload } from "../wire.ts";
-import { useAppState } from "./app.tsx";
-import { ConfirmCard } from "./confirm-card.tsx";
-import { useLatest } from "./latest.ts";
+import { type Draft, type DraftDeclaration, type Openable, openable, openCard } from "../lending/payloads.ts";
+import { failure } from "../base/errors.ts";
+import type { Payload } from "../base/wire.ts";
+import { useAppState } from "../react-support/app.tsx";
+import { ConfirmCard } from "../react-support/confirm-card.tsx";
+import { useLatest } from "../react-support/latest.ts";
 
 /** The draft that this form was opened with, if any. It is gone once the form unmounts. */
 export function useDraft<Value>({ slot }: DraftDeclaration<Value>): Draft<Value> | undefined {

@@ -1,9 +1,9 @@
 // A proposal that both the person and the assistant edit.
 
 import { useEffect, useRef, useState } from "react";
-import { isSame, rebase } from "../app/rebase.ts";
-import { useAppState } from "./app.tsx";
-import { useLatest } from "./latest.ts";
+import { isSame, rebase } from "../lending/rebase.ts";
+import { useAppState } from "../react-support/app.tsx";
+import { useLatest } from "../react-support/latest.ts";
 import { useRevised } from "./made.tsx";
 import { usePublishMeta, useUnsaved } from "./publish.ts";
 

@@ -1,11 +1,11 @@
 // Hooks by which a page lends things for as long as it is mounted.
 
 import { useLayoutEffect, useSyncExternalStore } from "react";
-import type { Confirm } from "../app/app.ts";
-import type { Action, FilterControl, Registry, SortControl } from "../app/published.ts";
-import { type JsonSchema, lendable, toJsonSchema } from "../tools.ts";
-import { useAppState } from "./app.tsx";
-import { useLatest } from "./latest.ts";
+import type { Confirm } from "../lending/app.ts";
+import type { Action, FilterControl, Registry, SortControl } from "../lending/published.ts";
+import { type JsonSchema, lendable, toJsonSchema } from "../base/schemas.ts";
+import { useAppState } from "../react-support/app.tsx";
+import { useLatest } from "../react-support/latest.ts";
 
 /** A change of `label` publishes the value anew, for those who show it. */
 export function usePublished<T>(

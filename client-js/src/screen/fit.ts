@@ -1,6 +1,6 @@
 // Brings a screen within its budget. What matters least goes first, and the rows of the main list go last.
 
-import { Copier } from "../copier.ts";
+import { Copier } from "./copier.ts";
 import type { IsDisplayed } from "./display.ts";
 import { type Column, Sheet } from "./sheet.ts";
 

@@ -1,7 +1,7 @@
 // Makes one list of queries that differ only in which record they ask for, such as one for each row of a table.
 
-import type { ActiveQuery } from "../app/adapters.ts";
-import { isRecord } from "../copier.ts";
+import type { ActiveQuery } from "../lending/adapters.ts";
+import { isRecord } from "./copier.ts";
 
 const LEAST_BY_ID = 3;
 /** Fewer lists than this, such as a board's columns, read better apart. */

@@ -1,6 +1,6 @@
 // Which fields are kept from the model.
 
-import { REDACTED } from "../copier.ts";
+import { REDACTED } from "./copier.ts";
 
 const SECRET =
   /(password|passwd|passphrase|passcode|secret|token|credential|api ?key|(access|private|signing) ?key)s?\b|\b(pwd|jwt|otp|cvc|cvv|cookies?|authorization)\b/;

@@ -1,9 +1,9 @@
 // The active queries as the model is shown them, and an account of what it is not shown.
 
-import type { ActiveQuery } from "../app/adapters.ts";
-import { Copier } from "../copier.ts";
-import { lendable, warnOnce } from "../tools.ts";
-import type { ScreenQuery } from "../wire.ts";
+import type { ActiveQuery } from "../lending/adapters.ts";
+import { Copier } from "./copier.ts";
+import { lendable, warnOnce } from "../base/schemas.ts";
+import type { ScreenQuery } from "../base/wire.ts";
 import { displayedIn, pageText } from "./display.ts";
 import { fit } from "./fit.ts";
 import { mergeLike } from "./merge.ts";

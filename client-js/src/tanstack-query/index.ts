@@ -1,5 +1,5 @@
 import type { QueryClient } from "@tanstack/react-query";
-import type { CacheAdapter } from "../app/adapters.ts";
+import type { CacheAdapter } from "../lending/adapters.ts";
 
 /** A query opts out with `meta: { assistant: false }`, or hides fields with `{ assistant: { redact: [...] } }`. */
 export function tanstackQuery(client: QueryClient): CacheAdapter {

@@ -1,5 +1,5 @@
 import type { AnyRoute, AnyRouter } from "@tanstack/react-router";
-import type { RouterAdapter, RouteView } from "../app/adapters.ts";
+import type { RouterAdapter, RouteView } from "../lending/adapters.ts";
 
 declare module "@tanstack/react-router" {
   interface StaticDataRouteOption {

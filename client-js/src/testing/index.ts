@@ -1,8 +1,8 @@
 // For a host's own tests: what its app lends, and calls to it, with no Worker and no model.
 
-import { type App, type Confirm, stateOf } from "../app/app.ts";
-import { type Inventory, inventoryOf } from "../app/inventory.ts";
-import { Visit } from "../app/visit.ts";
+import { type App, type Confirm, stateOf } from "../lending/app.ts";
+import { type Inventory, inventoryOf } from "../lending/inventory.ts";
+import { Visit } from "../lending/visit.ts";
 
 export type { Inventory };
 

@@ -1,10 +1,10 @@
 // Calls to the user's hub, over a socket that is open for as long as anyone needs it.
 
-import type { Connection } from "../connection.ts";
-import { errorOf, LendhandError } from "../errors.ts";
-import { newId } from "../ids.ts";
-import type { Frame, Line } from "../line.ts";
-import type { Thread } from "../wire.ts";
+import type { Endpoint } from "../transport/endpoint.ts";
+import { errorOf, LendhandError } from "../base/errors.ts";
+import { newId } from "../base/ids.ts";
+import type { Frame, Socket } from "../transport/socket.ts";
+import type { Thread } from "../base/wire.ts";
 
 const CALL_TIMEOUT_MS = 30_000;
 /** An unused socket is closed after this long, so a client that has been replaced does not keep one. */
@@ -16,16 +16,16 @@ interface HubEvents {
 }
 
 export class Rpc {
-  readonly #connection: Connection;
+  readonly #endpoint: Endpoint;
   readonly #path: string;
   readonly #events: HubEvents;
   readonly #calls = new Map<string, { frame: object; end(error?: LendhandError, result?: unknown): void }>();
-  #line?: Line;
+  #socket?: Socket;
   #users = 0;
   #linger?: ReturnType<typeof setTimeout>;
 
-  constructor(connection: Connection, name: string, events: HubEvents) {
-    this.#connection = connection;
+  constructor(endpoint: Endpoint, name: string, events: HubEvents) {
+    this.#endpoint = endpoint;
     this.#path = `/agents/thread-hub/${encodeURIComponent(name)}`;
     this.#events = events;
   }
@@ -35,7 +35,7 @@ export class Rpc {
     let isUsed = true;
     this.#users++;
     clearTimeout(this.#linger);
-    this.#line ??= this.#connect();
+    this.#socket ??= this.#connect();
     return () => {
       if (isUsed && --this.#users === 0) this.#linger = setTimeout(this.#close, LINGER_MS);
       isUsed = false;
@@ -44,7 +44,7 @@ export class Rpc {
 
   /** Every method can be repeated, so a call is sent again on each connection until it is answered. */
   call<T>(method: string, ...args: unknown[]): Promise<T> {
-    if (this.#connection.isEnded) return Promise.reject(errorOf("signed-out"));
+    if (this.#endpoint.isEnded) return Promise.reject(errorOf("signed-out"));
     const [id, release] = [newId(), this.use()];
     return new Promise((resolve, reject) => {
       const end = (error?: LendhandError, result?: unknown): void => {
@@ -57,21 +57,21 @@ export class Rpc {
       const timer = setTimeout(() => end(errorOf("offline")), CALL_TIMEOUT_MS);
       const frame = { type: "rpc", id, method, args };
       this.#calls.set(id, { frame, end });
-      this.#line?.send(frame);
-      this.#line?.ping();
+      this.#socket?.send(frame);
+      this.#socket?.ping();
     });
   }
 
   readonly #close = (): void => {
-    this.#line?.close();
-    this.#line = undefined;
+    this.#socket?.close();
+    this.#socket = undefined;
   };
 
-  #connect(): Line {
+  #connect(): Socket {
     let opens = 0;
-    return this.#connection.line(this.#path, newId(), {
+    return this.#endpoint.socket(this.#path, newId(), {
       opened: () => {
-        for (const { frame } of this.#calls.values()) this.#line?.send(frame);
+        for (const { frame } of this.#calls.values()) this.#socket?.send(frame);
         this.#events.opened(opens++ === 0);
       },
       closed() {},

@@ -1,11 +1,11 @@
 // The user's thread list, on ThreadHub, and what this browser has to tell it or learn from it after a gap.
 
 import type { UIMessage } from "ai";
-import type { Connection } from "../connection.ts";
-import type { ConversationStore, Listed } from "../conversations.ts";
-import { newId } from "../ids.ts";
-import { openTurns } from "../session/turns.ts";
-import { LIMITS, type Thread, type ThreadPage } from "../wire.ts";
+import type { Endpoint } from "../transport/endpoint.ts";
+import type { ConversationStore, Listed } from "../storage/conversations.ts";
+import { newId } from "../base/ids.ts";
+import { openTurns } from "../conversation/spans.ts";
+import { LIMITS, type Thread, type ThreadPage } from "../base/wire.ts";
 import { Rpc } from "./rpc.ts";
 
 type Listener = (id?: string, thread?: Thread | null) => void;
@@ -46,7 +46,7 @@ export class ThreadHub implements Threads {
   readonly #telling = new Set<string>();
 
   constructor(
-    connection: Connection,
+    endpoint: Endpoint,
     name: string,
     store: ConversationStore,
     report: (error: unknown) => void,
@@ -55,7 +55,7 @@ export class ThreadHub implements Threads {
     // What a lost connection or a failed store leaves undone is done at the next connection.
     this.#report = (error) =>
       ["offline", "storage", "signed-out"].includes(Object(error).code) || report(error);
-    this.#rpc = new Rpc(connection, name, {
+    this.#rpc = new Rpc(endpoint, name, {
       changed: (id, thread) => this.#changed(id, thread),
       opened: (isFirst) => {
         this.#catchUp().catch(this.#report);

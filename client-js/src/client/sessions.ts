@@ -1,0 +1,55 @@
+// A session for a host that draws the chat itself, and lists its tools as plain objects.
+
+import type { Confirm } from "../lending/app.ts";
+import type { Lendhand } from "./client.ts";
+import { isStandard, type JsonSchema, lendable, parse, type Schema, toJsonSchema } from "../base/schemas.ts";
+import { Session } from "../conversation/session.ts";
+import type { Lent } from "../conversation/step.ts";
+
+export interface ChatTool {
+  description?: string;
+  parameters?: Schema | JsonSchema;
+  /** May take as long as it needs, to wait for the person. What it throws becomes an `{ error }` answer. */
+  execute(input: never): unknown;
+}
+
+export interface ChatOptions {
+  /** The default is the user's one thread. */
+  thread?: string;
+  system?: string;
+  tools?: Record<string, ChatTool>;
+  /** Asks the person about an action that needs it. The default is the browser's own dialog. */
+  confirm?: Confirm;
+}
+
+/** Opens nothing until it is used. All of `options` but `thread` is read anew each time that it is needed. */
+export function createSession(client: Lendhand, options: ChatOptions = {}): Session {
+  return new Session(
+    client,
+    options.thread ?? client.user,
+    lentBy(() => options),
+  );
+}
+
+export function lentBy(options: () => ChatOptions): Lent {
+  return {
+    system: () => options().system,
+    tools: () =>
+      Object.fromEntries(
+        Object.entries(options().tools ?? {}).flatMap(([name, { description, parameters = {} }]) =>
+          lendable(
+            `tool "${name}"`,
+            () => [name, { description, parameters: toJsonSchema(parameters) }] as const,
+          ),
+        ),
+      ),
+    runner: {
+      confirm: (question) => (options().confirm ?? ((text) => window.confirm(text)))(question),
+      async run({ name, input }) {
+        const tool = options().tools?.[name];
+        const schema = tool?.parameters;
+        return tool?.execute((schema && isStandard(schema) ? await parse(schema, input) : input) as never);
+      },
+    },
+  };
+}

@@ -1,0 +1,33 @@
+// The messages that go to the server.
+
+import type { UIMessage } from "ai";
+import type { ErrorCode } from "../base/errors.ts";
+import { aged } from "../screen/results.ts";
+import { answered, closeCalls, type Message, mapCalls, noteCode, withoutTurn } from "../storage/messages.ts";
+import type { Span } from "./spans.ts";
+
+/** The server never took in a message that failed in one of these ways, and only Retry sends it. */
+const NOT_TAKEN = new Set<ErrorCode | undefined>([
+  "not-sent",
+  "too-large",
+  "unauthorized",
+  "forbidden",
+  "limit",
+  "page",
+]);
+
+export function withAgedResults(message: Message): Message {
+  return mapCalls(closeCalls(message), (part) => {
+    const output = aged(part.output);
+    return output === part.output ? part : answered(part, output);
+  });
+}
+
+/** All up to the end of this turn. */
+export function outgoing(messages: Message[], { start, end }: Span): UIMessage[] {
+  return messages.slice(0, end).flatMap((message, at) => {
+    if (message.role === "user" && NOT_TAKEN.has(noteCode(messages[at + 1]?.parts[0]))) return [];
+    const parts = (at < start ? withAgedResults(message) : message).parts.filter((part) => !noteCode(part));
+    return parts.length === 0 && message.parts.length > 0 ? [] : [{ ...withoutTurn(message), parts }];
+  });
+}

@@ -1,0 +1,163 @@
+// The calls of one reply, from the moment that they are saved until each has its answer.
+
+import type { Confirm } from "../lending/app.ts";
+import type { Visit } from "../lending/visit.ts";
+import { failure } from "../base/errors.ts";
+import { fresh } from "../screen/results.ts";
+import type { Call, ToolSpec } from "../base/schemas.ts";
+import type { History } from "./history.ts";
+import {
+  answered,
+  type CallPart,
+  callOf,
+  isApproval,
+  isCall,
+  isOpen,
+  type Message,
+  mapCalls,
+  openCalls,
+} from "../storage/messages.ts";
+import { putReply, spanOf, updateTurn } from "./spans.ts";
+
+const GONE = { error: "This tool is no longer on the page, so it did not run.", refused: true };
+
+/** What the host gives a session. Each is read at the moment that it is needed. */
+export interface Lent {
+  system(): string | undefined;
+  tools(): Record<string, ToolSpec>;
+  /** Whether a tool does nothing but wait for the person. */
+  onlyAsks?(name: string): boolean;
+  /** Leave it out when a runtime runs the calls, through `stepOf`. */
+  runner?: {
+    confirm(question: string, call: string): ReturnType<Confirm>;
+    run(call: Call): Promise<unknown>;
+  };
+}
+
+const steps = new Map<string, Step>();
+
+/** The step that has this call open, in any session of this tab. */
+export function stepOf(call: string | undefined): Step | undefined {
+  return steps.get(call ?? "");
+}
+
+export class Step {
+  readonly #turn: string;
+  readonly #history: History;
+  readonly #lent: Lent;
+  readonly #visit?: Visit;
+  readonly #answered = new Set<string>();
+  #calls: Call[] = [];
+
+  constructor(turn: string, history: History, lent: Lent, visit: Visit | undefined) {
+    this.#turn = turn;
+    this.#history = history;
+    this.#lent = lent;
+    this.#visit = visit;
+  }
+
+  /** Saves the calls before any runs, so that no page runs them again. Those that must not run are answered. */
+  claim(message: Message): Promise<void> {
+    const tools = this.#lent.tools();
+    const gone = openCalls(message).filter(
+      ({ name }) => !Object.hasOwn(tools, name) && !this.#visit?.has(name),
+    );
+    const claimed = mapCalls(message, (given) => {
+      if (given.state !== "input-available") return given;
+      const part = this.#titled(given);
+      const refusal = this.#visit?.refusal(callOf(part).name);
+      const isRefused = refusal || gone.some(({ id }) => id === part.toolCallId);
+      return isRefused ? answered(part, refusal ?? GONE) : part;
+    });
+    this.#calls = openCalls(claimed);
+    for (const { id } of this.#calls) steps.set(id, this);
+    const asking = this.#calls.filter(({ name }) => this.#lent.onlyAsks?.(name)).map(({ id }) => id);
+    asking.push(...claimed.parts.filter(isApproval).map(({ toolCallId }) => toolCallId));
+    return this.#history.change((messages) =>
+      updateTurn(putReply(messages, this.#turn, claimed), this.#turn, () => ({ asking })),
+    );
+  }
+
+  start(): void {
+    const { runner } = this.#lent;
+    for (const call of this.#calls) {
+      if (!runner || !this.#isOpen(call.id)) continue;
+      const confirm: Confirm = (question) => runner.confirm(question, call.id);
+      const running = this.#visit?.has(call.name) ? this.perform(call.id, confirm) : runner.run(call);
+      void running.catch(failure).then((output) => this.answer(call.id, output));
+    }
+  }
+
+  end(): void {
+    for (const { id } of this.#calls) steps.delete(id);
+    this.#visit?.end();
+  }
+
+  /** Runs one of the app's tools. Throws only what `confirm` throws. */
+  async perform(id: string, confirm: Confirm): Promise<unknown> {
+    const call = this.#calls.find((call) => call.id === id);
+    if (!call || !this.#visit) return GONE;
+    const ask: Confirm = (question) => this.ask(id, () => confirm(question));
+    const output = await this.#visit.run(call, ask, () => this.#isOpen(id));
+    this.#answered.add(id);
+    this.#record(id, output);
+    return output;
+  }
+
+  /** A yes counts only while the call is open and the page is the same, and is saved before anything runs. */
+  async ask(id: string, question: () => boolean | Promise<boolean>): Promise<boolean> {
+    await this.#markAsking(id, true);
+    if (!this.#isOpen(id) || !(await question())) return false;
+    this.#visit?.begin();
+    await this.#markAsking(id, false);
+    const refusal = this.#visit?.refusal();
+    if (refusal) this.#record(id, refusal);
+    return this.#isOpen(id);
+  }
+
+  /** Takes the result of one of the host's own tools. The first wins. */
+  async answer(id: string, output: unknown): Promise<void> {
+    if (this.#answered.has(id)) return;
+    this.#answered.add(id);
+    await this.#visit?.follow();
+    this.#record(id, fresh(output));
+  }
+
+  /** The title is stored with the call, since its action may be gone when the chat is next drawn. */
+  #titled(part: CallPart): CallPart {
+    const title = this.#visit?.titleOf(callOf(part));
+    return title ? { ...part, title } : part;
+  }
+
+  #isOpen(id: string): boolean {
+    const isIt = (part: CallPart): boolean => part.toolCallId === id && isOpen(part);
+    const replies = spanOf(this.#history.messages, this.#turn)?.replies ?? [];
+    return steps.has(id) && replies.some(({ parts }) => parts.filter(isCall).some(isIt));
+  }
+
+  #markAsking(id: string, isAsking: boolean): Promise<void> {
+    return this.#history.change((messages) =>
+      updateTurn(messages, this.#turn, ({ asking = [] }) => ({
+        asking: isAsking ? [...asking, id] : asking.filter((other) => other !== id),
+      })),
+    );
+  }
+
+  /** A call that was under way when its turn ended still has its outcome recorded. */
+  #record(id: string, output: unknown): void {
+    const page = this.#visit?.reached;
+    const fill = (part: CallPart): CallPart => {
+      const { unanswered, started } = Object(part.output);
+      return part.toolCallId === id && (isOpen(part) || (unanswered && started))
+        ? answered(this.#titled(part), output)
+        : part;
+    };
+    void this.#history.change((messages) =>
+      updateTurn(
+        messages.map((message) => mapCalls(message, fill)),
+        this.#turn,
+        ({ asking }) => ({ page, asking: asking?.filter((other) => other !== id) }),
+      ),
+    );
+  }
+}

@@ -1,0 +1,48 @@
+// What lendhand needs from an app's router and its data cache.
+
+import type { JsonSchema, Schema } from "../base/schemas.ts";
+
+/** What a route says of itself. It must be literal: the same on every visit and for every user. */
+export interface RouteView {
+  title: string;
+  purpose: string;
+  params?: Schema | JsonSchema;
+  search?: Schema | JsonSchema;
+  /** The kinds of payload that can be made here. */
+  makes?: string[];
+  starters?: string[];
+}
+
+export type ListedRoute = RouteView & { path: string };
+
+export interface Destination {
+  /** A route's path, with its params unfilled. */
+  to: string;
+  params?: Record<string, unknown>;
+  search?: Record<string, unknown>;
+}
+
+export interface RouterAdapter {
+  /** The routes that the assistant may open. A segment that starts with `$` or `:` is a param. */
+  routes(): ListedRoute[];
+  location(): Destination;
+  /** Adds a history entry, so that Back undoes it. */
+  go(destination: Destination): Promise<void>;
+  isBusy(): boolean;
+  subscribe(listener: () => void): () => void;
+}
+
+export interface ActiveQuery {
+  key: unknown;
+  data: unknown;
+  /** It has no data yet, and `data` is a note that says so. */
+  isPending?: boolean;
+  /** Fields to hide, by name, at any depth. */
+  redact?: string[];
+}
+
+export interface CacheAdapter {
+  /** The queries that something on screen is reading, less those that opted out. */
+  activeQueries(): ActiveQuery[];
+  isBusy(): boolean;
+}

@@ -1,0 +1,117 @@
+// A turn over `POST /api/chat`: a request for each stream, which cannot be resumed.
+
+import { createParser } from "eventsource-parser";
+import type { Endpoint } from "./endpoint.ts";
+import { errorOf, LendhandError } from "../base/errors.ts";
+import { sleep } from "../base/sleep.ts";
+import type { Chunk, Code } from "../base/wire.ts";
+import { type Ending, type Exchange, type Transport, type Listener, withinLimit } from "./transport.ts";
+
+/** The server sends something twice a second. */
+const SILENCE_MS = 15_000;
+/** The slowest upload that is waited for. */
+const BYTES_PER_MS = 20;
+const RETRY_MS = 2_000;
+
+export class HttpTransport implements Transport {
+  readonly tab = "http";
+  readonly #endpoint: Endpoint;
+  readonly #thread: string;
+  readonly #listener: Listener;
+
+  constructor(endpoint: Endpoint, thread: string, listener: Listener) {
+    this.#endpoint = endpoint;
+    this.#thread = thread;
+    this.#listener = listener;
+  }
+
+  connect(): void {}
+
+  hold(): () => void {
+    return () => {};
+  }
+
+  clear(): void {}
+
+  close(): void {}
+
+  async exchange(exchange: Exchange): Promise<Ending> {
+    const { isResumed, isPartial, results, signal } = exchange;
+    if (!exchange.isHeard()) exchange.heldUp();
+    else if (isResumed && (isPartial || results.length === 0)) return { failure: errorOf("interrupted") };
+    const body: Record<string, unknown> = {
+      id: this.#thread,
+      tools: exchange.tools(),
+      ...(await exchange.body()),
+    };
+    for (let tries = 1; !signal.aborted; tries++) {
+      const ending = await this.#post(withinLimit(JSON.stringify(body)), exchange);
+      if (!ending) {
+        exchange.heldUp();
+        this.#endpoint.failed("/health", tries, () => !signal.aborted);
+        await sleep(RETRY_MS, signal);
+      } else if (ending.failure?.code !== "unknown-catalog" || Object(body.app).catalog?.routes)
+        return ending;
+      else body.app = { ...Object(body.app), catalog: await this.#listener.catalog() };
+    }
+    return {};
+  }
+
+  /** Gives nothing if there was no answer at all. */
+  async #post(body: string, exchange: Exchange): Promise<Ending | undefined> {
+    const silence = new AbortController();
+    let timer = setTimeout(() => silence.abort(), SILENCE_MS + body.length / BYTES_PER_MS);
+    const isAlive = (): void => {
+      clearTimeout(timer);
+      timer = setTimeout(() => silence.abort(), SILENCE_MS);
+    };
+    let response: Response | undefined;
+    try {
+      const headers = new Headers({
+        "content-type": "application/json",
+        ...(await this.#endpoint.headers()),
+      });
+      for (const [name, value] of new Headers(exchange.headers)) headers.set(name, value);
+      const signal = AbortSignal.any([exchange.signal, silence.signal]);
+      response = await fetch(this.#endpoint.url("/api/chat"), { method: "POST", headers, body, signal });
+      if (!response.ok) return await refusal(response);
+      exchange.heard();
+      return await read(response, exchange, this.#listener, isAlive);
+    } catch (cause) {
+      return response && { failure: errorOf("interrupted", cause) };
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+}
+
+/** An answer with no code is a proxy's. Its body is no sentence, and a 5xx means that the Worker is down. */
+async function refusal(response: Response): Promise<Ending | undefined> {
+  const code = response.status === 409 ? "unknown-catalog" : response.headers.get("lendhand-code");
+  if (code) return { failure: new LendhandError(code as Code, await response.text()) };
+  return response.status >= 500 ? undefined : { failure: errorOf("offline") };
+}
+
+async function read(
+  response: Response,
+  exchange: Exchange,
+  listener: Listener,
+  isAlive: () => void,
+): Promise<Ending> {
+  const ending: Ending = {};
+  const parser = createParser({
+    onEvent({ data }) {
+      const chunk: Chunk | undefined = data === "[DONE]" ? undefined : JSON.parse(data);
+      if (chunk?.type === "error") ending.failure = new LendhandError(chunk.code, chunk.errorText);
+      else if (chunk?.type === "data-inspect") listener.inspected(chunk.data);
+      else if (chunk) exchange.chunk(chunk);
+    },
+  });
+  const write = (text: string): void => {
+    isAlive();
+    parser.feed(text);
+  };
+  isAlive();
+  await response.body?.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write }));
+  return ending;
+}

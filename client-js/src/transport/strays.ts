@@ -1,0 +1,55 @@
+// Streams that belong to no turn of this tab: the outcome of a write that was stopped, or a reply that
+// was asked for on a device which has gone. They are kept as messages, and none of their calls runs.
+
+import type { Response } from "../base/wire.ts";
+import { Incoming, pushOf } from "./incoming.ts";
+import type { Listener } from "./transport.ts";
+import { noteOf, openCalls } from "../storage/messages.ts";
+import { Reply } from "./reply.ts";
+
+export class Strays {
+  readonly #listener: Listener;
+  readonly #send: (frame: object) => void;
+  readonly #reading = new Map<string, { stream: Incoming; reply: Reply }>();
+
+  constructor(listener: Listener, send: (frame: object) => void) {
+    this.#listener = listener;
+    this.#send = send;
+  }
+
+  accept(id: string): void {
+    this.#start(id);
+    this.#send({ type: "cf_agent_stream_resume_ack", id });
+  }
+
+  forget(): void {
+    this.#reading.clear();
+  }
+
+  read(frame: Response): void {
+    const { id, done } = frame;
+    const isPush = !!pushOf(id);
+    // A push opens with an empty frame. Without that, this is the rest of one that a stopped turn was reading.
+    if (isPush && !frame.body && !done) this.#start(id);
+    const { stream, reply } = this.#reading.get(id) ?? {};
+    const failure = stream?.read(frame);
+    if (!done) return;
+    this.#reading.delete(id);
+    if (!reply?.message || frame.outcome === "recovering") return;
+    const { parts } = reply.message;
+    const [call] = isPush ? [] : openCalls(reply.message);
+    if (call) this.#send({ type: "cf_agent_chat_request_cancel", id: call.id });
+    void this.#listener
+      .message({ ...reply.message, parts: failure ? [...parts, noteOf(failure)] : parts })
+      .then(() => this.#send({ type: "lendhand_received", id }));
+  }
+
+  #start(id: string): void {
+    const reply = new Reply();
+    const stream = new Incoming(id, (chunk) => {
+      reply.add(chunk);
+      this.#listener.data(chunk);
+    });
+    this.#reading.set(id, { stream, reply });
+  }
+}
