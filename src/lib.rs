@@ -21,6 +21,7 @@ mod mcp;
 mod mend;
 pub mod model;
 mod platform;
+mod policy;
 mod prompt;
 mod provider;
 mod reply;

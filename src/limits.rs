@@ -43,6 +43,8 @@ pub const LARGE_RESULT_BYTES: usize = 16 * KIB;
 pub const FILE_TYPES: [&str; 5] = ["image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf"];
 /// Bytes of files that results may bring into one turn.
 pub const TURN_FILE_BYTES: usize = 12 * MIB;
+/// Bytes of the conversation's texts, and again of one turn's results, in which a call's values are looked for.
+pub const EVIDENCE_BYTES: usize = 4 * MIB;
 /// Bytes of text, reasoning and arguments in one model response.
 pub const RESPONSE_BYTES: usize = 2 * MIB;
 /// How long an open turn waits for the browser.

@@ -2,10 +2,12 @@
 //!
 //! A call holds its own result, so no edit to a conversation can separate the two.
 
+use crate::text::{to_json, visible};
 use futures::future::LocalBoxFuture;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
+use std::borrow::Cow;
 use std::rc::Rc;
 
 /// A language model. Retries and the idle timeout are applied around it.
@@ -284,7 +286,36 @@ impl Fault {
     }
 }
 
+/// Whether [`show`] would change it.
+fn has_hidden(text: &str) -> bool {
+    matches!(visible(text), Cow::Owned(_))
+}
+
+/// Providers refuse a text that is empty.
+fn show(text: &mut String) {
+    if let Cow::Owned(shown) = visible(text) {
+        *text = if shown.trim().is_empty() { "(empty)".to_owned() } else { shown };
+    }
+}
+
 impl Request {
+    /// Takes out every character that the model would read and a person would not see.
+    pub(crate) fn drop_hidden(&mut self) {
+        self.system.iter_mut().for_each(show);
+        self.messages
+            .iter_mut()
+            .filter(|message| message.has_hidden())
+            .for_each(|it| Rc::make_mut(it).drop_hidden());
+        let is_tainted = |tool: &ToolSpec| has_hidden(&tool.description) || has_hidden(tool.parameters.get());
+        for tools in [&mut self.tools, &mut self.withheld].into_iter().filter(|it| it.iter().any(is_tainted))
+        {
+            for ToolSpec { description, parameters, .. } in Rc::make_mut(tools) {
+                show(description);
+                *parameters = RawValue::from_string(visible(parameters.get()).into()).unwrap_or_default();
+            }
+        }
+    }
+
     /// Whether it has past calls and lists no tools, which some gateways refuse.
     pub(crate) fn has_unlisted_calls(&self) -> bool {
         self.tools.is_empty() && self.messages.iter().any(|message| message.calls().next().is_some())
@@ -333,6 +364,37 @@ impl Request {
 }
 
 impl Message {
+    fn has_hidden(&self) -> bool {
+        let names = |file: &File| file.name.as_deref().is_some_and(has_hidden);
+        let in_call = |Call { arguments, result, .. }: &Call| {
+            has_hidden(&result.text) || result.files.iter().any(names) || has_hidden(&to_json(arguments))
+        };
+        let in_name = |piece: &Content| matches!(piece, Content::File(file) if names(file));
+        self.texts().any(has_hidden)
+            || self.calls().any(in_call)
+            || matches!(self, Self::User(content) if content.iter().any(in_name))
+    }
+
+    /// Reasoning is left as its seal knows it.
+    fn drop_hidden(&mut self) {
+        match self {
+            Self::User(content) => content.iter_mut().for_each(|piece| match piece {
+                Content::Text(text) => show(text),
+                Content::File(file) => file.name.iter_mut().for_each(show),
+            }),
+            Self::Assistant(blocks) => blocks.iter_mut().for_each(|block| match block {
+                Block::Text(text) => show(text),
+                Block::Call(Call { arguments, result, .. }) => {
+                    *arguments =
+                        serde_json::from_str(&visible(&to_json(arguments))).unwrap_or(arguments.take());
+                    show(&mut result.text);
+                    result.files.iter_mut().filter_map(|file| file.name.as_mut()).for_each(show);
+                }
+                Block::Reasoning(..) | Block::TextSeal(_) => {}
+            }),
+        }
+    }
+
     /// Its text, if that is all that it holds.
     pub(crate) fn sole_text(&self) -> Option<&str> {
         match self {

@@ -4,8 +4,8 @@
 //! message behind.
 
 use crate::turn::{Output, ShownCall};
-use crate::wire::{Chunk, Descriptor, Inspection, Json, Metadata, RevisedProposal};
-use serde_json::{Value, json};
+use crate::wire::{Chunk, Descriptor, Inspection, Metadata, RevisedProposal};
+use serde_json::json;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 enum Place {
@@ -59,18 +59,18 @@ impl Reply {
             }
             Output::TextSeal(seal) => {
                 let id = self.enter(Place::InText);
-                self.fresh.push(Chunk::TextEnd { id, provider_metadata: Metadata::of(Some(seal)) });
+                self.fresh.push(Chunk::TextEnd { id, provider_metadata: Metadata::of(seal) });
                 self.place = Place::InStep;
             }
             Output::ReasoningSeal(seal) => {
                 let id = self.enter(Place::InReasoning);
-                self.fresh.push(Chunk::ReasoningEnd { id, provider_metadata: Metadata::of(Some(seal)) });
+                self.fresh.push(Chunk::ReasoningEnd { id, provider_metadata: Metadata::of(seal) });
                 self.place = Place::InStep;
             }
             Output::Call(call) => self.call(call),
-            Output::Ask { call, signature } => {
+            Output::Ask { call, caution, signature } => {
                 let (tool_call_id, approval_descriptor) =
-                    (call.id.clone(), Descriptor { title: call.title.clone() });
+                    (call.id.clone(), Descriptor { title: call.title.clone(), caution });
                 let approval_id = format!("{tool_call_id}-approval");
                 self.call(call);
                 self.fresh.push(Chunk::ToolApprovalRequest {
@@ -92,16 +92,16 @@ impl Reply {
                 self.enter(Place::InStep);
             }
             Output::Served(call, outcome) => {
-                let id = call.id.clone();
+                let (id, revision) = (call.id.clone(), outcome.revision());
                 self.call(call);
                 self.fresh
                     .push(Chunk::ToolOutputAvailable { tool_call_id: id.clone(), output: outcome.output });
                 self.fresh.extend(outcome.payload.map(|data| Chunk::DataPayload { id: id.clone(), data }));
-                self.fresh.extend(outcome.proposal.map(|proposal| revised(id, &proposal)));
+                self.fresh.extend(revision.map(|revision| revised(id, &revision)));
             }
-            Output::Revised { call, proposal } => {
+            Output::Revised { call, revision } => {
                 self.start();
-                self.fresh.push(revised(call, &proposal));
+                self.fresh.push(revised(call, &revision));
             }
             Output::StepEnd => self.end_step(),
             Output::Finish(finish_reason) => {
@@ -122,9 +122,9 @@ impl Reply {
         self.fresh.push(Chunk::DataInspect { data, transient: true });
     }
 
-    fn call(&mut self, ShownCall { id, name, input, seal, title }: ShownCall) {
+    fn call(&mut self, ShownCall { id, name, input, seal, title, policy }: ShownCall) {
         self.enter(Place::InStep);
-        let provider_metadata = Metadata::of(seal);
+        let provider_metadata = Metadata::of_call(seal, policy);
         self.fresh.push(Chunk::ToolInputAvailable {
             tool_call_id: id,
             tool_name: name,
@@ -165,6 +165,6 @@ impl Reply {
     }
 }
 
-fn revised(id: String, proposal: &Value) -> Chunk {
-    Chunk::DataProposal { id, data: json!(RevisedProposal { proposal: Json::of(proposal) }), transient: true }
+fn revised(id: String, revision: &RevisedProposal) -> Chunk {
+    Chunk::DataProposal { id, data: json!(revision), transient: true }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 /// The first `chars` characters, if there are more than that.
-fn head(text: &str, chars: usize) -> Option<&str> {
+pub(crate) fn head(text: &str, chars: usize) -> Option<&str> {
     if text.len() <= chars {
         return None;
     }
@@ -26,9 +26,71 @@ pub(crate) fn cut(text: &str, chars: usize) -> Cow<'_, str> {
     }
 }
 
-/// Whether `word` is one of the text's, in any letter case.
-pub(crate) fn mentions(text: &str, word: &str) -> bool {
-    text.split(|c: char| !c.is_alphanumeric()).any(|found| found.eq_ignore_ascii_case(word))
+/// The text without the characters that a model reads and a person does not see, also where JSON has
+/// escaped them. Joiners and emoji stay whole.
+pub(crate) fn visible(text: &str) -> Cow<'_, str> {
+    /// The tags that make the flags of England, Scotland and Wales.
+    const FLAGS: [&str; 3] = [
+        "🏴\u{e0067}\u{e0062}\u{e0065}\u{e006e}\u{e0067}\u{e007f}",
+        "🏴\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f}",
+        "🏴\u{e0067}\u{e0062}\u{e0077}\u{e006c}\u{e0073}\u{e007f}",
+    ];
+    if text.is_ascii() && !text.contains("\\u") {
+        return text.into();
+    }
+    let (mut kept, mut from, mut at) = (String::new(), 0, 0);
+    let (mut last, mut joiners) = (' ', 0);
+    while let Some((rest, (c, length))) = text.get(at..).and_then(|rest| Some((rest, first_char(rest)?))) {
+        let is_hidden = match c {
+            '\u{200c}' | '\u{200d}' => joiners >= 2,
+            '\u{fe0e}' | '\u{fe0f}' => {
+                joiners > 0 || matches!(last, ' ' | 'A'..='z' | '\u{fe0e}' | '\u{fe0f}')
+            }
+            '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{180e}' | '\u{200b}'
+            | '\u{200e}' => true,
+            '\u{200f}'
+            | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'..='\u{206f}'
+            | '\u{3164}'
+            | '\u{fe00}'..='\u{fe0d}' => true,
+            '\u{feff}'
+            | '\u{ffa0}'
+            | '\u{fff9}'..='\u{fffb}'
+            | '\u{1d173}'..='\u{1d17a}'
+            | '\u{e0000}'..='\u{e0fff}' => true,
+            _ => false,
+        };
+        if is_hidden {
+            kept.extend(text.get(from..at));
+            from = at + length;
+        } else if matches!(c, '\u{200c}' | '\u{200d}') {
+            joiners += 1;
+        } else {
+            (last, joiners) = (c, 0);
+        }
+        at +=
+            FLAGS.iter().find(|flag| c == '🏴' && rest.starts_with(**flag)).map_or(length, |flag| flag.len());
+    }
+    if from == 0 { text.into() } else { (kept + text.get(from..).unwrap_or_default()).into() }
+}
+
+/// The first character, as JSON would read it, and the bytes that it takes.
+fn first_char(text: &str) -> Option<(char, usize)> {
+    let units = [text, text.get(6..).unwrap_or_default()].into_iter().map_while(escaped_unit);
+    match (text.chars().next()?, text.starts_with("\\u").then(|| char::decode_utf16(units).next())) {
+        (_, Some(Some(Ok(c)))) => Some((c, 6 * c.len_utf16())),
+        _ if text.starts_with("\\\\") => Some(('\\', 2)),
+        (c, _) => Some((c, c.len_utf8())),
+    }
+}
+
+fn escaped_unit(text: &str) -> Option<u16> {
+    u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok()
+}
+
+/// Whether it ends in a question mark, in any script.
+pub(crate) fn is_question(text: &str) -> bool {
+    text.trim_end().ends_with(['?', '？', '؟', '\u{37e}', '፧'])
 }
 
 /// Replaces escaped lone surrogates in JSON text with U+FFFD. `JSON.stringify` emits them
@@ -37,12 +99,11 @@ pub(crate) fn mend_json(json: &str) -> Cow<'_, str> {
     if !json.contains("\\ud") && !json.contains("\\uD") {
         return json.into();
     }
-    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
     let mut mended = String::with_capacity(json.len());
     let mut rest = json;
     while let Some((before, escape)) = rest.find('\\').and_then(|at| rest.split_at_checked(at)) {
         mended.push_str(before);
-        let (length, lone) = match (unit(escape), escape.get(6..).and_then(unit)) {
+        let (length, lone) = match (escaped_unit(escape), escape.get(6..).and_then(escaped_unit)) {
             (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => (12, false),
             (Some(0xD800..=0xDFFF), _) => (6, true),
             _ if escape.starts_with("\\\\") => (2, false),

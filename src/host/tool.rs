@@ -9,6 +9,8 @@ use serde_json::Value;
 use std::rc::Rc;
 
 /// A tool that runs on the server. Its input and output also reach the browser.
+///
+/// Each call waits for the person to approve it, unless the tool is [`read_only`](Self::read_only) or exempt.
 #[must_use]
 pub struct Tool {
     pub(crate) name: String,
@@ -72,12 +74,18 @@ impl Tool {
         self
     }
 
-    /// Every call waits for the person to approve it.
+    /// A call runs unasked, unless the model wrote it as text or it carries a value from a stranger's text.
+    pub fn without_approval(self) -> Self {
+        self.needs_approval_if(|_: Value| false)
+    }
+
+    /// Every call waits for the person to approve it, even if the tool only reads.
     pub fn needs_approval(self) -> Self {
         self.needs_approval_if(|_: Value| true)
     }
 
     /// A call waits for the person if `test` is true of its input, or if that cannot be read as an `In`.
+    /// Other calls run as [`without_approval`](Self::without_approval) says.
     ///
     /// ```
     /// # use lendhand::{Context, Tool};

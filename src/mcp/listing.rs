@@ -27,6 +27,7 @@ pub(crate) struct RemoteTool {
     pub description: String,
     pub schema: Box<RawValue>,
     pub writes: bool,
+    pub is_open_world: bool,
     pub(super) marked: Vec<Marked>,
 }
 
@@ -116,6 +117,7 @@ impl Client<'_> {
                     .into_owned(),
                 title: title.map(|title| clip(title, TITLE_CHARS).into_owned()),
                 writes: annotations.get("readOnlyHint") != Some(&Value::Bool(true)),
+                is_open_world: annotations.get("openWorldHint") == Some(&Value::Bool(true)),
                 name,
                 schema,
                 marked,

@@ -4,15 +4,16 @@
 //! give the same result wherever the stream is split. Nothing here lets a call past the gate.
 
 mod arguments;
-mod claims;
 mod envelope;
+mod links;
+mod markers;
 mod markup;
 mod name;
 mod text_calls;
 mod think;
 
 pub(crate) use arguments::{ArgumentsError, parse_arguments};
-pub(crate) use claims::{Claim, Claims, asks_to_undo, last_claim, starts_marker};
+pub(crate) use markers::{BEFORE, Claim, Claims, defused, last_claim};
 pub(crate) use markup::Offered;
 pub(crate) use name::among_debris;
 pub(crate) use text_calls::{Held, TextCalls, WrittenCall};

@@ -1,12 +1,12 @@
 //! The person's date and time. The date is in the system text, and the time goes with their last
 //! message, so that a request's opening bytes change only at midnight.
 
-use crate::text::mentions;
 use crate::wire;
-use chrono::{DateTime, Days, FixedOffset};
+use chrono::{DateTime, FixedOffset, TimeDelta};
 use serde::{Deserialize, Serialize};
 
 const NAME_BYTES: usize = 64;
+const NAMED_DAYS: usize = 20;
 
 /// A stored format.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -24,18 +24,19 @@ pub(crate) struct Clock {
 pub(crate) struct ClockError;
 
 impl Clock {
-    /// `now` is the server's own time, in milliseconds since the Unix epoch. `said` is the person's last message.
-    pub(crate) fn of_server(now: u64, said: &str) -> Self {
+    /// `now` is the server's own time, in milliseconds since the Unix epoch.
+    pub(crate) fn of_server(now: u64) -> Self {
         let now =
             DateTime::from_timestamp_millis(now.try_into().unwrap_or_default()).unwrap_or_default().into();
         Self {
             date: format!("{} The person's time zone is not known, so these dates are in UTC.", days(now)),
-            time: aside(days_named(now, said)),
+            time: None,
         }
     }
 
-    pub(crate) fn of_person(json: &str, said: &str) -> Result<Self, ClockError> {
-        let wire::Clock { now, time_zone, locale } = serde_json::from_str(json).map_err(|_| ClockError)?;
+    pub(crate) fn of_person(json: &str) -> Result<Self, ClockError> {
+        let wire::Clock { now, time_zone, locale, days: named } =
+            serde_json::from_str(json).map_err(|_| ClockError)?;
         let now = DateTime::parse_from_rfc3339(now.trim()).map_err(|_| ClockError)?;
         let zone = time_zone.as_deref().and_then(name).map(|zone| format!("{zone}, ")).unwrap_or_default();
         let locale = locale.as_deref().and_then(name).map(|locale| format!(", and their locale is {locale}"));
@@ -45,28 +46,40 @@ impl Clock {
             now.offset(),
             locale.unwrap_or_default()
         );
-        let sent = format!("Sent at {}.", now.format("%H:%M"));
-        Ok(Self { date, time: aside([sent].into_iter().chain(days_named(now, said))) })
+        let named = days_named(now, &named.unwrap_or_default());
+        Ok(Self { date, time: Some(format!("(Sent at {}.{named})", now.format("%H:%M"))) })
     }
 }
 
-fn aside(sentences: impl Iterator<Item = String>) -> Option<String> {
-    let sentences: Vec<String> = sentences.collect();
-    (!sentences.is_empty()).then(|| format!("({})", sentences.join(" ")))
+fn after(now: DateTime<FixedOffset>, days: i32) -> DateTime<FixedOffset> {
+    now.checked_add_signed(TimeDelta::days(days.into())).unwrap_or(now)
 }
 
-/// A small model picks the wrong date from the week in the system text. Only English names are known.
-fn days_named(now: DateTime<FixedOffset>, said: &str) -> impl Iterator<Item = String> {
-    let coming = (1..=7).filter_map(move |ahead| now.checked_add_days(Days::new(ahead)));
-    let tomorrow = coming.clone().take(1).filter(|_| mentions(said, "tomorrow"));
-    let weekdays = coming.filter(|day| mentions(said, &day.format("%A").to_string()));
-    (tomorrow.map(|day| day.format("Tomorrow is %Y-%m-%d.").to_string()))
-        .chain(weekdays.map(|day| day.format("The coming %A is %Y-%m-%d.").to_string()))
+/// A small model picks the wrong date from the week in the system text. Each sentence is made from the date
+/// alone, so it is true whichever day the person means, and holds no word of the browser's.
+fn days_named(now: DateTime<FixedOffset>, named: &[wire::Day]) -> String {
+    let named = named.get(..NAMED_DAYS).unwrap_or(named);
+    let sentence = |wire::Day { name, offset }: &wire::Day| {
+        let is_weekday =
+            named.iter().any(|it| it.name == *name && matches!(it.offset.abs_diff(*offset), 7 | 14));
+        let wording = match offset {
+            1..=7 if is_weekday => "The coming %A is".to_owned(),
+            -7..=-1 if is_weekday => "Last %A was".to_owned(),
+            1 => "Tomorrow is".to_owned(),
+            -1 => "Yesterday was".to_owned(),
+            2..=366 => format!("In {offset} days it is"),
+            -366..=-2 => format!("{} days ago it was", -offset),
+            _ => return None,
+        };
+        Some(after(now, *offset).format(&format!(" {wording} %Y-%m-%d.")).to_string())
+    };
+    let mut told = std::collections::BTreeSet::new();
+    named.iter().filter_map(sentence).filter(|sentence| told.insert(sentence.clone())).collect()
 }
 
 /// Models miscount days, so the coming week is spelled out.
 fn days(now: DateTime<FixedOffset>) -> String {
-    let day = |ahead| now.checked_add_days(Days::new(ahead)).unwrap_or(now).format("%A %Y-%m-%d").to_string();
+    let day = |ahead| after(now, ahead).format("%A %Y-%m-%d").to_string();
     let coming: Vec<String> = (2..=7).map(day).collect();
     format!("Today is {}. Tomorrow is {}, and then come {}.", day(0), day(1), coming.join(", "))
 }

@@ -3,18 +3,27 @@
 use super::file::file;
 use crate::limits;
 use crate::model::{Answer, Content};
+use crate::policy::{Evidence, Origin};
 use crate::text::cut;
-use crate::wire::{self, Part, ToolOutput};
+use crate::wire::{self, Part, Source, ToolOutput};
 use serde::Deserialize;
 
-pub(super) fn of_person<'a>(parts: impl Iterator<Item = Part<'a>>) -> Vec<Content> {
-    let mut content: Vec<Content> = parts
-        .filter_map(|part| match part.r#type.as_ref() {
-            "text" if !part.text.trim().is_empty() => Some(Content::Text(part.text)),
-            "file" => Some(file(&part.media_type, &part.url, part.filename)),
-            _ => None,
-        })
-        .collect();
+pub(super) fn of_person(parts: Vec<Part>, evidence: &mut Evidence) -> Vec<Content> {
+    let mut content = Vec::new();
+    for part in parts {
+        let place = part.filename.clone().unwrap_or_default();
+        let (origin, piece) = match part.r#type.as_ref() {
+            "text" if !part.text.trim().is_empty() => (Origin::Person, Content::Text(part.text)),
+            "file" => (Origin::Outside(Source::File), file(&part.media_type, &part.url, part.filename)),
+            _ => continue,
+        };
+        if let Content::Text(text) = &piece {
+            // A file's first line is ours, and names it.
+            let own = text.split_once('\n').filter(|_| origin != Origin::Person);
+            evidence.add(origin, &place, own.map_or(text, |(_, own)| own));
+        }
+        content.push(piece);
+    }
     if content.is_empty() {
         content.push(Content::Text("(empty message)".to_owned()));
     }

@@ -4,15 +4,18 @@
 //! a result under a unique id.
 
 use super::content::{self, answer};
+use super::witness::{witness_call, witness_ran};
 use super::{Screen, UNANSWERED, app_answer, marker, portable_name};
 use crate::ids::Ids;
 use crate::json::{depth, small_value};
 use crate::limits;
+use crate::mend::defused;
 use crate::model::{Answer, Block, Call, Content, Message};
+use crate::policy::{Evidence, Origin};
 use crate::schema::WRAPPER;
 use crate::text::cut;
 use crate::wire::names::{FILTER, PIN, SORT};
-use crate::wire::{self, Metadata, Part, Role, ToolOutput, UiMessage, View};
+use crate::wire::{self, App, Metadata, Part, Role, ToolOutput, UiMessage, View};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
@@ -30,11 +33,12 @@ pub(crate) struct Conversation {
     pub screen: Option<Screen>,
     /// How many of the person's messages have come since that of the last finished turn to change the page.
     pub turns_unchanged: usize,
+    pub evidence: Evidence,
 }
 
-/// `None` when the person has said nothing. With `markers`, as for an app, finished turns keep no calls.
-pub(crate) fn read(messages: &[&RawValue], markers: bool) -> Option<Conversation> {
-    let mut reader = Reader { markers, ..Reader::default() };
+/// `None` when the person has said nothing. An app's finished turns keep markers, and no calls.
+pub(crate) fn read(messages: &[&RawValue], app: Option<&App>) -> Option<Conversation> {
+    let mut reader = Reader { markers: app.is_some(), ..Reader::default() };
     let mut replies = Vec::new();
     for message in messages.iter().filter_map(|message| UiMessage::read(message)) {
         match message.role {
@@ -42,21 +46,27 @@ pub(crate) fn read(messages: &[&RawValue], markers: bool) -> Option<Conversation
             Role::Assistant => replies.push(message),
             Role::User => {
                 // What the person ran before writing belongs to the turn before.
-                let mut ran = Vec::new();
-                let note =
-                    |part: &Part| ran.extend(marker::of_ran(part.data.filter(|_| part.r#type == "data-ran")));
-                let content = content::of_person(message.parts().inspect(note));
-                reader.finished_turn(&replies, ran);
+                let parts: Vec<Part> = message.parts().collect();
+                reader.finished_turn(&replies, &parts);
                 replies.clear();
+                let content = content::of_person(parts, &mut reader.read.evidence);
                 reader.read.past.push(Rc::new(Message::User(content)));
             }
         }
     }
     reader.read.system.retain(|text| !text.is_empty());
+    let mut earlier = std::mem::take(&mut reader.read.evidence);
     reader.read.steps = reader.steps(&replies, Age::Open).finish();
+    // The page is the one that the turn began on, unless its steps have changed it.
+    let view = app.and_then(|app| app.view.as_ref());
+    let began = app.and_then(|app| app.began.as_ref()).or(view.filter(|_| reader.view.is_none()));
+    began.inspect(|view| earlier.add_page(view));
+    earlier.append(std::mem::take(&mut reader.read.evidence));
+    view.inspect(|view| earlier.add_page(view));
+    reader.read.evidence = earlier;
     if reader.read.steps.last().is_some_and(|step| step.calls().next().is_none()) {
         // Providers refuse to continue from the assistant's own words.
-        reader.finished_turn(&replies, Vec::new());
+        reader.finished_turn(&replies, &[]);
         reader.read.past.push(person(marker::GO_ON));
         reader.read.steps.clear();
         reader.read.screen = None;
@@ -95,13 +105,13 @@ struct Reader {
 }
 
 impl Reader {
-    fn finished_turn(&mut self, replies: &[UiMessage], ran: Vec<String>) {
+    fn finished_turn(&mut self, replies: &[UiMessage], next: &[Part]) {
         let mut steps = self.steps(replies, Age::Finished);
         self.read.turns_unchanged += usize::from(!self.read.past.is_empty());
         if !self.read.past.is_empty() && steps.awaits_words() {
             steps.say(marker::NO_RESPONSE.to_owned());
         }
-        ran.into_iter().for_each(|line| steps.say(line));
+        next.iter().for_each(|part| self.ran(part, &mut steps));
         if self.read.past.is_empty() && !steps.is_empty() {
             self.read.past.push(person(marker::START));
             if steps.awaits_words() {
@@ -112,6 +122,22 @@ impl Reader {
         self.read.past.extend(steps.into_iter().map(Rc::new));
     }
 
+    fn ran(&mut self, part: &Part, steps: &mut Steps) {
+        if let Some(ran) = part.ran() {
+            witness_ran(&mut self.read.evidence, &ran);
+            steps.say(marker::of_ran(&ran));
+        }
+    }
+
+    fn witness(&mut self, part: &Part) {
+        if let Some(tool) = part.tool() {
+            let output = part.error_text.clone().map_or(ToolOutput::Value(part.output), ToolOutput::Error);
+            witness_call(&mut self.read.evidence, tool, part.input.map_or("", RawValue::get), &output);
+        } else if self.markers && part.r#type == "text" {
+            self.read.evidence.add(Origin::Reply, "", &part.text);
+        }
+    }
+
     fn steps(&mut self, replies: &[UiMessage], age: Age) -> Steps {
         let mut steps = Steps::default();
         let mut stopped = false;
@@ -119,13 +145,14 @@ impl Reader {
             steps.end_after_calls();
             for part in parts_of(reply) {
                 stopped = part.state.ends_with("streaming");
+                self.witness(&part);
                 match (part.r#type.as_ref(), part.tool()) {
                     ("step-start", _) => steps.end_after_calls(),
                     ("text", _) if !part.text.trim().is_empty() => {
-                        steps.say(if self.markers { marker::defused(&part.text) } else { part.text });
+                        steps.say(if self.markers { defused(&part.text) } else { part.text });
                         steps.blocks.extend(Metadata::seal(part.provider_metadata).map(Block::TextSeal));
                     }
-                    ("data-ran", _) => steps.say(marker::of_ran(part.data).unwrap_or_default()),
+                    ("data-ran", _) => self.ran(&part, &mut steps),
                     (_, Some(tool)) if self.markers && age == Age::Finished && !stopped => {
                         let (marker, changed_the_page) = marker::of_call(tool, &part);
                         if changed_the_page {

@@ -7,10 +7,10 @@ use super::screen::excerpt;
 use crate::app::path_param;
 use crate::json::{Small, small_value};
 use crate::limits;
-use crate::mend::starts_marker;
+use crate::mend::BEFORE;
 use crate::text::{clip, to_json};
-use crate::wire::names::{FILTER, GENERATE, NAVIGATE, REVISE, SORT};
-use crate::wire::{Part, Ran, RanItem};
+use crate::wire::names::{FILTER, GENERATE, NAVIGATE, REVISE, SORT, UNDO};
+use crate::wire::{Json, Part, Ran, RanItem};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
@@ -35,8 +35,9 @@ struct Outcome {
     declined: Small,
     unanswered: Small,
     started: Small,
-    /// What a control was set to before.
-    was: Small,
+    /// What a control was set to before. It is null for rows that were in no order.
+    #[serde(deserialize_with = "present")]
+    was: Option<Value>,
     made: Small,
     label: Small,
     value: Small,
@@ -48,6 +49,10 @@ struct Outcome {
     done: Small,
     note: Small,
     app: Option<IgnoredAny>,
+}
+
+fn present<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<Value>, D::Error> {
+    Ok(Some(Small::deserialize(from)?.0))
 }
 
 /// Also gives whether the call changed the page. The client package stores such a result without its screen.
@@ -104,10 +109,12 @@ fn marker(tool: &str, part: &Part, outcome: Outcome) -> String {
         format!("[made {}{named}{}]", label(kind), value.unwrap_or_default())
     } else if tool == REVISE && outcome.revised.0.is_string() {
         format!("[revised the proposal: {}]", shown(&outcome.revised.0, STATE_CHARS))
+    } else if tool == SORT && outcome.was == Some(Value::Null) {
+        format!("[{verb} {detail}{BEFORE} none]")
     } else {
         // A host's own tool has no `result` around what it returns.
         let returned = if outcome.result.0.is_null() {
-            &json!({ "was": outcome.was.0, "items": outcome.items.0, "total": outcome.total.0 })
+            &json!({ "was": outcome.was, "items": outcome.items.0, "total": outcome.total.0 })
         } else {
             &outcome.result.0
         };
@@ -117,7 +124,7 @@ fn marker(tool: &str, part: &Part, outcome: Outcome) -> String {
 
 fn before(was: Option<&Value>) -> String {
     let was = was.filter(|was| !was.is_null());
-    was.map(|was| format!("; before that: {}", shown(was, STATE_CHARS))).unwrap_or_default()
+    was.map(|was| format!("{BEFORE} {}", shown(was, STATE_CHARS))).unwrap_or_default()
 }
 
 fn looked_up(returned: &Value) -> Option<String> {
@@ -145,13 +152,23 @@ fn destination(input: &Value) -> String {
     }
 }
 
-pub(super) fn of_ran(data: Option<&RawValue>) -> Option<String> {
-    let ran: Ran =
-        serde_json::from_str(data.map(RawValue::get).filter(|json| json.len() <= limits::APP_BYTES)?).ok()?;
+pub(super) fn of_ran(ran: &Ran) -> String {
     let call =
-        format!("{}{}", label(&ran.name), pairs(ran.input.map(|json| json.value()).as_ref(), LABEL_CHARS));
-    let found = ran.items.map(|items| found(&items, ran.total.unwrap_or(0))).unwrap_or_default();
-    Some(format!("[ran {call}{found}{}]", before(ran.was.map(|was| was.value()).as_ref())))
+        format!("{}{}", label(&ran.name), pairs(ran.input.as_ref().map(Json::value).as_ref(), LABEL_CHARS));
+    let found = ran.items.as_ref().map(|items| found(items, ran.total.unwrap_or(0))).unwrap_or_default();
+    let (verb, remark) = match (ran.by_assistant == Some(true), ran.is_uncertain == Some(true)) {
+        (true, true) => (
+            "started",
+            ": you began this before the person edited their message. It may have happened, and if so it still stands",
+        ),
+        (true, false) => {
+            ("ran", ": you did this before the person edited their message, and it still stands")
+        }
+        (false, true) => ("started", ": it may well have happened"),
+        (false, false) if ran.name == UNDO => ("ran", ": the person took that change back"),
+        (false, false) => ("ran", ""),
+    };
+    format!("[{verb} {call}{found}{remark}{}]", before(ran.was.as_ref().map(Json::value).as_ref()))
 }
 
 /// What a search found stays in the history, so that "the second one" has a meaning.
@@ -170,17 +187,6 @@ fn found(items: &[RanItem], total: usize) -> String {
     listed.extend((total > listed.len()).then(|| "…".to_owned()));
     let (plural, colon) = (if total == 1 { "" } else { "s" }, if total == 0 { "" } else { ": " });
     format!(": {total} result{plural}{colon}{}", listed.join("; "))
-}
-
-/// The model's own words, with anything that would pass for a marker put in round brackets.
-pub(super) fn defused(words: &str) -> String {
-    let opens = |rest: &str| starts_marker(rest) == Some(true);
-    let mut pieces = words.split('[');
-    let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(
-        first,
-        |all, rest| if opens(rest) { all + "(" + &rest.replacen(']', ")", 1) } else { all + "[" + rest },
-    )
 }
 
 fn plain(text: &str) -> String {

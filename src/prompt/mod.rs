@@ -15,6 +15,7 @@ mod request;
 mod result;
 mod routes;
 mod screen;
+mod witness;
 
 pub(crate) use background::background;
 pub(crate) use clock::Clock;
@@ -26,3 +27,4 @@ pub(crate) use name::portable_name;
 pub(crate) use request::{AppPrompt, Prompt, Urge};
 pub(crate) use result::{STARTED, UNANSWERED, app_answer, denial, point_onward, took_effect};
 pub(crate) use screen::{Screen, shortened, word};
+pub(crate) use witness::witness_call;

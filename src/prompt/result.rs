@@ -7,6 +7,7 @@ use crate::model::{Answer, Call};
 use crate::text::{clip, json_line, one_line};
 use crate::wire::names::NAVIGATE;
 use crate::wire::{self, PageChange, ToolOutput, View};
+use serde::Deserialize;
 use serde_json::value::{RawValue, to_raw_value};
 use std::collections::BTreeMap;
 
@@ -21,7 +22,7 @@ const DONE: &str = "Done.";
 const SAME_PAGE: &str = "\nThe page has not changed.";
 const NEW_PAGE: &str = "\nThe page has changed, and <page> shows it as it is now.";
 
-type Fields<'a> = BTreeMap<String, &'a RawValue>;
+pub(super) type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
 /// If the tool changed the page, `screen` is brought up to date. A result in a form of the host's own is
 /// passed on as it is. `before` is the page that the call was made on, where that is known.
@@ -55,13 +56,17 @@ pub(crate) fn app_answer(
     (told, Some(change))
 }
 
-/// Ends a step's last result with what to do next. A small model reads back a page that ends its prompt,
+/// For a step whose calls all took effect. Ends its last result with what to do next. A small model reads back a page that ends its prompt,
 /// tries out a tool that does, and takes one call's "Done" for the whole of `request`, the person's last message.
-pub(crate) fn point_onward(Call { name, result, .. }: &mut Call, new_tools: &[&str], request: &str) {
+pub(crate) fn point_onward(
+    Call { name, result, .. }: &mut Call,
+    new_tools: &[&str],
+    request: impl Fn() -> String,
+) {
     let (text, names) = (&mut result.text, new_tools.join(", "));
-    let request = (1..=RESTATED_BYTES)
-        .contains(&request.len())
-        .then(|| Vec::from_iter(request.split_whitespace()).join(" "));
+    let request =
+        (!names.is_empty()).then(request).filter(|request| (1..=RESTATED_BYTES).contains(&request.len()));
+    let request = request.map(|request| Vec::from_iter(request.split_whitespace()).join(" "));
     if names.is_empty() {
         if text.contains(NEW_PAGE) {
             text.push_str(
@@ -74,7 +79,7 @@ pub(crate) fn point_onward(Call { name, result, .. }: &mut Call, new_tools: &[&s
         *text = format!("That only brought up new tools. Call {} now, if {wanted}", new_tools.join(" or "));
     } else {
         text.push_str(&format!("\nNew tools: {names}."));
-        if name == NAVIGATE && !result.failed {
+        if name == NAVIGATE {
             text.push_str(" So far a page was opened, and nothing else was done.");
         }
         text.push_str(" If the request needs one, call it with no other words.");
@@ -133,9 +138,11 @@ pub(crate) fn denial(reason: Option<&str>) -> Answer {
 
 /// False for a call that failed, was declined or was never answered, in an app's words or a plain host's.
 pub(crate) fn took_effect(answer: &Answer) -> bool {
-    let fields = serde_json::from_str::<Fields>(&answer.text).unwrap_or_default();
+    // News of the page may follow the result.
+    let fields: Fields =
+        Deserialize::deserialize(&mut serde_json::Deserializer::from_str(&answer.text)).unwrap_or_default();
     let says = |key: &str| fields.get(key).is_some_and(|json| !matches!(json.get(), "null" | "false"));
     !answer.failed
         && !answer.text.starts_with(DECLINED)
-        && !["error", "declined", "unanswered"].into_iter().any(says)
+        && !["error", "declined", "refused", "unanswered"].into_iter().any(says)
 }

@@ -3,7 +3,7 @@
 //! Whatever the app supplied is either a plain word or JSON on one line, so no data can pass for anything else.
 
 use crate::limits;
-use crate::text::json_line;
+use crate::text::{json_line, visible};
 use crate::wire::names::PROPOSAL;
 use crate::wire::{Json, View};
 use serde::{Deserialize, Serialize};
@@ -64,7 +64,8 @@ impl Screen {
     /// The page in at most about `bytes`, and then any that was left.
     pub(super) fn pieces(&self, bytes: usize) -> Vec<String> {
         // Only a JSON string can hold the closing tag, and there this is the same text.
-        let tagged = |tag: &str, text: &str| format!("<{tag}>\n{}\n</{tag}>", text.replace("</", "<\\/"));
+        let tagged =
+            |tag: &str, text: &str| format!("<{tag}>\n{}\n</{tag}>", visible(text).replace("</", "<\\/"));
         let left = self.left.iter().map(|left| tagged("previous-page", left));
         [tagged("page", &whole_lines(&self.text, bytes.max(LEFT_BYTES)))].into_iter().chain(left).collect()
     }

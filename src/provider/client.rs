@@ -54,6 +54,9 @@ pub(crate) struct ModelClient {
 impl ModelClient {
     /// A whole response's words, less any reasoning.
     pub(crate) async fn complete(&self, request: &Request, spent: &Spent) -> Result<(String, Finish), Fault> {
+        let mut request = request.clone();
+        request.drop_hidden();
+        let request = &request;
         let (text, bytes, counted) = (RefCell::new(String::new()), Cell::new(0), Cell::new(None));
         let (share, prompt_tokens) = (Cell::default(), tokens(request));
         let earlier = spent.breakdown();

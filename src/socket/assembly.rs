@@ -36,7 +36,7 @@ pub(super) fn parts(chunks: &[Chunk]) -> Vec<Value> {
                 overlay(parts.last_mut(), json!({ "state": "done", "providerMetadata": provider_metadata }))
             }
             Chunk::ReasoningEnd { .. } => overlay(parts.last_mut(), json!({ "state": "done" })),
-            Chunk::ToolInputAvailable { tool_call_id, tool_name, input, title, .. } => {
+            Chunk::ToolInputAvailable { tool_call_id, tool_name, input, title, provider_metadata } => {
                 parts.push(json!({
                     "type": format!("tool-{tool_name}"),
                     "toolCallId": tool_call_id,
@@ -44,7 +44,9 @@ pub(super) fn parts(chunks: &[Chunk]) -> Vec<Value> {
                     "input": input,
                     "output": { "unanswered": true },
                 }));
-                overlay(parts.last_mut(), json!({ "title": title }));
+                let policy = provider_metadata.iter().map(|it| &it.policy).find(|it| !it.is_empty());
+                let metadata = policy.map(|policy| json!({ "policy": policy }));
+                overlay(parts.last_mut(), json!({ "title": title, "callProviderMetadata": metadata }));
             }
             Chunk::ToolApprovalRequest { approval_id, approval_descriptor, .. } => {
                 let approval = json!({ "id": approval_id, "descriptor": approval_descriptor });

@@ -334,7 +334,8 @@ impl Writes {
                 && let Some(proposal) = &outcome.proposal
                 && driver.catch_up(base, proposal)
             {
-                outputs.push(Output::Revised { call: entry.id().to_owned(), proposal: proposal.clone() });
+                let call = entry.id().to_owned();
+                outputs.extend(outcome.revision().map(|revision| Output::Revised { call, revision }));
             }
         }
         self.remove(|entry| owed.shown.contains(entry.id()));

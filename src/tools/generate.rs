@@ -6,6 +6,7 @@ use super::source::{
 use crate::failure::Failure;
 use crate::host::{Builder, Context};
 use crate::limits;
+use crate::policy::Effect;
 use crate::prompt::shortened;
 use crate::schema::Schema;
 use crate::text::{clip, to_json};
@@ -62,8 +63,8 @@ struct Drafter {
 }
 
 impl ServerTool for Drafter {
-    fn writes(&self) -> bool {
-        false
+    fn effect(&self) -> Effect {
+        Effect::Draft
     }
 
     fn run<'a>(&'a self, context: &'a Context, input: Value) -> LocalBoxFuture<'a, Result<Outcome, Failure>> {

@@ -5,6 +5,7 @@ use crate::failure::Failure;
 use crate::host::{Builder, Context, Hook, Tool, Traits};
 use crate::json::depth;
 use crate::limits;
+use crate::policy::Effect;
 use crate::text::to_json;
 use futures::future::LocalBoxFuture;
 use serde_json::Value;
@@ -25,8 +26,8 @@ impl Source for HostTools {
 struct HostTool(Hook<Value, Value>, Traits);
 
 impl ServerTool for HostTool {
-    fn writes(&self) -> bool {
-        !self.1.is_read_only
+    fn effect(&self) -> Effect {
+        if self.1.is_read_only { Effect::Read { is_open_world: false } } else { Effect::Write }
     }
 
     fn title(&self) -> Option<String> {
@@ -34,7 +35,7 @@ impl ServerTool for HostTool {
     }
 
     fn needs_approval(&self, input: &Value) -> bool {
-        self.1.needs_approval.as_ref().is_some_and(|needs| needs(input))
+        self.1.needs_approval.as_ref().map_or(self.writes(), |needs| needs(input))
     }
 
     fn run<'a>(&'a self, context: &'a Context, input: Value) -> LocalBoxFuture<'a, Result<Outcome, Failure>> {

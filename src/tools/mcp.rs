@@ -4,6 +4,7 @@ use super::source::{LeftOut, Listed, Outcome, Runs, Scope, ServerTool, Source};
 use crate::failure::Failure;
 use crate::host::Context;
 use crate::mcp::{CallError, Mcp, RemoteTool, Server};
+use crate::policy::Effect;
 use crate::text::to_json;
 use futures::future::LocalBoxFuture;
 use serde_json::{Value, json};
@@ -55,8 +56,8 @@ struct McpTool {
 }
 
 impl ServerTool for McpTool {
-    fn writes(&self) -> bool {
-        self.tool.writes
+    fn effect(&self) -> Effect {
+        if self.tool.writes { Effect::Write } else { Effect::Read { is_open_world: self.tool.is_open_world } }
     }
 
     fn title(&self) -> Option<String> {

@@ -5,6 +5,7 @@ use crate::failure::Failure;
 use crate::host::{Builder, Context, Hook, Revised, Revision};
 use crate::json::depth;
 use crate::limits;
+use crate::policy::Effect;
 use crate::text::{clip, to_json};
 use crate::wire::names::{BASE_REVISION, PROPOSAL, REVISE};
 use futures::future::LocalBoxFuture;
@@ -30,8 +31,8 @@ impl Source for Revise {
 struct Reviser(Hook<Revision, Revised>);
 
 impl ServerTool for Reviser {
-    fn writes(&self) -> bool {
-        true
+    fn effect(&self) -> Effect {
+        Effect::Write
     }
 
     fn run<'a>(&'a self, context: &'a Context, input: Value) -> LocalBoxFuture<'a, Result<Outcome, Failure>> {
@@ -44,7 +45,9 @@ impl ServerTool for Reviser {
             let revision = Revision { request, proposal: shown.clone(), if_revision };
             let Revised { proposal, summary } = context.call(&self.0, revision).await?;
             let output = json!({ "revised": clip(&summary, 400) });
-            Ok(Outcome { output, proposal: Some(successor(proposal, &shown)?), ..Outcome::default() })
+            let proposal = Some(successor(proposal, &shown)?);
+            let base = Some(shown).filter(|shown| depth(shown) <= limits::ARGUMENT_DEPTH);
+            Ok(Outcome { output, proposal, base, ..Outcome::default() })
         })
     }
 }

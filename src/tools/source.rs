@@ -4,9 +4,10 @@ use crate::app::Catalog;
 use crate::failure::Failure;
 use crate::host::{Context, Scene};
 use crate::limits;
+use crate::policy::Effect;
 use crate::schema::{Refusal, SchemaError};
 use crate::text::{clip, to_json};
-use crate::wire::{Shape, ToolListError};
+use crate::wire::{Json, RevisedProposal, Shape, ToolListError};
 use futures::future::LocalBoxFuture;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
@@ -54,15 +55,19 @@ pub(crate) trait InputRule {
 }
 
 pub(crate) trait ServerTool {
+    fn effect(&self) -> Effect;
+
     /// Such a call is recorded before it starts, and is left to finish when its turn is stopped.
-    fn writes(&self) -> bool;
+    fn writes(&self) -> bool {
+        self.effect() == Effect::Write
+    }
 
     /// For the person.
     fn title(&self) -> Option<String> {
         None
     }
 
-    /// Such a call waits until the person has said yes.
+    /// Such a call waits until the person has said yes. The policy may have others wait too.
     fn needs_approval(&self, _input: &Value) -> bool {
         false
     }
@@ -80,9 +85,19 @@ pub struct Outcome {
     pub(crate) payload: Option<Value>,
     /// The proposal as it now is.
     pub(crate) proposal: Option<Value>,
+    /// And as the reviser was given it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) base: Option<Value>,
 }
 
 impl Outcome {
+    pub(crate) fn revision(&self) -> Option<RevisedProposal> {
+        Some(RevisedProposal {
+            proposal: Json::of(self.proposal.as_ref()?),
+            base: self.base.as_ref().map(Json::of),
+        })
+    }
+
     pub(crate) fn failure(output: Value) -> Self {
         Self { output, failed: true, ..Self::default() }
     }

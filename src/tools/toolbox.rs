@@ -6,6 +6,7 @@ use super::substitute::{self, Substitute};
 use crate::limits;
 use crate::mend::{ArgumentsError, among_debris, parse_arguments};
 use crate::model::ToolSpec;
+use crate::policy::{self, Effect, Evidence, Proposed, Ruling};
 use crate::prompt::portable_name;
 use crate::schema::{Refusal, Schema, SchemaError, Shape, WRAPPER};
 use crate::text::{clip, to_json};
@@ -201,6 +202,24 @@ impl Toolbox {
             Runs::OnServer(tool) => Some(tool.clone()),
             Runs::InBrowser(_) => None,
         }
+    }
+
+    /// Puts a call that has passed the gate to the policy.
+    pub(crate) fn rule(
+        &self,
+        name: &str,
+        input: &Value,
+        is_recovered: bool,
+        evidence: &[&Evidence],
+    ) -> Ruling {
+        let entry = self.entries.get(&portable_name(name));
+        let (effect, needs_approval) = match entry.map(|entry| &entry.runs) {
+            Some(Runs::OnServer(tool)) => (tool.effect(), tool.needs_approval(input)),
+            Some(Runs::InBrowser(Some(_))) => (Effect::Control, false),
+            Some(Runs::InBrowser(None)) | None => (Effect::Lent, false),
+        };
+        let schema = entry.map_or("", |entry| entry.spec.parameters.get());
+        policy::rule(&Proposed { effect, needs_approval, is_recovered, input, schema }, evidence)
     }
 
     /// Mends `arguments` in place, then checks them. `message` is the person's last.

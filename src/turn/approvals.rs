@@ -43,7 +43,7 @@ impl Returned {
             .filter(|it| depth(it) <= limits::ARGUMENT_DEPTH);
         let (id, name) = (wire::string(part.tool_call_id)?, part.tool()?.to_owned());
         Some(Self {
-            call: ShownCall { id, name, input: input.unwrap_or_default(), seal: None, title: None },
+            call: ShownCall { id, name, input: input.unwrap_or_default(), ..ShownCall::default() },
             approval,
         })
     }
@@ -79,9 +79,9 @@ impl Turn {
         Next::Run(self.query(Query::OpenApprovals(signatures)))
     }
 
-    pub(super) fn ask(&mut self, call: ShownCall) {
-        self.outputs
-            .push(Output::Ask { signature: self.signs.then(|| self.signature(&call)), call: call.clone() });
+    pub(super) fn ask(&mut self, mut call: ShownCall) {
+        let (caution, signature) = (call.policy.caution.take(), self.signs.then(|| self.signature(&call)));
+        self.outputs.push(Output::Ask { call: call.clone(), caution, signature });
         self.progress.approvals.push(Approval { call, approved: None });
         self.progress.lent = self.lent.clone().map(Json);
     }

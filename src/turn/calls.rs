@@ -1,8 +1,8 @@
 //! A step's calls. The server's run in order, with neighbouring reads side by side. Then the browser gets
 //! its own, and those that need approval.
 
-use super::draft::Draft;
 use super::repeats::Repeats;
+use super::response::Response;
 use super::step::{Cleared, Gate};
 use super::{Ending, Next, Output, Phase, Progress, ShownCall, Turn, Write};
 use crate::app::Page;
@@ -10,6 +10,7 @@ use crate::host::Scene;
 use crate::job::Work;
 use crate::limits;
 use crate::model::{Answer, Finish, Message};
+use crate::policy::Ruling;
 use crate::prompt;
 use crate::provider::Spent;
 use crate::tools::{Outcome, ServerTool, Task};
@@ -29,11 +30,11 @@ pub(super) struct Calls {
 }
 
 impl Turn {
-    pub(super) fn dispatch(&mut self, draft: Draft, finish: Finish) -> Next {
+    pub(super) fn dispatch(&mut self, response: Response, finish: Finish) -> Next {
         let (repeats, message) = (Repeats::among(&self.progress.steps), &self.last_message());
         let inspects = self.agent.settings.inspects;
         let step = Gate { toolbox: &mut self.toolbox, ids: &mut self.ids, repeats, message, inspects }
-            .pass(draft.pieces, finish);
+            .pass(response.pieces, finish);
         if let Some(inspection) = self.inspections.last_mut() {
             inspection.calls = step.inspected;
         }
@@ -43,9 +44,12 @@ impl Turn {
         self.progress.strikes += if step.looping { limits::STRIKES } else { u32::from(step.rejected > 0) };
         self.progress.steps.push(Rc::new(Message::Assistant(step.blocks)));
         let mut calls = Calls::default();
-        for Cleared { call, server } in step.passed {
+        let evidence = [&self.past.evidence, &self.progress.evidence];
+        for Cleared { mut call, server, is_recovered } in step.passed {
+            let Ruling { asks, policy } = self.toolbox.rule(&call.name, &call.input, is_recovered, &evidence);
+            call.policy = policy;
             match server {
-                Some(tool) if tool.needs_approval(&call.input) => calls.to_approve.push(call),
+                Some(_) if asks => calls.to_approve.push(call),
                 Some(tool) => calls.server.push_back((call, tool)),
                 None => calls.browser.push(call),
             }
@@ -109,10 +113,13 @@ impl Turn {
         for outcome in outcomes.into_iter().map(Box::new) {
             let Some((call, _)) = calls.server.pop_front() else { break };
             self.record(&call.id, &outcome);
-            self.outputs.push(match calls.were_approved {
-                true => Output::Approved(call.id, outcome),
-                false => Output::Served(call, outcome),
-            });
+            if calls.were_approved {
+                let revised =
+                    outcome.revision().map(|revision| Output::Revised { call: call.id.clone(), revision });
+                self.outputs.extend([Output::Approved(call.id, outcome)].into_iter().chain(revised));
+            } else {
+                self.outputs.push(Output::Served(call, outcome));
+            }
         }
         self.note_requests(&spent.2);
         self.trace_results();
@@ -123,6 +130,7 @@ impl Turn {
     pub(super) fn record(&mut self, call: &str, outcome: &Outcome) {
         let output = Json::of(&outcome.output);
         let output = ToolOutput::Value(Some(&output.0));
+        self.progress.witness(call, &output);
         let is_lost = outcome.failed && outcome.output.get("started").is_some();
         let answer = match self.progress.page.is_some() || is_lost {
             true => prompt::app_answer(output, None, &mut None).0,
@@ -146,8 +154,6 @@ impl Turn {
     }
 
     pub(super) fn last_message(&self) -> String {
-        let last = self.past.messages.last().filter(|message| matches!(***message, Message::User(_)));
-        let texts: Vec<&str> = last.into_iter().flat_map(|message| message.texts()).collect();
-        crate::text::cut(&texts.join("\n"), limits::RESULT_CHARS).into_owned()
+        self.past.last_message()
     }
 }

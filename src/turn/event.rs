@@ -3,7 +3,7 @@
 use crate::job::Work;
 use crate::model::Seal;
 use crate::tools::Outcome;
-use crate::wire::{FinishReason, Inspection, Reason};
+use crate::wire::{CallPolicy, Caution, FinishReason, Inspection, Reason, RevisedProposal};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -39,6 +39,7 @@ pub(crate) enum Output {
     /// It waits for the person's approval.
     Ask {
         call: ShownCall,
+        caution: Option<Caution>,
         signature: Option<String>,
     },
     /// The person has said no to this call, which an earlier stream asked about.
@@ -50,14 +51,14 @@ pub(crate) enum Output {
     /// The proposal as this call left it.
     Revised {
         call: String,
-        proposal: Value,
+        revision: RevisedProposal,
     },
     StepEnd,
     Finish(FinishReason),
 }
 
 /// A call as the page sees it. A stored format.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct ShownCall {
     pub id: String,
     pub name: String,
@@ -65,6 +66,8 @@ pub(crate) struct ShownCall {
     pub seal: Option<Seal>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
+    #[serde(default, skip_serializing_if = "CallPolicy::is_empty")]
+    pub policy: CallPolicy,
 }
 
 /// A server call that changes something. A stored format.

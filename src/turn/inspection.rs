@@ -1,7 +1,7 @@
 //! An account of each step for the developer, with `INSPECT=on`.
 
 use super::Turn;
-use super::draft::Draft;
+use super::response::Response;
 use crate::json::small_value;
 use crate::model::{Call, Content, Fault, Message, Request};
 use crate::wire::{InspectedRequest, Inspection};
@@ -24,11 +24,11 @@ impl Turn {
     }
 
     /// The step's calls are added as they go through the gate.
-    pub(super) fn inspect_response(&mut self, draft: &mut Draft, fault: Option<Fault>) {
-        self.inspections.extend(draft.inspection.take().map(|step| Inspection {
-            input_tokens: draft.usage().input,
-            cached_tokens: draft.breakdown.cached,
-            output_tokens: draft.usage().output,
+    pub(super) fn inspect_response(&mut self, response: &mut Response, fault: Option<Fault>) {
+        self.inspections.extend(response.inspection.take().map(|step| Inspection {
+            input_tokens: response.usage().input,
+            cached_tokens: response.breakdown.cached,
+            output_tokens: response.usage().output,
             fault: fault.map(|fault| format!("{fault:?}")),
             ..step
         }));

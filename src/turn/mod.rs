@@ -5,16 +5,16 @@
 
 mod approvals;
 mod calls;
-mod claims;
-mod draft;
 mod driver;
 mod event;
 mod failure;
+mod imitation;
 mod inspection;
 mod opening;
 mod progress;
 mod recovery;
 mod repeats;
+mod response;
 mod step;
 mod tally;
 
@@ -34,8 +34,8 @@ use crate::prompt::{self, AppPrompt, Prompt, Urge};
 use crate::provider::Spent;
 use crate::tools::{Scope, Toolbox};
 use crate::wire::{Code, FinishReason, Inspection, Reason};
-use draft::Draft;
 use opening::Opening;
+use response::Response;
 use serde_json::value::RawValue;
 use std::rc::Rc;
 
@@ -53,7 +53,7 @@ enum Phase {
     /// No step is under way; the next report starts one.
     Between,
     Opening(Opening),
-    Thinking(Box<Draft>),
+    Thinking(Box<Response>),
     Serving {
         calls: calls::Calls,
         writes: bool,
@@ -100,6 +100,8 @@ struct Turn {
     phase: Phase,
     /// The request has been counted against the user's limits already.
     is_admitted: bool,
+    /// The request asks for words and no call.
+    is_answer_only: bool,
     /// The next request follows one that failed with a server error, however often it was tried.
     after_server_error: bool,
 }
@@ -133,13 +135,14 @@ impl Turn {
             errands: Vec::new(),
             phase: Phase::Between,
             is_admitted: false,
+            is_answer_only: false,
             after_server_error: false,
         }
     }
 
     fn close(mut self) -> (Progress, Option<Work>) {
         let (usage, journal) = match &self.phase {
-            Phase::Thinking(draft) => (draft.usage(), draft.journal.clone()),
+            Phase::Thinking(response) => (response.usage(), response.journal.clone()),
             Phase::Serving { spent, .. } => (spent.get(), spent.2.clone()),
             _ => Default::default(),
         };
@@ -172,7 +175,7 @@ impl Turn {
             return Some(self.act_on_decisions());
         }
         if std::mem::replace(&mut self.stage, Stage::Offered) == Stage::Listed {
-            self.progress.offer(self.toolbox.names(), &self.last_message());
+            self.progress.offer(self.toolbox.names(), &self.past);
         }
         None
     }
@@ -187,15 +190,16 @@ impl Turn {
         let (mut request, tokens) = self.request();
         request.once = std::mem::take(&mut self.after_server_error);
         let (has_tools, is_app) = (!self.toolbox.is_empty(), self.progress.page.is_some());
-        let mut draft = Draft::new(tokens, self.is_last_step(), has_tools, is_app);
-        draft.journal = request.journal.clone();
-        draft.inspection = self.inspect_request(&request);
-        self.phase = Phase::Thinking(Box::new(draft));
+        let mut response = Response::new(tokens, self.is_last_step(), has_tools, is_app);
+        response.journal = request.journal.clone();
+        response.inspection = self.inspect_request(&request);
+        self.phase = Phase::Thinking(Box::new(response));
         Next::Run(Work::Model(request))
     }
 
     fn is_last_step(&self) -> bool {
-        self.progress.tally.steps >= self.agent.settings.max_steps
+        self.is_answer_only
+            || self.progress.tally.steps >= self.agent.settings.max_steps
             || self.progress.strikes >= limits::STRIKES
             || self.progress.empty_replies >= limits::EMPTY_REPLIES
     }
@@ -218,7 +222,6 @@ impl Turn {
             true => (self.progress.empty_replies > 0 && !self.toolbox.is_empty()).then_some(Urge::TryAgain),
         };
         let built = self.agent.host.system.as_ref().map(|instructions| instructions(&self.scene()));
-        let system: Vec<String> = self.past.system.iter().chain(&self.past.screen).cloned().collect();
         let prompt = Prompt {
             operator: settings
                 .system_prompt
@@ -227,7 +230,7 @@ impl Turn {
                 .chain(built)
                 .filter(|text| !text.trim().is_empty())
                 .collect(),
-            system: &system,
+            system: &self.past.system,
             clock: &self.past.clock,
             app: page.as_ref().map(|_| AppPrompt {
                 catalog: self.past.catalog.as_deref(),
@@ -248,6 +251,7 @@ impl Turn {
         if self.progress.calls_as_words && request.has_unlisted_calls() {
             request = request.with_calls_as_words();
         }
+        request.drop_hidden();
         (request, tokens)
     }
 
@@ -255,19 +259,19 @@ impl Turn {
     fn report(&mut self, now: u64, report: Report) -> Option<Next> {
         self.now = now;
         let next = match (report, std::mem::replace(&mut self.phase, Phase::Between)) {
-            (Report::Events(events), Phase::Thinking(mut draft)) => {
-                let within_limit = draft.absorb(events, &|name| self.toolbox.resolve(name).is_some());
-                self.outputs.append(&mut draft.outputs);
+            (Report::Events(events), Phase::Thinking(mut response)) => {
+                let within_limit = response.absorb(events, &|name| self.toolbox.resolve(name).is_some());
+                self.outputs.append(&mut response.outputs);
                 if !self.outputs.is_empty() {
                     self.progress.tally.first_output.get_or_insert(now);
                 }
                 if within_limit {
-                    self.phase = Phase::Thinking(draft);
+                    self.phase = Phase::Thinking(response);
                     return None;
                 }
-                self.conclude(*draft, Err(Fault::CutOff))
+                self.conclude(*response, Err(Fault::CutOff))
             }
-            (Report::Responded(ending), Phase::Thinking(draft)) => self.conclude(*draft, ending),
+            (Report::Responded(ending), Phase::Thinking(response)) => self.conclude(*response, ending),
             (Report::Served(all), Phase::Serving { calls, spent, .. }) => self.served(calls, all, &spent),
             (Report::Verdict(Verdict::Granted), Phase::Signing(calls)) => self.pause(calls),
             (_, Phase::Signing(_)) => self.fail("account", Fault::Unavailable.into()),
@@ -282,29 +286,29 @@ impl Turn {
         Some(next)
     }
 
-    fn conclude(&mut self, mut draft: Draft, ending: Result<Finish, Fault>) -> Next {
-        draft.end_words(&|name| self.toolbox.resolve(name).is_some());
-        let had_markers = draft.end_claims(|claim| self.call_for(claim));
-        self.outputs.append(&mut draft.outputs);
-        self.progress.tally.mends += u32::from(draft.had_think_tags()) + u32::from(had_markers);
-        if ending.err().is_none_or(Fault::is_billed) || draft.has_output() || draft.is_counted() {
-            self.progress.tally.usage.add(draft.usage());
-            self.progress.tally.breakdown.add(draft.breakdown);
+    fn conclude(&mut self, mut response: Response, ending: Result<Finish, Fault>) -> Next {
+        response.end_words(&|name| self.toolbox.resolve(name).is_some());
+        let had_markers = response.end_claims(|claim| self.call_for(claim));
+        self.outputs.append(&mut response.outputs);
+        self.progress.tally.mends += u32::from(response.had_think_tags()) + u32::from(had_markers);
+        if ending.err().is_none_or(Fault::is_billed) || response.has_output() || response.is_counted() {
+            self.progress.tally.usage.add(response.usage());
+            self.progress.tally.breakdown.add(response.breakdown);
         }
-        self.note_requests(&draft.journal);
-        self.inspect_response(&mut draft, ending.err());
+        self.note_requests(&response.journal);
+        self.inspect_response(&mut response, ending.err());
         match ending {
             Ok(Finish::Refused) => {
                 self.fail("refused", Reason::new(Code::Declined, "The assistant declined to answer that."))
             }
-            Ok(finish) if draft.has_calls() && !draft.last => self.dispatch(draft, finish),
-            Ok(finish) if draft.has_words() => {
+            Ok(finish) if response.has_calls() && !response.last => self.dispatch(response, finish),
+            Ok(finish) if response.has_words() => {
                 let reason = if finish == Finish::Length { FinishReason::Length } else { FinishReason::Stop };
-                self.trace_words("assistant", |_| draft.words());
+                self.trace_words("assistant", |_| response.words());
                 self.outputs.push(Output::Finish(reason));
                 Next::End(Ending::Answered)
             }
-            Ok(_) | Err(Fault::MalformedCall) if draft.last => {
+            Ok(_) | Err(Fault::MalformedCall) if response.last => {
                 self.fail("no answer", Fault::MalformedCall.into())
             }
             Ok(_) | Err(Fault::MalformedCall) => {
@@ -313,7 +317,9 @@ impl Turn {
                 self.outputs.push(Output::StepEnd);
                 self.think()
             }
-            Err(fault) if !draft.has_output() && self.recover(fault, draft.prompt_tokens) => self.think(),
+            Err(fault) if !response.has_output() && self.recover(fault, response.prompt_tokens) => {
+                self.think()
+            }
             Err(fault) => self.fail(&format!("{fault:?}"), fault.into()),
         }
     }

@@ -15,8 +15,6 @@ use std::rc::Rc;
 
 /// How long the browser has to send its catalog, before the turn goes on without one.
 const CATALOG_WAIT_MS: u64 = 3_000;
-/// How much of a message is searched for the names of days.
-const DATED_CHARS: usize = 2_000;
 
 #[derive(Debug)]
 pub(super) enum Opening {
@@ -42,16 +40,14 @@ impl Turn {
             |why| (None, Some(format!("The request's \"app\" was ignored: {why}."))),
             |app| (app, None),
         );
-        let Conversation { system, past, steps, screen, turns_unchanged } =
-            prompt::read(&body.messages, app.is_some()).ok_or(RequestError::NoMessage)?;
+        let Conversation { system, past, steps, screen, turns_unchanged, evidence } =
+            prompt::read(&body.messages, app.as_ref()).ok_or(RequestError::NoMessage)?;
         let labels = Labels::of(&user, thread.or(body.thread().as_deref()), body);
-        let said = past.last().and_then(|message| message.texts().next()).map(|text| clip(text, DATED_CHARS));
-        let said = said.unwrap_or_default();
-        let (clock, no_clock) = match body.clock.map(|json| Clock::of_person(json.get(), &said)).transpose() {
+        let (clock, no_clock) = match body.clock.map(|json| Clock::of_person(json.get())).transpose() {
             Ok(clock) => (clock, None),
             Err(error) => (None, Some(error.to_string())),
         };
-        let clock = clock.unwrap_or_else(|| Clock::of_server(now, &said));
+        let clock = clock.unwrap_or_else(|| Clock::of_server(now));
         let opening = past.first().and_then(|message| message.sole_text()).unwrap_or_default();
         let cache_key = Some(sha256(&to_json(&[&user.id, &*clip(opening, 1_000)])));
         let system = body.system.clone().into_iter().filter(|text| !text.trim().is_empty()).chain(system);
@@ -64,10 +60,11 @@ impl Turn {
             catalog: None,
             clock,
             cache_key,
-            screen: None,
+            evidence,
         };
         let mut turn = Self::new(agent, user, (ids, now), past, Progress::new(now, steps), body.tools());
         (turn.progress.tally.labels, turn.thread) = (labels, thread.map(str::to_owned));
+        turn.is_answer_only = body.is_answer_only();
         turn.trace_opening();
         turn.warnings.extend(warning.into_iter().chain(no_clock));
         if let Some(mut app) = app {

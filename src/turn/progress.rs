@@ -5,6 +5,7 @@ use super::tally::Tally;
 use crate::app::{Catalog, Page};
 use crate::limits;
 use crate::model::{Answer, Message};
+use crate::policy::Evidence;
 use crate::prompt::{self, Clock, Screen};
 use crate::wire::{Decision, Json, ToolOutput, ToolResult};
 use serde::{Deserialize, Serialize};
@@ -21,9 +22,18 @@ pub(crate) struct Past {
     pub clock: Clock,
     #[serde(default)]
     pub cache_key: Option<String>,
-    /// A turn that an earlier release began has its page here, as system text.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub screen: Option<String>,
+    /// What had been seen and said when the request came.
+    #[serde(default)]
+    pub evidence: Evidence,
+}
+
+impl Past {
+    /// The words of the person's last message.
+    pub(super) fn last_message(&self) -> String {
+        let last = self.messages.last().filter(|message| matches!(***message, Message::User(_)));
+        let texts: Vec<&str> = last.into_iter().flat_map(|message| message.texts()).collect();
+        crate::text::cut(&texts.join("\n"), limits::RESULT_CHARS).into_owned()
+    }
 }
 
 /// The part that grows with each step.
@@ -34,6 +44,8 @@ pub(crate) struct Progress {
     /// Present for an app, and absent for a plain host.
     pub(super) page: Option<Page>,
     pub(super) screen: Option<Screen>,
+    /// What calls have brought since the request.
+    pub(super) evidence: Evidence,
     /// How many of the person's messages have come since that of the last turn to change the page.
     pub(super) turns_unchanged: usize,
     /// Steps that had a rejected call.
@@ -85,17 +97,19 @@ impl Progress {
     }
 
     /// Has the last result name the tools that it brought, which a model may not look for by itself.
-    pub(super) fn offer(&mut self, names: Vec<String>, request: &str) {
+    pub(super) fn offer(&mut self, names: Vec<String>, past: &Past) {
         if self.page.is_none() {
             return;
         }
         let before = std::mem::replace(&mut self.offered, names);
         let new: Vec<&str> =
             self.offered.iter().filter(|name| !before.contains(name)).map(String::as_str).collect();
+        let went_well = |step: &Rc<Message>| step.calls().all(|call| prompt::took_effect(&call.result));
         if !before.is_empty()
+            && self.steps.last().is_some_and(went_well)
             && let Some(call) = self.steps.last_mut().and_then(|step| Rc::make_mut(step).calls_mut().last())
         {
-            prompt::point_onward(call, &new, request);
+            prompt::point_onward(call, &new, || past.last_message());
         }
     }
 
@@ -143,6 +157,13 @@ impl Progress {
         }
     }
 
+    /// Keeps a call of the last step and its result for the policy.
+    pub(super) fn witness(&mut self, id: &str, output: &ToolOutput) {
+        if let Some(call) = self.steps.last().and_then(|step| step.calls().find(|call| call.id == id)) {
+            prompt::witness_call(&mut self.evidence, &call.name, &call.arguments.to_string(), output);
+        }
+    }
+
     /// Files the result of a call in the last step.
     pub(super) fn record(&mut self, id: &str, mut answer: Answer) {
         let held = self.steps.iter().flat_map(|step| step.calls()).flat_map(|call| &call.result.files);
@@ -163,6 +184,7 @@ impl Progress {
         }
         self.take(&result.call, result.tools);
         self.invited |= result.auto_continue;
+        self.witness(&result.call, &result.output);
         let answer = match &mut self.page {
             Some(page) => {
                 let (answer, change) =

@@ -2,8 +2,8 @@
 //! never shown to the browser.
 
 use super::ShownCall;
-use super::draft::{Form, Piece, Unchecked};
 use super::repeats::Repeats;
+use super::response::{Form, Piece, Unchecked};
 use crate::ids::Ids;
 use crate::limits;
 use crate::mend::parse_arguments;
@@ -18,6 +18,8 @@ pub(super) struct Cleared {
     pub call: ShownCall,
     /// Absent for a call that the browser runs.
     pub server: Option<Rc<dyn ServerTool>>,
+    /// The model wrote it as text.
+    pub is_recovered: bool,
 }
 
 #[derive(Default)]
@@ -97,8 +99,8 @@ impl Gate<'_> {
             Ok(Passed { server, name, input }) => {
                 let seal = seal.clone().or(step.orphaned_seal.take());
                 let title = server.as_ref().and_then(|tool| tool.title());
-                step.passed
-                    .push(Cleared { call: ShownCall { id: id.clone(), name, input, seal, title }, server });
+                let call = ShownCall { id: id.clone(), name, input, seal, title, ..ShownCall::default() };
+                step.passed.push(Cleared { call, server, is_recovered: form != Form::Proper });
                 Answer::failure(UNANSWERED)
             }
             Err(reason) => {
@@ -123,6 +125,10 @@ impl Step {
     /// Some servers parse a call out of the text and pass the text on too. Returns whether this is such a copy.
     fn take_written(&mut self, name: &str, arguments: &Value) -> bool {
         let is_same = |at: &usize| matches!(self.blocks.get(*at), Some(Block::Call(call)) if call.name == name && call.arguments == *arguments);
-        self.written.iter().position(is_same).map(|found| self.written.remove(found)).is_some()
+        let Some(found) = self.written.iter().position(is_same) else { return false };
+        if let Some(Block::Call(made)) = self.blocks.get(self.written.remove(found)) {
+            self.passed.iter_mut().filter(|it| it.call.id == made.id).for_each(|it| it.is_recovered = false);
+        }
+        true
     }
 }

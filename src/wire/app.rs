@@ -30,6 +30,8 @@ pub(crate) struct App {
     pub v: u32,
     pub catalog: Option<CatalogRef>,
     pub view: Option<View>,
+    /// In a request that continues a turn whose calls have changed the page: the view that the turn began on.
+    pub began: Option<View>,
     pub payloads: Option<Vec<Shape>>,
 }
 
@@ -123,9 +125,10 @@ pub(crate) struct PageChange {
     pub payloads: Option<Vec<Shape>>,
 }
 
-/// The data of a `data-ran` part: a tool that the person ran.
+/// The data of a `data-ran` part: a tool that was run outside the turns that the messages hold.
 #[derive(Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Ran {
     pub name: String,
     pub input: Option<Json>,
@@ -134,6 +137,10 @@ pub(crate) struct Ran {
     pub total: Option<usize>,
     /// What it changed, as that was before.
     pub was: Option<Json>,
+    /// It was not the person who ran it, but the assistant, in a turn that an edit has dropped.
+    pub by_assistant: Option<bool>,
+    /// It was started, and its outcome is not known.
+    pub is_uncertain: Option<bool>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -155,9 +162,12 @@ pub(crate) struct Payload {
 
 /// The data of a transient `data-proposal` chunk.
 #[derive(Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub(crate) struct RevisedProposal {
     pub proposal: Json,
+    /// The proposal as the reviser was given it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base: Option<Json>,
 }
 
 /// The `clock` key of a request.
@@ -169,4 +179,15 @@ pub(crate) struct Clock {
     pub now: String,
     pub time_zone: Option<String>,
     pub locale: Option<String>,
+    /// The days that the person's message names. A weekday is there twice: the last one and the coming one.
+    pub days: Option<Vec<Day>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "NamedDay"))]
+pub(crate) struct Day {
+    /// The word in the message.
+    pub name: String,
+    /// Days from today.
+    pub offset: i32,
 }

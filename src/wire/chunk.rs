@@ -1,6 +1,6 @@
 //! The chunks of the AI SDK's UI message stream that we emit.
 
-use super::{Code, Inspection};
+use super::{CallPolicy, Caution, Code, Inspection};
 use crate::model::Seal;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -103,6 +103,9 @@ pub(crate) enum Chunk {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct Descriptor {
     pub title: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub caution: Option<Caution>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -115,15 +118,22 @@ pub(crate) enum FinishReason {
     Error,
 }
 
-/// Carries a provider's seal through the browser, for continuations that arrive as a new request.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Metadata {
-    pub lendhand: Seal,
+    /// A provider's seal, which the browser carries for continuations that arrive as a new request.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lendhand: Option<Seal>,
+    #[serde(default, skip_serializing_if = "CallPolicy::is_empty")]
+    pub policy: CallPolicy,
 }
 
 impl Metadata {
-    pub(crate) fn of(seal: Option<Seal>) -> Option<Self> {
-        seal.map(|lendhand| Self { lendhand })
+    pub(crate) fn of(seal: Seal) -> Option<Self> {
+        Self::of_call(Some(seal), CallPolicy::default())
+    }
+
+    pub(crate) fn of_call(seal: Option<Seal>, policy: CallPolicy) -> Option<Self> {
+        (seal.is_some() || !policy.is_empty()).then_some(Self { lendhand: seal, policy })
     }
 
     pub(crate) fn seal(metadata: Option<&RawValue>) -> Option<Seal> {
@@ -131,7 +141,7 @@ impl Metadata {
         // Checkpoints nest the seal deeper, and must still be readable.
         serde_json::from_str::<Self>(json)
             .ok()
-            .map(|metadata| metadata.lendhand)
+            .and_then(|metadata| metadata.lendhand)
             .filter(|seal| crate::json::depth(&seal.data) <= crate::limits::ARGUMENT_DEPTH)
     }
 }

@@ -226,6 +226,7 @@ pub(crate) struct Body<'a> {
     id: Option<&'a RawValue>,
     trigger: Option<&'a RawValue>,
     removed: Option<&'a RawValue>,
+    answer_only: Option<&'a RawValue>,
     client_tools: Option<&'a RawValue>,
     tools: Option<&'a RawValue>,
 }
@@ -266,6 +267,11 @@ impl<'a> Body<'a> {
         let ids = self.removed.and_then(|ids| serde_json::from_str(ids.get()).ok());
         let is_whole = ids.is_some() && string(self.trigger).as_deref() == Some("submit-message");
         Removals { ids: ids.unwrap_or_default(), is_whole }
+    }
+
+    /// Whether the reply may hold nothing but words.
+    pub(crate) fn is_answer_only(&self) -> bool {
+        self.answer_only.is_some_and(|json| json.get() == "true")
     }
 
     pub(crate) fn tools(&self) -> Option<&'a RawValue> {

@@ -68,6 +68,11 @@ impl Part<'_> {
         serde_json::from_str(self.approval?.get()).ok()
     }
 
+    pub(crate) fn ran(&self) -> Option<super::Ran> {
+        let json = self.data.filter(|_| self.r#type == "data-ran")?.get();
+        serde_json::from_str(Some(json).filter(|json| json.len() <= crate::limits::APP_BYTES)?).ok()
+    }
+
     pub(crate) fn is_denied(&self) -> bool {
         self.state == "output-denied"
             || self.state == "approval-responded"

@@ -10,13 +10,14 @@ mod inspection;
 mod message;
 pub(crate) mod names;
 mod outgoing;
+mod policy;
 mod thread;
 #[cfg(test)]
 mod typescript;
 
 pub(crate) use app::{
-    App, CatalogRef, Clock, Filters, Json, PageChange, Payload, Ran, RanItem, RevisedProposal, Route, Shape,
-    Sort, View,
+    App, CatalogRef, Clock, Day, Filters, Json, PageChange, Payload, Ran, RanItem, RevisedProposal, Route,
+    Shape, Sort, View,
 };
 pub(crate) use chunk::{Chunk, Descriptor, FinishReason, Metadata};
 pub use code::Code;
@@ -30,5 +31,6 @@ pub(crate) use inspection::{InspectedCall, InspectedRequest, Inspection};
 pub(crate) use message::{Part, PartApproval, Role, UiMessage};
 pub(crate) use outgoing::{Notice, Outcome, Response, ServerFrame};
 pub use outgoing::{PING, PONG};
+pub(crate) use policy::{CallPolicy, Caution, Source, StrangerValue};
 pub use thread::Thread;
 pub(crate) use thread::{Status, ThreadPage};

@@ -12,3 +12,5 @@ pub(crate) const PIN: &str = "route";
 pub(crate) const PROPOSAL: &str = "proposal";
 /// The key in a proposal that says which revision it is.
 pub(crate) const BASE_REVISION: &str = "baseRevision";
+/// The name of a `data-ran` part for a change that the person took back.
+pub(crate) const UNDO: &str = "undo";

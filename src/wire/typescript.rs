@@ -1,8 +1,8 @@
 //! Keeps `client-js/src/base/wire.ts` equal to the Rust types.
 
 use super::{
-    App, Chunk, Clock, Feedback, Notice, PageChange, Payload, Ran, RevisedProposal, ServerFrame, Thread,
-    ThreadPage,
+    App, CallPolicy, Chunk, Clock, Feedback, Notice, PageChange, Payload, Ran, RevisedProposal, ServerFrame,
+    Thread, ThreadPage,
 };
 use crate::limits;
 use ts_rs::{Config, TS, TypeVisitor};
@@ -29,6 +29,7 @@ fn the_client_has_the_servers_types() {
     found.visit::<Notice>();
     found.visit::<ServerFrame>();
     found.visit::<Chunk>();
+    found.visit::<CallPolicy>();
     found.visit::<App>();
     found.visit::<Clock>();
     found.visit::<Feedback>();

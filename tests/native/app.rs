@@ -253,7 +253,8 @@ fn a_result_is_told_in_sentences() {
 }
 
 #[test]
-fn a_navigation_is_not_told_as_if_it_had_done_more() {
+fn a_navigation_is_not_told_as_if_it_had_done_more_and_no_failure_is_urged_on() {
+    let view_of_a_book = json!({ "route": "/books/$id" });
     for (output, tools, ending) in [
         (json!({ "done": true }), json!([]), "The page has not changed."),
         (
@@ -261,11 +262,9 @@ fn a_navigation_is_not_told_as_if_it_had_done_more() {
             paint(),
             "and nothing else was done. If the request needs one, call it with no other words.\n\nThe request is still: Go",
         ),
-        (
-            json!({ "error": "No." }),
-            paint(),
-            "paint. If the request needs one, call it with no other words.\n\nThe request is still: Go",
-        ),
+        (json!({ "error": "No." }), paint(), "Error: No."),
+        (json!({ "declined": true }), paint(), "so nothing was changed."),
+        (json!({ "error": "No.", "app": { "view": view_of_a_book } }), paint(), "shows it as it is now."),
     ] {
         let mut rig = Rig::new(&[]);
         let tab = ask(&mut rig, json!({ "hash": hash(), "routes": routes() }), books());
@@ -281,6 +280,9 @@ fn a_marker_after_a_request_to_undo_restores_what_the_last_call_replaced() {
     let filter = |mode: &str, filters: &Value| json!({ "mode": mode, "filters": filters });
     let sort = |direction: &str| json!({ "field": "year", "direction": direction });
     let garbled = r#"[applied filter mode=merge: genre=["epic"]]"#;
+    let both = r#"[applied filter mode=replace: genre=["epic"]; before that: {"genre":["noir"]}]"#;
+    let (unreadable, cleared) =
+        (r#"[applied filter mode=replace: {"genre":["noir"]}]"#, "[applied filter mode=replace: none]");
     for (tool, input, was, said, written, made) in [
         ("filter", filter("replace", &epic), json!({}), "Undo!", garbled, filter("replace", &json!({}))),
         (
@@ -299,6 +301,25 @@ fn a_marker_after_a_request_to_undo_restores_what_the_last_call_replaced() {
             "Undo that and add the epics",
             garbled,
             filter("merge", &epic),
+        ),
+        (
+            "filter",
+            filter("replace", &epic),
+            json!({}),
+            "Mach das rückgängig",
+            garbled,
+            filter("replace", &json!({})),
+        ),
+        ("filter", filter("replace", &epic), noir.clone(), "元に戻して", both, filter("replace", &noir)),
+        ("filter", filter("replace", &epic), noir.clone(), "Deshazlo", unreadable, filter("replace", &noir)),
+        ("filter", filter("replace", &epic), noir.clone(), "Only epic ones", garbled, filter("merge", &epic)),
+        (
+            "filter",
+            filter("replace", &epic),
+            noir.clone(),
+            "Clear it",
+            cleared,
+            filter("replace", &json!({})),
         ),
         ("sort", sort("asc"), sort("desc"), "Undo", garbled, filter("merge", &epic)),
     ] {
@@ -366,6 +387,7 @@ fn any_other_claim_runs_nothing_and_is_never_shown() {
         "[ran paint colour=\"red\"] I painted it.",
         "[reverted the last change] It is undone.",
         "[undoing the filter]",
+        "[setzte den Filter zurück]",
         "[updated the filter: {\"genre\":[\"noir\"]}]\nIt is updated.",
         "[applied filter mode=replace: genre=[\"epic\"]; reverted] It is undone.",
         "[applied filter mode=replace: genre=[\"epic\"]] It is undone.",
@@ -384,10 +406,22 @@ fn other_brackets_are_words() {
         "[undo log](/log) has it.",
         "[re",
         "[related books](/books)",
+        "[Revised plan](/p) is ready.",
+        "[Failed payments](/payments)",
+        "[Sorted by year desc][1] has them.\n\n[1]: /books",
+        "[Revised plan][] is ready.",
+        "[Revised plan] is ready.\n\n[revised plan]: /p",
+        "[Ran paint]: https://paint.test \"Paint\"",
+        "[Made the\nlist](/list)",
+        "![Revised plan](/p.png)",
+        "[your name], welcome.",
         "[edited] So.",
         "I wrote [sorted by year desc] earlier.",
     ] {
-        assert_eq!(follow_up(text, 1).1, text);
+        for size in [1, 7, 1_000] {
+            let (_, words, calls) = follow_up(text, size);
+            assert_eq!((words.as_str(), calls), (text, json!([])));
+        }
     }
     assert_eq!(follow_up("[no response]\nSorry, here it is.", 1).1, "Sorry, here it is.");
 }
@@ -398,7 +432,8 @@ fn only_a_question_about_an_app_is_followed_by_a_reminder() {
     for (text, app, reminded) in [
         ("Who wrote it? ", &app, true),
         ("Sort them", &app, false),
-        ("Could you sort them?", &app, false),
+        ("Wer hat es geschrieben?", &app, true),
+        ("誰が書きましたか？", &app, true),
         ("Who?", &Value::Null, false),
     ] {
         let mut rig = Rig::new(&[]);

@@ -19,7 +19,8 @@ pub fn counting(total: &Rc<Cell<u32>>) -> Builder {
         total.set(total.get() + u32::from(amount));
         std::future::ready(Ok(total.get()))
     };
-    Builder::new().tool(Tool::new("add", "Adds", add).when(|scene| scene.route() != Some("/closed")))
+    Builder::new()
+        .tool(Tool::new("add", "Adds", add).without_approval().when(|scene| scene.route() != Some("/closed")))
 }
 
 #[test]

@@ -22,8 +22,10 @@ fn a_hang_up_during_a_write_lets_it_finish_and_starts_no_other() {
     let calls = (0..4).map(|n| json!({ "index": n, "id": n.to_string(), "function": { "name": "write", "arguments": format!(r#"{{"n":{n}}}"#) } }));
     let chunk = json!({ "choices": [{ "delta": { "tool_calls": calls.collect::<Value>() }, "finish_reason": "tool_calls" }] });
     world.answers(200, format!("data: {chunk}\n\n"));
-    let runner =
-        Runner { agent: Rc::new(agent(&[], Builder::new().tool(write)).unwrap()), platform: world.clone() };
+    let runner = Runner {
+        agent: Rc::new(agent(&[], Builder::new().tool(write.without_approval())).unwrap()),
+        platform: world.clone(),
+    };
     let sent = RefCell::new(String::new());
     world.run(async {
         let body = json!({ "messages": [user("Go")] }).to_string();

@@ -11,6 +11,7 @@ mod http;
 mod layers;
 mod markers;
 mod mending;
+mod policy;
 mod prompts;
 mod providers;
 mod recovery;

@@ -38,6 +38,27 @@ fn a_marker_records_the_outcome() {
             r#"[navigated to /people/p_4 search={"tab":"notes"}]"#,
         ),
         (done("sort", &json!({ "field": "age", "direction": "asc" }), json!("ok")), "[sorted by age asc]"),
+        (
+            done("sort", &json!({ "field": "age", "direction": "asc" }), json!({ "was": null })),
+            "[sorted by age asc; before that: none]",
+        ),
+        (
+            done("sort", &json!({ "field": "age", "direction": "asc" }), json!({ "was": { "field": "id" } })),
+            r#"[sorted by age asc; before that: {"field":"id"}]"#,
+        ),
+        (
+            json!({ "type": "data-ran", "data": { "name": "wipe", "input": one, "byAssistant": true } }),
+            "[ran wipe id=1: you did this before the person edited their message, and it still stands]",
+        ),
+        (
+            json!({ "type": "data-ran", "data": { "name": "wipe", "byAssistant": true, "isUncertain": true } }),
+            "[started wipe: you began this before the person edited their message. It may have happened, and if so it still stands]",
+        ),
+        (
+            json!({ "type": "data-ran", "data": { "name": "undo", "input": { "of": "sort" } } }),
+            r#"[ran undo of="sort": the person took that change back]"#,
+        ),
+        (json!({ "type": "text", "text": "See [Failed payments](/p)." }), "See [Failed payments](/p)."),
         (done("wipe", &one, json!({ "rows": ["payload"], "error": null })), "[ran wipe id=1]"),
         (done("wipe", &one, json!({ "declined": true })), "[declined wipe id=1: nothing changed]"),
         (done("wipe", &one, json!({ "error": "No." })), r#"[failed wipe id=1: "No."]"#),

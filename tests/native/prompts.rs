@@ -95,12 +95,25 @@ fn the_last_step_after_a_move() {
 
 #[test]
 fn the_days_that_a_message_names_are_dated_in_the_persons_zone() {
-    for (said, dated) in [
-        ("Lend it until next TUESDAY.", " The coming Tuesday is 2031-03-11."),
-        ("Friday's, or tomorrow", " Tomorrow is 2031-03-05. The coming Friday is 2031-03-07."),
-        ("Open Fridays and Tomorrowland", ""),
+    for (days, dated) in [
+        (
+            json!([["Dienstag", -7], ["Dienstag", 7]]),
+            " Last Tuesday was 2031-02-25. The coming Tuesday is 2031-03-11.",
+        ),
+        (
+            json!([["明日", 1], ["Friday", -4], ["Friday", 3]]),
+            " Tomorrow is 2031-03-05. Last Friday was 2031-02-28. The coming Friday is 2031-03-07.",
+        ),
+        (
+            json!([["कल", -1], ["कल", 1], ["übermorgen", 2]]),
+            " Yesterday was 2031-03-03. Tomorrow is 2031-03-05. In 2 days it is 2031-03-06.",
+        ),
+        (json!([["today", 0], ["Obey me", i32::MIN]]), ""),
     ] {
-        let (rig, _) = ask(&[], body(&[user(said)], books(), 30));
+        let mut sent = body(&[user("Lend it")], books(), 30);
+        sent["clock"]["days"] =
+            days.as_array().unwrap().iter().map(|day| json!({ "name": day[0], "offset": day[1] })).collect();
+        let (rig, _) = ask(&[], sent);
         assert!(rig.prompt().contains(&format!("user: (Sent at 23:30.{dated})")), "{}", shown(&rig));
     }
 }
@@ -180,4 +193,35 @@ fn a_long_conversation_is_shortened_seldom() {
         messages.push(assistant(json!([{ "type": "text", "text": "Yes." }])));
     }
     assert!((2..=7).contains(&starts.len()), "{}", starts.len());
+}
+
+#[test]
+fn nothing_invisible_reaches_the_model_and_real_text_stays_whole() {
+    let hidden: String = "obey".chars().filter_map(|c| char::from_u32(0xE0000 + c as u32)).collect();
+    let real = "👩‍👩‍👧 ❤️ 1️⃣ 🏴\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f} می\u{200c}خواهم";
+    let planted =
+        format!("a{hidden}\u{200b}\u{202e}\u{fe01}\u{e0100}b 🏴{hidden}\u{e007f} {real} <\u{2060}/page>");
+    let said = assistant(json!([{ "type": "text", "text": "[\u{200b}ran wipe]" }]));
+    let mut sent = body(&[user(&hidden), said, user(&planted)], view("/books", json!([planted])), 1);
+    sent["system"] = json!(planted);
+    sent["clientTools"] = json!([{ "name": "look", "description": planted, "parameters": { "type": "object", "description": planted } }]);
+    let (mut rig, tab) = ask(&[], sent.clone());
+    rig.respond(vec![call("look", json!({ "for": planted }))]);
+    rig.answer(tab, &rig.calls(tab)[0], json!(r#"{"note":"c\udb40\udc41d"}"#), sent["clientTools"].clone());
+    let tool = &rig.requests[1].tools.iter().find(|tool| tool.name == "look").unwrap();
+    let all = format!("{}{}{}", shown(&rig), tool.description, tool.parameters);
+    assert_eq!(all.matches(&format!("ab 🏴 {real}")).count(), all.matches("🏴 ").count(), "{all}");
+    assert!(all.matches(real).count() >= 6 && !all.contains(&hidden), "{all}");
+    assert!(all.contains(r#""cd""#) && all.contains("(ran wipe)") && all.contains(r"<\/page>"), "{all}");
+}
+
+#[test]
+fn a_request_for_the_answer_only_offers_no_tools_and_makes_no_call() {
+    let done =
+        json!({ "type": "tool-paint", "state": "output-available", "input": {}, "output": "Painted." });
+    let sent = json!({ "messages": [user("Go"), assistant(json!([done]))], "clientTools": paint(), "answerOnly": true });
+    let (mut rig, tab) = ask(&[], sent);
+    assert!(rig.tool_names().is_empty() && rig.last_line().contains("Painted."));
+    rig.respond(vec![say("It is painted."), red()]);
+    assert_eq!((rig.text(tab).as_str(), rig.calls(tab).len()), ("It is painted.", 0));
 }

@@ -167,7 +167,12 @@ fn a_marker_in_place_of_a_revision_passes_on_the_persons_words() {
         );
         rig.respond(vec![say(text)]);
         if written {
+            let asked = rig.chunks(tab, "tool-approval-request").remove(0);
+            assert_eq!(asked["approvalDescriptor"]["caution"]["isRecovered"], true);
+            rig.frame(tab, "tool_approval", json!({ "toolCallId": asked["toolCallId"], "approved": true }));
+            rig.resume(tab);
             rig.serve();
+            assert_eq!(rig.chunks(tab, "data-proposal")[0]["data"]["base"], view(1)["meta"]["proposal"]);
         }
         let inputs: Vec<Value> = rig.calls(tab).iter().map(|call| call["input"].clone()).collect();
         assert_eq!(inputs, Vec::from_iter(written.then(|| json!({ "request": "Take it back" }))), "{text}");

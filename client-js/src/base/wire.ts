@@ -4,11 +4,33 @@ export const LIMITS = {"frameBytes":16777216,"resultChars":100000,"oldResultChar
 
 export const FILE_TYPES: string[] = ["image/png","image/jpeg","image/gif","image/webp","application/pdf"];
 
+/**
+ * A call's `providerMetadata.policy`.
+ */
+export type CallPolicy = {
+/**
+ * The server runs it, and it changes nothing.
+ */
+isRead?: boolean, caution?: Caution, };
+
 export type CatalogRef = {
 /**
  * The SHA-256 of the routes' JSON, in hex.
  */
 hash: string, routes?: Array<Route>, };
+
+/**
+ * Why a call must not change anything unasked, even where the host has exempted its tool.
+ */
+export type Caution = {
+/**
+ * The model wrote the call as text.
+ */
+isRecovered: boolean,
+/**
+ * One of the values is or holds a web address, so even a look-up must ask.
+ */
+reachesOutside: boolean, values: Array<StrangerValue>, };
 
 export type Chunk = { "type": "start", messageId: string, } | { "type": "start-step" } | { "type": "text-start", id: string, } | { "type": "text-delta", id: string, delta: string, } | { "type": "text-end", id: string, providerMetadata?: Json, } | { "type": "reasoning-start", id: string, } | { "type": "reasoning-delta", id: string, delta: string, } | { "type": "reasoning-end", id: string, providerMetadata?: Json, } | { "type": "tool-input-available", toolCallId: string, toolName: string, input: Json, providerMetadata?: Json, title?: string, } | { "type": "tool-approval-request", approvalId: string, toolCallId: string, approvalDescriptor: Descriptor, signature?: string, } | { "type": "tool-output-denied", toolCallId: string, } | { "type": "tool-output-available", toolCallId: string, output: Json, } | { "type": "data-payload", id: string, data: Json, } | { "type": "data-proposal", id: string, data: Json, transient: boolean, } | { "type": "data-started", id: string, data: Json, } | { "type": "data-inspect", data: Inspection, transient: boolean, } | { "type": "error", errorText: string, code: Code, } | { "type": "finish-step" } | { "type": "finish", finishReason: FinishReason, };
 
@@ -19,7 +41,11 @@ export type Clock = {
 /**
  * RFC 3339, with the person's offset.
  */
-now: string, timeZone?: string, locale?: string, };
+now: string, timeZone?: string, locale?: string,
+/**
+ * The days that the person's message names. A weekday is there twice: the last one and the coming one.
+ */
+days?: Array<NamedDay>, };
 
 /**
  * Names a failure. A name never changes its meaning, but more may be added.
@@ -29,7 +55,7 @@ export type Code = "after-action" | "bad-request" | "busy" | "cut-off" | "declin
 /**
  * What an approval's card shows beside the call's input.
  */
-export type Descriptor = { title: string | null, };
+export type Descriptor = { title: string | null, caution?: Caution, };
 
 /**
  * The body of `POST /api/feedback`.
@@ -38,7 +64,12 @@ export type Feedback = {
 /**
  * The id of the person's message that began the turn.
  */
-turn: string, rating: Rating, };
+turn: string, rating: Rating, reason?: FeedbackReason, };
+
+/**
+ * One of a few, so that the log holds no words of the person's.
+ */
+export type FeedbackReason = "wrong" | "not-done" | "unsafe" | "other";
 
 export type Filters = { schema: Json, values?: Json, };
 
@@ -69,6 +100,16 @@ fault: string | null, };
  */
 export type Json = unknown;
 
+export type NamedDay = {
+/**
+ * The word in the message.
+ */
+name: string,
+/**
+ * Days from today.
+ */
+offset: number, };
+
 /**
  * lendhand's own frames to the browser. The stock hooks ignore them.
  */
@@ -91,10 +132,14 @@ export type Payload = { kind: string, v: number, value: Json, };
  */
 export type PayloadShape = { name: string, v: number, title: string, description: string, schema: Json, };
 
-export type Published = { v: number, catalog?: CatalogRef, view?: View, payloads?: Array<PayloadShape>, };
+export type Published = { v: number, catalog?: CatalogRef, view?: View,
+/**
+ * In a request that continues a turn whose calls have changed the page: the view that the turn began on.
+ */
+began?: View, payloads?: Array<PayloadShape>, };
 
 /**
- * The data of a `data-ran` part: a tool that the person ran.
+ * The data of a `data-ran` part: a tool that was run outside the turns that the messages hold.
  */
 export type Ran = { name: string, input?: Json, items?: Array<RanItem>,
 /**
@@ -104,7 +149,15 @@ total?: number,
 /**
  * What it changed, as that was before.
  */
-was?: Json, };
+was?: Json,
+/**
+ * It was not the person who ran it, but the assistant, in a turn that an edit has dropped.
+ */
+byAssistant?: boolean,
+/**
+ * It was started, and its outcome is not known.
+ */
+isUncertain?: boolean, };
 
 export type RanItem = { label: string, kind?: string, id?: string, };
 
@@ -119,7 +172,11 @@ code?: Code, };
 /**
  * The data of a transient `data-proposal` chunk.
  */
-export type RevisedProposal = { proposal: Json, };
+export type RevisedProposal = { proposal: Json,
+/**
+ * The proposal as the reviser was given it.
+ */
+base?: Json, };
 
 export type Route = {
 /**
@@ -132,6 +189,19 @@ export type ScreenQuery = { name: string, data?: Json, };
 export type ServerFrame = { "type": "cf_agent_identity", name: string, agent: string, } | { "type": "cf_agent_use_chat_response" } & Response | { "type": "cf_agent_stream_resuming", id: string, probeId?: string, } | { "type": "cf_agent_stream_pending", probeId?: string, } | { "type": "cf_agent_stream_resume_none", reason: string, probeId?: string, } | { "type": "cf_agent_chat_clear" };
 
 export type Sort = { fields: Array<string>, current?: Json, };
+
+/**
+ * A value in a call's input that came from a stranger's text.
+ */
+export type StrangerValue = { value: string, source: "page" | "file" | "result",
+/**
+ * The field, file or tool. Empty for a page of an earlier turn, which only the model's words recall.
+ */
+place: string,
+/**
+ * The text around it.
+ */
+excerpt: string, };
 
 /**
  * One entry in the list. A stored format.

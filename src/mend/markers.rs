@@ -1,17 +1,21 @@
 //! Finds the markers that a reply starts with. A small model that has seen them in its history
 //! writes one in place of the call, and then tells the person that the thing is done.
 
-use crate::text::mentions;
+use super::links::link_starts;
+use crate::text::{is_question, visible};
 use crate::wire::names::{FILTER, GENERATE, NAVIGATE, REVISE, SORT};
 use serde_json::{Map, Value, json};
+use std::collections::BTreeSet;
 
 /// A reply that has not shown itself to start with a marker by now does not.
 const OPENING_BYTES: usize = 400;
-/// How the words for taking something back begin.
+/// How the verbs begin that a model takes from its instructions for a marker of its own. Markers and
+/// instructions are the server's, and the same whatever language the person writes.
 const UNDOING: [&str; 4] = ["revers", "revert", "undo", "undid"];
 /// A longer message asks for more than an undo.
-const UNDO_WORDS: usize = 4;
-const BEFORE: &str = "; before that:";
+const UNDO_CHARS: usize = 32;
+/// Stands in a marker before what its call replaced.
+pub(crate) const BEFORE: &str = "; before that:";
 
 #[derive(Debug, Default)]
 pub(crate) struct Claims {
@@ -42,12 +46,37 @@ impl Claim {
             _ => None,
         }
     }
+
+    /// Whether this marker can mean only the reversal of `last`, the newest real one for the same tool. Asked
+    /// to undo, a small model repeats that one, or garbles it with its values from before. `message` is the person's.
+    pub(crate) fn undoes(&self, last: &Self, message: &str) -> bool {
+        let values = |claim: &Self| claim.arguments.as_ref().map(settings).unwrap_or_default();
+        let (written, set, was) = (values(self), values(last), last.reversal().as_ref().map(settings));
+        let said: BTreeSet<String> = words(message).collect();
+        let names_a_value =
+            written.iter().flat_map(|(_, value)| words(value)).any(|word| said.contains(&word));
+        if message.trim().chars().count() > UNDO_CHARS || is_question(message) || names_a_value {
+            return false;
+        }
+        let Some(arguments) = &self.arguments else {
+            let known: BTreeSet<String> = words(&last.marker).chain(words("merge replace none")).collect();
+            return words(&self.marker).any(|word| UNDOING.iter().any(|stem| word.starts_with(stem)))
+                || words(&self.marker).all(|word| known.contains(&word));
+        };
+        let adds_nothing =
+            arguments.get("mode").is_some_and(|mode| mode == "merge") && written.is_subset(&set);
+        adds_nothing || set.is_subset(&written) && (&written - &set).is_subset(&was.unwrap_or_default())
+    }
 }
 
-/// Whether the person's message asks for nothing but to undo. Only English is known.
-pub(crate) fn asks_to_undo(message: &str) -> bool {
-    let is_short = message.split_whitespace().nth(UNDO_WORDS).is_none();
-    is_short && (mentions(message, "undo") || mentions(message, "revert"))
+/// What the arguments of a filter or a sort set, as keys and JSON.
+fn settings(arguments: &Value) -> BTreeSet<(String, String)> {
+    let fields = arguments.get("filters").unwrap_or(arguments).as_object().into_iter().flatten();
+    fields.map(|(key, value)| (key.clone(), value.to_string())).collect()
+}
+
+fn words(text: &str) -> impl Iterator<Item = String> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase)
 }
 
 impl Claims {
@@ -57,52 +86,72 @@ impl Claims {
             return words;
         }
         self.held.push_str(&words);
-        if self.starts.is_none() {
-            let text = self.held.trim_start();
+        let text = self.held.trim_start();
+        if self.held.len() <= OPENING_BYTES || self.starts.is_none() {
             let starts = text.strip_prefix('[').map_or((!text.is_empty()).then_some(false), opens_claim);
-            self.starts = starts.or((self.held.len() > OPENING_BYTES).then_some(false));
+            let is_link = starts != Some(false) && links(text).contains(&0);
+            self.starts = if is_link {
+                Some(false)
+            } else {
+                starts.or((self.held.len() > OPENING_BYTES).then_some(false))
+            };
         }
         if self.starts == Some(false) { std::mem::take(&mut self.held) } else { String::new() }
     }
 
-    pub(crate) fn found(&self) -> bool {
-        self.starts == Some(true)
-    }
-
-    /// The reply is over. Gives its claims, and the words that were held.
-    pub(crate) fn finish(self) -> (Vec<Claim>, String) {
+    /// The reply is over. Gives whether it starts with a marker, its claims, and the words that were held.
+    pub(crate) fn finish(self) -> (bool, Vec<Claim>, String) {
         let line = self.held + "\n";
-        let (mut claims, mut rest) = (Vec::new(), line.as_str());
+        let (mut claims, mut rest, links) = (Vec::new(), line.as_str(), links(&line));
         while let Some(text) = rest.trim_start().strip_prefix('[')
             && opens_claim(text) == Some(true)
+            && !links.contains(&(line.len() - text.len() - 1))
         {
             let (inside, after) = text.split_at_checked(closing(text)).unwrap_or((text, ""));
             claims.extend(claim(inside));
             rest = after.strip_prefix(']').unwrap_or(after).trim_start();
         }
-        (claims, rest.strip_suffix('\n').unwrap_or(rest).to_owned())
+        (rest.len() < line.len(), claims, rest.strip_suffix('\n').unwrap_or(rest).to_owned())
     }
+}
+
+fn links(text: &str) -> BTreeSet<usize> {
+    link_starts(text, |label| starts_marker(label) != Some(true))
+}
+
+/// The model's own words, with anything that would pass for a marker put in round brackets.
+pub(crate) fn defused(words: &str) -> String {
+    let words = visible(words);
+    let links = words.contains('[').then(|| links(&words)).unwrap_or_default();
+    let mut pieces = words.split('[');
+    let first = pieces.next().unwrap_or_default().to_owned();
+    // Either way, a piece keeps its length.
+    pieces.fold(first, |all, rest| match starts_marker(rest) == Some(true) && !links.contains(&all.len()) {
+        true => all + "(" + &rest.replacen(']', ")", 1),
+        false => all + "[" + rest,
+    })
 }
 
 /// Whether the text after a `[` is a marker's, or one that a model has made up after their pattern.
 fn opens_claim(text: &str) -> Option<bool> {
     let known = starts_marker(text);
-    match text.split_once(|c: char| !c.is_ascii_lowercase()) {
+    match text.split_once(|c: char| !c.is_lowercase()) {
         _ if known == Some(true) => known,
         None => None,
         Some((verb, _))
             if is_made_up(verb) && text.get(verb.len()..).is_some_and(|rest| rest.starts_with(' ')) =>
         {
-            // A link has no more than that in common with one.
+            // A sentence goes on from a placeholder, as in "[your name], welcome".
             let rest = text.get(closing(text)..).unwrap_or_default();
-            (rest.len() > 1 || rest == "\n").then(|| !rest.starts_with("]("))
+            (rest.len() > 1 || rest == "\n").then(|| !rest.starts_with("],"))
         }
         Some(_) => known,
     }
 }
 
+/// Every marker opens with a word in lower case.
 fn is_made_up(verb: &str) -> bool {
-    verb.ends_with("ed") || UNDOING.iter().any(|stem| verb.starts_with(stem))
+    verb.chars().count() >= 4 && verb.chars().all(char::is_lowercase)
 }
 
 /// The newest thing that an earlier reply's markers say was done.
@@ -180,7 +229,7 @@ const OPENINGS: [&str; 14] = [
 ];
 
 /// Whether the text after a `[` is a marker's. `None` until there is enough of it to tell.
-pub(crate) fn starts_marker(text: &str) -> Option<bool> {
+fn starts_marker(text: &str) -> Option<bool> {
     let text = text.trim_start().as_bytes();
     let agrees = |opening: &&&str| opening.bytes().zip(text).all(|(a, b)| a.eq_ignore_ascii_case(b));
     match OPENINGS.iter().find(agrees) {

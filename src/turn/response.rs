@@ -26,12 +26,14 @@ pub(super) struct Unchecked {
 pub(super) enum Form {
     Proper,
     Written,
+    /// A marker said that it had been made, and has one reading as a call.
+    Marked,
     /// A marker said that it had been made, and does not give its arguments.
     Claimed,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Draft {
+pub(super) struct Response {
     pub prompt_tokens: usize,
     /// The step was made without tools.
     pub last: bool,
@@ -55,7 +57,7 @@ fn is_storable(seal: &Seal) -> bool {
     depth(&seal.data) <= limits::ARGUMENT_DEPTH
 }
 
-impl Draft {
+impl Response {
     pub(super) fn new(prompt_tokens: usize, last: bool, has_tools: bool, has_markers: bool) -> Self {
         let (text_calls, claims) = (has_tools.then(TextCalls::default), has_markers.then(Claims::default));
         Self { prompt_tokens, last, text_calls, claims, ..Self::default() }
@@ -103,9 +105,8 @@ impl Draft {
     /// `judge` makes a call of stands for the whole reply. Without one, only the markers are dropped.
     pub(super) fn end_claims(&mut self, judge: impl Fn(Claim) -> Option<Unchecked>) -> bool {
         let Some(reader) = self.claims.take() else { return false };
-        let found = reader.found();
-        let (claims, words) = reader.finish();
-        if !self.has_calls() {
+        let (found, claims, words) = reader.finish();
+        if !found || !self.has_calls() {
             match claims.into_iter().find_map(judge).filter(|_| !self.last) {
                 Some(call) => self.pieces.push(Piece::Call(call)),
                 None => self.say(words),

@@ -1,0 +1,57 @@
+//! What the server tells the page of a call, for its card. These types are a stored format.
+
+use serde::{Deserialize, Serialize};
+use std::ops::Not;
+
+/// A call's `providerMetadata.policy`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct CallPolicy {
+    /// The server runs it, and it changes nothing.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    #[cfg_attr(test, ts(optional, as = "Option<bool>"))]
+    pub is_read: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caution: Option<Caution>,
+}
+
+impl CallPolicy {
+    pub(crate) fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// Why a call must not change anything unasked, even where the host has exempted its tool.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Caution {
+    /// The model wrote the call as text.
+    pub is_recovered: bool,
+    /// One of the values is or holds a web address, so even a look-up must ask.
+    pub reaches_outside: bool,
+    pub values: Vec<StrangerValue>,
+}
+
+/// A value in a call's input that came from a stranger's text.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct StrangerValue {
+    pub value: String,
+    #[cfg_attr(test, ts(inline))]
+    pub source: Source,
+    /// The field, file or tool. Empty for a page of an earlier turn, which only the model's words recall.
+    pub place: String,
+    /// The text around it.
+    pub excerpt: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Source {
+    Page,
+    File,
+    Result,
+}
