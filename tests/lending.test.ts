@@ -3,10 +3,9 @@
 import { createMemoryRouter } from "react-router";
 import { expect, test } from "vitest";
 import { z } from "zod";
+import { anyRouter, createApp, defineLookup, lend as lendTo } from "../client-js/src/index.ts";
 import { addressOf, destinationOf } from "../client-js/src/lending/addresses.ts";
-import { stateOf } from "../client-js/src/lending/app.ts";
 import { rebase } from "../client-js/src/lending/rebase.ts";
-import { anyRouter, createApp, defineLookup } from "../client-js/src/index.ts";
 import { reactRouter } from "../client-js/src/react-router/index.ts";
 import { testAssistant } from "../client-js/src/testing/index.ts";
 import { seeded } from "./e2e/support/random.ts";
@@ -18,7 +17,7 @@ function appAt(address: string, options = {}) {
   const go = async (to: string) => void (to === "/locked" || Object.assign(place, { address: to }));
   const routes = ["/books/[id]/", "/locked"].map((path) => ({ path, ...view }));
   const app = createApp({ router: anyRouter({ routes, go, address: () => place.address }), ...options });
-  const lend = (action: any) => stateOf(app).actions.add(action.name, () => ({ title: "Act", ...action }));
+  const lend = (action: any) => lendTo(app, { actions: [{ title: "Act", ...action }] });
   return { place, lend, ...testAssistant(app) };
 }
 
@@ -81,7 +80,7 @@ test("a call is checked, confirmed and pinned, and a look-up is only checked", a
   ]).toMatchObject([
     { outcome: "failed", error: expect.stringContaining("at /n"), asked: [] },
     { outcome: "declined", asked: ["Do 1?"] },
-    { outcome: "done", result: { email: "(redacted)", token: "t" } },
+    { outcome: "done", result: { email: "(redacted)", token: "(redacted)" } },
   ]);
   place.address = "/books/2";
   expect([await call("act", { n: 1 }), await call("find", { n: 1 })]).toMatchObject([
@@ -98,7 +97,7 @@ test("no card is shown if the person moves while its question is being worked ou
 
 test("a move that the app blocks is told as such, and the turn can go on", async () => {
   const { lend, call } = appAt("/books/1");
-  lend({ name: "act", run() {} });
+  lend({ name: "act", confirm: false, run() {} });
   expect([await call("navigate", { to: "/locked" }), await call("act")]).toMatchObject([
     { error: expect.stringContaining("stayed on this page") },
     { outcome: "done" },

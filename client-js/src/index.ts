@@ -1,5 +1,13 @@
+export { type ErrorCode, LendhandError, StorageError } from "./base/errors.ts";
+export type { Schema } from "./base/schemas.ts";
+export type { UIMessage } from "./base/ui-message.ts";
+export type { Thread, ThreadPage } from "./base/wire.ts";
+export { createLendhand, type Lendhand, type LendhandOptions } from "./client/client.ts";
+export { type ChatOptions, type ChatTool, createSession } from "./client/sessions.ts";
+export type { ApprovalResponse } from "./conversation/approvals.ts";
+export type { Session } from "./conversation/session.ts";
+export type { SessionState } from "./conversation/view.ts";
 export type {
-  ActiveQuery,
   CacheAdapter,
   Destination,
   ListedRoute,
@@ -7,7 +15,8 @@ export type {
   RouteView,
 } from "./lending/adapters.ts";
 export { type AnyRouterOptions, anyRouter } from "./lending/any-router.ts";
-export { type App, type AppOptions, createApp, defineLookup } from "./lending/app.ts";
+export { type App, type AppOptions, createApp, defineLookup, lend } from "./lending/app.ts";
+export type { Action, FilterControl, Found, Lendable, Lookup, SortControl, Sorting } from "./lending/lent.ts";
 export {
   type Draft,
   type DraftDeclaration,
@@ -15,13 +24,5 @@ export {
   declarePayload,
   type PayloadDeclaration,
 } from "./lending/payloads.ts";
-export type { Action, FilterControl, Found, Lookup, SortControl, Sorting } from "./lending/published.ts";
-export { createLendhand, type Lendhand, type LendhandOptions } from "./client/client.ts";
-export { type ErrorCode, LendhandError, StorageError } from "./base/errors.ts";
+export type { ActiveQuery } from "./screen/merge.ts";
 export type { ScreenOptions } from "./screen/screen.ts";
-export type { ApprovalResponse } from "./conversation/approvals.ts";
-export { type ChatOptions, type ChatTool, createSession } from "./client/sessions.ts";
-export type { Session } from "./conversation/session.ts";
-export type { SessionState } from "./conversation/view.ts";
-export type { Schema } from "./base/schemas.ts";
-export type { Thread, ThreadPage } from "./base/wire.ts";

@@ -2,8 +2,8 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser, Page } from "playwright-core";
-import { type Message, noteCode } from "../../client-js/src/storage/messages.ts";
 import type { Inspection } from "../../client-js/src/base/wire.ts";
+import { type Message, noteCode } from "../../client-js/src/storage/messages.ts";
 import type { TurnLog } from "./example.ts";
 
 const TURN_MS = 20 * 60_000;

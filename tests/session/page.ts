@@ -2,13 +2,13 @@
 
 import "fake-indexeddb/auto";
 import { z } from "zod";
-import { stateOf } from "../../client-js/src/lending/app.ts";
 import {
   type ChatOptions,
   createApp,
   createLendhand,
   createSession,
   type LendhandOptions,
+  lend as lendTo,
 } from "../../client-js/src/index.ts";
 import { eventually } from "../e2e/support/eventually.ts";
 
@@ -72,9 +72,8 @@ export function openPage({
     await pause(pageMs);
     return place.isGone ? forever : result;
   };
-  const lend = (action: object) =>
-    stateOf(app).actions.add((action as any).name, () => ({ title: "Act", run, ...action }) as any);
-  lend({ name: "act", input: z.object({ n: z.number() }) });
+  const lend = (action: object) => lendTo(app, { actions: [{ title: "Act", run, ...action } as any] });
+  lend({ name: "act", input: z.object({ n: z.number() }), confirm: false });
   lend({ name: "ask", input: z.object({ n: z.number() }), confirm: "Sure?" });
   const reported: Error[] = [];
   const client = createLendhand({
@@ -90,6 +89,7 @@ export function openPage({
   const texts = () =>
     session.state.messages.map(({ parts }) => parts.map((part: any) => part.text ?? "").join(""));
   return {
+    app,
     client,
     session,
     place,

@@ -74,6 +74,12 @@ test("the core and the React hooks bundle to under 85 kB, with no framework of a
   const source = 'export * from "lendhand"; export * from "lendhand/react";';
   const { code, inputs } = await bundled(source, { format: "esm", minify: true, external: ["react"] });
   const packages = new Set(inputs.flatMap((path) => path.match(/node_modules\/([^/]+)/)?.[1] ?? []));
-  expect([...packages].sort()).toEqual(["eventsource-parser", "idb", "partysocket"]);
+  expect([...packages].sort()).toEqual([
+    "@noble",
+    "eventsource-parser",
+    "idb",
+    "partysocket",
+    "path-to-regexp",
+  ]);
   expect(gzipSync(code).length).toBeLessThan(85_000);
 });

@@ -1,12 +1,11 @@
 // The pure parts of a session: how messages merge, and how results are cut.
 
 import { expect, test } from "vitest";
-import { pageKey } from "../../client-js/src/lending/place.ts";
 import { errorOf } from "../../client-js/src/base/errors.ts";
-import { aged, fresh } from "../../client-js/src/screen/results.ts";
 import { takeEdit, takeTranscript } from "../../client-js/src/conversation/merge.ts";
-import { Strays } from "../../client-js/src/transport/strays.ts";
 import { noteMessage } from "../../client-js/src/conversation/spans.ts";
+import { aged, fresh } from "../../client-js/src/screen/results.ts";
+import { Strays } from "../../client-js/src/transport/strays.ts";
 
 const user = (id: string, turn?: object): any => ({
   id,
@@ -85,20 +84,6 @@ test("a file stays whole in its turn, and is left out afterwards", () => {
   };
   expect(fresh(result)).toEqual(result);
   expect(aged(result)).toEqual({ __aui_modelContent: [{ type: "text", text: "A chart" }], value: 1 });
-});
-
-test("a page is told from another by its params and by the ids in its search", () => {
-  const key = (search: Record<string, unknown>, id: unknown = 1) =>
-    pageKey({ to: "/a/$id", params: { id }, search });
-  expect([key({}, "1"), key({ tab: "notes", paid: true }), key({ tagId: ["x"] })]).toEqual([
-    key({}),
-    key({}),
-    key({}),
-  ]);
-  expect(
-    new Set([key({}), key({}, 2), key({ id: 1 }), key({ id: 2 }), key({ noteId: 1 }), key({ note_id: 1 })])
-      .size,
-  ).toBe(6);
 });
 
 test("the second half of a push is not taken for a message, and a transcript's broken message is passed over", () => {

@@ -2,11 +2,13 @@
 
 import type { ModelContext } from "@assistant-ui/react";
 import { toToolsJSONSchema } from "assistant-stream";
-import type { AppState } from "../lending/app.ts";
-import type { Chat } from "../react-support/chat.ts";
+import { newId } from "../base/ids.ts";
+import { lendable, type ToolSpec } from "../base/schemas.ts";
+import type { UIMessage } from "../base/ui-message.ts";
 import type { Session } from "../conversation/session.ts";
 import { stepOf } from "../conversation/step.ts";
-import { lendable, type ToolSpec } from "../base/schemas.ts";
+import type { AppState } from "../lending/app.ts";
+import type { Chat } from "../react-support/chat.ts";
 import { askPerson, type ToolContext } from "./tool-card.tsx";
 
 /** How assistant-ui words the failure of a tool that Stop or a new message has interrupted. */
@@ -23,37 +25,48 @@ export function specsOf(tools: ModelContext["tools"] = {}): Record<string, ToolS
 export function contextOf(app: AppState): ModelContext {
   const execute = (_: unknown, context: ToolContext): Promise<unknown> | undefined =>
     stepOf(context.toolCallId)?.perform(context.toolCallId ?? "", (question) => askPerson(context, question));
-  return { tools: Object.fromEntries(app.toolNames().map((name) => [name, { execute } as never])) };
+  return { tools: Object.fromEntries(app.toolNames.map((name) => [name, { execute } as never])) };
 }
 
-export function controlsOf(
-  session: Session,
-  onSend: () => void,
-): Pick<Chat, "sendMessage" | "regenerate" | "setMessages" | "addToolOutput"> {
-  /** Reload is an edit and then `regenerate`. After a failure the edit would drop calls that have run. */
-  let held: Parameters<Chat["setMessages"]>[0] | undefined;
-  const edit = (): void => {
-    const change = held;
+type Controls = Pick<Chat, "sendMessage" | "regenerate" | "setMessages" | "addToolOutput">;
+
+/**
+ * assistant-ui edits a message, or asks for a reply again, by cutting the conversation short and then sending. The session
+ * has to do both at once to keep what was done, so a cut is held back until what follows it is known.
+ */
+export function controlsOf(session: Session): Controls {
+  let held: UIMessage[] | undefined;
+  const take = (): UIMessage[] | undefined => {
+    const kept = held;
     held = undefined;
-    if (change) session.setMessages(change);
+    return kept;
   };
+  const cut = (kept = take()): void => kept && session.setMessages(kept);
   return {
     setMessages(change) {
-      edit();
-      held = change;
-      if (session.state.error) queueMicrotask(edit);
-      else edit();
+      cut();
+      const { messages } = session.state;
+      const after = typeof change === "function" ? change(messages) : change;
+      if (after.some((message, at) => message !== messages[at])) return cut(after);
+      held = after;
+      queueMicrotask(cut);
     },
     sendMessage(message, options) {
-      edit();
-      onSend();
-      return session.sendMessage(message, options);
+      const messageId = session.state.messages[take()?.length ?? -1]?.id;
+      return session.sendMessage(
+        message && messageId ? { id: newId(), ...message, messageId } : message,
+        options,
+      );
     },
     regenerate(options) {
-      const asked = session.state.messages.findLast(({ role }) => role === "user");
-      if (Array.isArray(held) && held.some(({ id }) => id === asked?.id)) held = undefined;
-      edit();
-      return session.regenerate(options);
+      const last = take()?.at(-1)?.id;
+      const { messages } = session.state;
+      const isLastTurn =
+        messages.findIndex(({ id }) => id === last) >= messages.findLastIndex(({ role }) => role === "user");
+      return session.regenerate({
+        messageId: isLastTurn && session.state.error ? undefined : last,
+        ...options,
+      });
     },
     async addToolOutput(result) {
       if (result.state !== "output-error" || !INTERRUPTED.test(result.errorText))

@@ -3,15 +3,14 @@
 import { useAISDKRuntime } from "@assistant-ui/ai-sdk";
 import { type AssistantRuntime, useAuiState, useRemoteThreadListRuntime } from "@assistant-ui/react";
 import { type RefObject, useEffect, useMemo, useRef, useState } from "react";
-import { stateOf } from "../lending/app.ts";
 import { internalsOf, type Lendhand } from "../client/client.ts";
-import { sendFeedback, turnOf } from "../transport/feedback.ts";
+import { Session } from "../conversation/session.ts";
 import { useChatOf } from "../react-support/chat.ts";
 import { useLatest } from "../react-support/latest.ts";
-import { Session } from "../conversation/session.ts";
+import { sendFeedback, turnOf } from "../transport/feedback.ts";
 import { contextOf, controlsOf, specsOf } from "./bridge.ts";
-import { keepTypedText } from "./typed-text.ts";
 import { ThreadList } from "./thread-list.ts";
+import { keepTypedText } from "./typed-text.ts";
 
 type Given = NonNullable<NonNullable<Parameters<typeof useAISDKRuntime>[1]>["adapters"]>;
 /** The history and the thread list are lendhand's own. */
@@ -31,7 +30,7 @@ export function useLendhandRuntime(client: Lendhand, { adapters }: RuntimeOption
 type Latest = RefObject<Adapters | undefined>;
 
 function useOneThread(client: Lendhand, adapters: Latest): AssistantRuntime {
-  return useThread(client, adapters, client.user, client.user);
+  return useThread(client, adapters, client.user, client.user, true);
 }
 
 function useManyThreads(client: Lendhand, adapters: Latest): AssistantRuntime {
@@ -49,16 +48,23 @@ function useManyThreads(client: Lendhand, adapters: Latest): AssistantRuntime {
 function useListedThread(client: Lendhand, adapters: Latest, list: ThreadList): AssistantRuntime {
   const localId = useAuiState((state) => state.threadListItem.id);
   const remoteId = useAuiState((state) => state.threadListItem.remoteId);
-  return useThread(client, adapters, remoteId ?? list.idFor(localId), remoteId ?? "");
+  const isMain = useAuiState((state) => state.threads.mainThreadId === state.threadListItem.id);
+  return useThread(client, adapters, remoteId ?? list.idFor(localId), remoteId ?? "", isMain);
 }
 
 /** `textName` is the same after a reload, which a new thread's own name is not. */
-function useThread(client: Lendhand, adapters: Latest, thread: string, textName: string): AssistantRuntime {
+function useThread(
+  client: Lendhand,
+  adapters: Latest,
+  thread: string,
+  textName: string,
+  isMain: boolean,
+): AssistantRuntime {
   const own = useRef<AssistantRuntime | undefined>(undefined);
-  const { options, threads, endpoint, report } = internalsOf(client);
+  const { app, endpoint, report } = internalsOf(client);
   const session = useMemo(
     () =>
-      new Session(client, thread, {
+      new Session(internalsOf(client), thread, {
         system: () => own.current?.thread.getModelContext().system,
         tools: () => specsOf(own.current?.thread.getModelContext().tools),
         onlyAsks: (name) => !own.current?.thread.getModelContext().tools?.[name]?.execute,
@@ -66,10 +72,8 @@ function useThread(client: Lendhand, adapters: Latest, thread: string, textName:
     [client, thread],
   );
   const chat = useChatOf(session);
-  const controls = useMemo(
-    () => controlsOf(session, () => threads?.written(thread)),
-    [session, threads, thread],
-  );
+  const controls = useMemo(() => controlsOf(session), [session]);
+  useEffect(() => void (isMain && session.attend()), [isMain, session]);
   const feedback: Adapters["feedback"] = {
     submit(given) {
       const turn = turnOf(session.state.messages, given.message.id);
@@ -79,7 +83,8 @@ function useThread(client: Lendhand, adapters: Latest, thread: string, textName:
     },
   };
   const runtime = useAISDKRuntime(
-    { ...chat, ...controls },
+    // A session resumes and queues by itself, so the runtime never asks for what this lacks.
+    { ...chat, ...controls } as unknown as Parameters<typeof useAISDKRuntime>[0],
     {
       cancelPendingToolCallsOnSend: false,
       isSendDisabled: !chat.isLoaded,
@@ -87,7 +92,6 @@ function useThread(client: Lendhand, adapters: Latest, thread: string, textName:
     },
   );
   own.current = runtime;
-  const app = options.app && stateOf(options.app);
   useEffect(
     () => app && runtime.registerModelContextProvider({ getModelContext: () => contextOf(app) }),
     [app, runtime],

@@ -2,12 +2,12 @@
 
 import type { AssistantRuntime, RemoteThreadListAdapter } from "@assistant-ui/react";
 import { createAssistantStream } from "assistant-stream";
-import { internalsOf, type Lendhand } from "../client/client.ts";
 import { LendhandError } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
-import { recall, remember } from "../storage/tab-memory.ts";
-import { Listing } from "../threads/listing.ts";
 import type { Thread } from "../base/wire.ts";
+import { internalsOf, type Lendhand } from "../client/client.ts";
+import { keyFor, recall, remember } from "../storage/tab-memory.ts";
+import { Listing } from "../threads/listing.ts";
 
 type Metadata = Awaited<ReturnType<RemoteThreadListAdapter["fetch"]>>;
 
@@ -22,7 +22,7 @@ export class ThreadList {
     const { threads, conversations, report } = internalsOf(client);
     if (!threads) throw new TypeError("This client was made without `threads: true`.");
     const listing = new Listing(threads, conversations, report);
-    this.#key = `thread:${client.user}`;
+    this.#key = keyFor(client.user, "thread");
     this.#listing = listing;
     const reported = <T>(call: Promise<T>): Promise<T> => {
       call.catch(report);

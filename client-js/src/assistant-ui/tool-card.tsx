@@ -2,10 +2,10 @@
 
 import type { ToolCallMessagePartProps } from "@assistant-ui/react";
 import type { ReactNode } from "react";
-import { approvalTitle } from "../base/titles.ts";
-import { outcomeOf } from "../conversation/outcome.ts";
-import { ConfirmCard } from "../react-support/confirm-card.tsx";
 import { stepOf } from "../conversation/step.ts";
+import { approvalOf, type Question } from "../lending/questions.ts";
+import { ConfirmCard } from "../react-support/confirm-card.tsx";
+import { outcomeOf } from "../storage/outcome.ts";
 
 const WORDS: Record<string, string> = {
   waiting: "waiting in another tab",
@@ -17,7 +17,7 @@ export interface ToolContext {
   human(payload: unknown): Promise<unknown>;
 }
 
-export async function askPerson(context: ToolContext, question: string): Promise<boolean> {
+export async function askPerson(context: ToolContext, question: Question): Promise<boolean> {
   return (await context.human({ question })) === true;
 }
 
@@ -27,7 +27,9 @@ export async function askPerson(context: ToolContext, question: string): Promise
  */
 export function confirm(context: ToolContext, question: string): Promise<boolean> {
   const { toolCallId: id = "" } = context;
-  return stepOf(id)?.ask(id, () => askPerson(context, question)) ?? askPerson(context, question);
+  const ask = (): Promise<boolean> =>
+    askPerson(context, { text: question, caution: stepOf(id)?.call(id)?.caution });
+  return stepOf(id)?.ask(id, ask) ?? ask();
 }
 
 /** Unstyled. Use it as the fallback component for tool calls. */
@@ -42,20 +44,17 @@ export function ToolCard({
   approval,
   respondToApproval,
 }: ToolCallMessagePartProps): ReactNode {
-  const question = (interrupt?.payload as { question?: unknown } | undefined)?.question;
-  if (result === undefined && typeof question === "string") {
-    return <ConfirmCard question={question} answer={resume} />;
-  }
+  const question: Question | undefined = Object(interrupt?.payload).question;
+  if (result === undefined && question?.text) return <ConfirmCard question={question} answer={resume} />;
   if (result === undefined && approval && approval.approved === undefined) {
-    const title = approvalTitle(approval, toolName);
-    return (
-      <ConfirmCard question={title} input={args} answer={(approved) => respondToApproval({ approved })} />
-    );
+    const answer = (approved: boolean): unknown => respondToApproval({ approved });
+    return <ConfirmCard question={approvalOf(toolName, args, approval)} answer={answer} />;
   }
-  const isDenied = approval?.approved === false && !Object(result).unanswered;
-  const outcome = isDenied
-    ? "declined"
-    : outcomeOf(result, providerExecuted, isError).replace("refused", "failed");
+  const state = isError ? "output-error" : undefined;
+  const outcome = outcomeOf({ state, output: result, approval, providerExecuted }).replace(
+    "refused",
+    "failed",
+  );
   return (
     <p className="lendhand-call" data-outcome={outcome}>
       {toolName}: {WORDS[outcome] ?? outcome}

@@ -1,4 +1,4 @@
-// Tools, as a page lends them.
+// The schemas that a page describes its tools with.
 
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
 import { failure, LendhandError } from "./errors.ts";
@@ -13,12 +13,6 @@ export type Schema<Output = unknown> = StandardSchemaV1<unknown, Output> &
 export interface ToolSpec {
   description?: string;
   parameters: object;
-}
-
-export interface Call {
-  id: string;
-  name: string;
-  input: unknown;
 }
 
 const warned = new Set<string>();

@@ -1,6 +1,6 @@
 // How a chat names a call of an action, in the app's own words.
 
-import { isRecord } from "../screen/copier.ts";
+import { isRecord } from "./json.ts";
 
 const BRIEF_CHARS = 60;
 
@@ -17,11 +17,6 @@ export function brief(input: unknown): string {
 
 export function titled(title: string, input: unknown): string {
   return [title, brief(input)].filter(Boolean).join(": ");
-}
-
-/** What a card that asks for approval calls a server's tool. */
-export function approvalTitle(approval: object, tool: string): string {
-  return Object(Object(approval).descriptor).title ?? titleFromName(tool);
 }
 
 /** For a tool that has no title: `find-customer` becomes "Find customer". */

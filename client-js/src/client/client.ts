@@ -1,12 +1,15 @@
 // One user's link to the Worker, and what is kept for them in this browser.
 
-import type { App } from "../lending/app.ts";
-import { Endpoint, type EndpointOptions } from "../transport/endpoint.ts";
-import { ConversationStore, type Conversations } from "../storage/conversations.ts";
 import { LendhandError } from "../base/errors.ts";
-import { panelKey, remember } from "../storage/tab-memory.ts";
-import { ThreadHub, type Threads } from "../threads/threads.ts";
+import { Listeners } from "../base/listeners.ts";
 import type { Inspection } from "../base/wire.ts";
+import { Desk } from "../conversation/desk.ts";
+import type { Services } from "../conversation/services.ts";
+import { type App, stateOf } from "../lending/app.ts";
+import { ConversationStore, type Conversations } from "../storage/conversations.ts";
+import { forget } from "../storage/tab-memory.ts";
+import { ThreadHub, type Threads } from "../threads/threads.ts";
+import { Endpoint, type EndpointOptions } from "../transport/endpoint.ts";
 
 export interface LendhandOptions extends EndpointOptions {
   /** Who is signed in. It keeps their conversations apart from anyone else's in this browser. */
@@ -30,17 +33,11 @@ export interface Lendhand {
   signOut(options?: { erase?: boolean }): Promise<void>;
 }
 
-/** What sessions need beyond the public face. */
-export interface Internals {
-  options: LendhandOptions;
-  endpoint: Endpoint;
-  conversations: ConversationStore;
+/** What the entry points need beyond the public face. */
+export interface Internals extends Services {
   threads: ThreadHub | undefined;
-  /** Those who hear of each step, from a Worker with `INSPECT=on`. */
-  inspectors: Set<(step: Inspection) => void>;
   /** Panels, which show what is reported. */
-  reporters: Set<(error: Error) => void>;
-  report(error: unknown): void;
+  reporters: Listeners<[error: Error]>;
 }
 
 const internals = new WeakMap<Lendhand, Internals>();
@@ -53,20 +50,24 @@ export function internalsOf(client: Lendhand): Internals {
 
 /** Opens nothing until it is used. Make a new one when the user changes. */
 export function createLendhand(options: LendhandOptions): Lendhand {
-  const { user, onError } = options;
+  const { user, onError, transport = "socket" } = options;
   if (typeof user !== "string" || !user)
     throw new TypeError("createLendhand() needs `user`, a non-empty string.");
-  const reporters: Internals["reporters"] = new Set();
+  const reporters: Internals["reporters"] = new Listeners();
   const report = (cause: unknown): void => {
     const error = cause instanceof Error ? cause : new Error(String(cause));
-    for (const show of reporters) show(error);
+    reporters.tell(error);
     if (onError) onError(error);
     else if (reporters.size === 0 || !(error instanceof LendhandError)) reportError(error);
   };
   const endpoint = new Endpoint(options, report);
-  const conversations = new ConversationStore(user, () => {
+  const [conversations, desk] = [new ConversationStore(user), new Desk(user)];
+  const app = options.app && stateOf(options.app);
+  if (app) app.recorder = desk.record;
+  conversations.signOuts.add(() => {
     endpoint.end();
-    remember(panelKey(user), undefined);
+    desk.close();
+    forget(user);
   });
   const threads = options.threads ? new ThreadHub(endpoint, user, conversations, report) : undefined;
   const client: Lendhand = {
@@ -75,12 +76,16 @@ export function createLendhand(options: LendhandOptions): Lendhand {
     conversations,
     signOut: ({ erase = false } = {}) => conversations.signOut(erase),
   };
+  const [inspectors, lingering] = [new Listeners<[Inspection]>(), new Map()];
   internals.set(client, {
-    options,
+    app,
     endpoint,
+    transport,
     conversations,
+    desk,
     threads,
-    inspectors: new Set(),
+    lingering,
+    inspectors,
     reporters,
     report,
   });

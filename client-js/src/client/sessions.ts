@@ -1,10 +1,10 @@
 // A session for a host that draws the chat itself, and lists its tools as plain objects.
 
-import type { Confirm } from "../lending/app.ts";
-import type { Lendhand } from "./client.ts";
 import { isStandard, type JsonSchema, lendable, parse, type Schema, toJsonSchema } from "../base/schemas.ts";
 import { Session } from "../conversation/session.ts";
-import type { Lent } from "../conversation/step.ts";
+import type { Host } from "../conversation/step.ts";
+import { askingBy, type Confirm } from "../lending/questions.ts";
+import { internalsOf, type Lendhand } from "./client.ts";
 
 export interface ChatTool {
   description?: string;
@@ -25,13 +25,13 @@ export interface ChatOptions {
 /** Opens nothing until it is used. All of `options` but `thread` is read anew each time that it is needed. */
 export function createSession(client: Lendhand, options: ChatOptions = {}): Session {
   return new Session(
-    client,
+    internalsOf(client),
     options.thread ?? client.user,
-    lentBy(() => options),
+    hostOf(() => options),
   );
 }
 
-export function lentBy(options: () => ChatOptions): Lent {
+export function hostOf(options: () => ChatOptions): Host {
   return {
     system: () => options().system,
     tools: () =>
@@ -44,7 +44,7 @@ export function lentBy(options: () => ChatOptions): Lent {
         ),
       ),
     runner: {
-      confirm: (question) => (options().confirm ?? ((text) => window.confirm(text)))(question),
+      ask: (question) => askingBy(options().confirm)(question),
       async run({ name, input }) {
         const tool = options().tools?.[name];
         const schema = tool?.parameters;

@@ -1,8 +1,8 @@
 // A server's calls that wait for the person. A decision is a change to the stored conversation, so any tab
 // can make it, the first one wins, and the tab that has the turn passes it on.
 
-import type { UIMessage } from "ai";
-import { answered, type CallPart, denied, isCall, isUnanswered, type Message, mapCalls } from "../storage/messages.ts";
+import type { CallPart, UIMessage } from "../base/ui-message.ts";
+import { answered, denied, isCall, isUnanswered, type Message, mapCalls } from "../storage/messages.ts";
 
 export interface ApprovalResponse {
   /** The `approval.id` of the call's part. */

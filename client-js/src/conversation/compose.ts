@@ -1,18 +1,28 @@
 // Turns what a host passes to `sendMessage` into a message.
 
-import type { AbstractChat, FileUIPart, UIMessage } from "ai";
 import { newId } from "../base/ids.ts";
-import type { Ran } from "../base/wire.ts";
+import type { FilePart, UIMessage } from "../base/ui-message.ts";
 
-export type Outbound = NonNullable<Parameters<AbstractChat<UIMessage>["sendMessage"]>[0]>;
+/** What `sendMessage` takes, as in the AI SDK. With `messageId`, it replaces that message and all after it. */
+export type Outbound = Partial<UIMessage> & {
+  text?: string;
+  files?: FileList | FilePart[];
+  messageId?: string;
+};
+
+export interface RequestOptions {
+  headers?: Record<string, string> | Headers;
+  body?: object;
+  metadata?: unknown;
+}
 
 /** Nothing is awaited unless there are files to read, so that the message shows at once. */
 export function hasFileList(given: Outbound): given is Outbound & { files: FileList } {
   return !!given.files && !Array.isArray(given.files);
 }
 
-export function readFiles(files: ArrayLike<File>): Promise<FileUIPart[]> {
-  const read = (file: File): Promise<FileUIPart> =>
+export function readFiles(files: ArrayLike<File>): Promise<FilePart[]> {
+  const read = (file: File): Promise<FilePart> =>
     new Promise((resolve, reject) => {
       const reader = new FileReader();
       reader.onload = () =>
@@ -23,26 +33,12 @@ export function readFiles(files: ArrayLike<File>): Promise<FileUIPart[]> {
   return Promise.all(Array.from(files, read));
 }
 
-/** `ran` is what the person has run since their last message. */
-export function compose(given: Outbound, ran: Ran[]): UIMessage {
-  const {
-    text,
-    files = [],
-    parts,
-    messageId,
-    id = messageId ?? newId(),
-    role = "user",
-    ...rest
-  } = given as Partial<UIMessage> & {
-    text?: string;
-    files?: FileUIPart[];
-    messageId?: string;
-  };
-  const written = parts ?? [...files, ...(text === undefined ? [] : [{ type: "text" as const, text }])];
+export function compose(given: Outbound & { files?: FilePart[] }): UIMessage {
+  const { text, files = [], parts, messageId, id = messageId ?? newId(), role = "user", ...rest } = given;
   return {
     ...rest,
     id,
     role,
-    parts: [...written, ...ran.map((data) => ({ type: "data-ran" as const, data }))],
+    parts: parts ?? [...files, ...(text === undefined ? [] : [{ type: "text" as const, text }])],
   };
 }

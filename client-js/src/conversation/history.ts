@@ -3,20 +3,28 @@
 // Nothing is ever saved whole. A change shows at once, and is then applied again to whatever the store
 // holds by that time. One that cannot be saved is kept, and tried again with the next.
 
-import type { ConversationStore } from "../storage/conversations.ts";
+import { isSame } from "../base/json.ts";
+import { Listeners } from "../base/listeners.ts";
+import { type ConversationStore, EMPTY, type Outbox, type Stored } from "../storage/conversations.ts";
 import type { Message } from "../storage/messages.ts";
 
 const STREAMING_SAVE_MS = 300;
 
-export type Change = (messages: Message[]) => Message[];
+export type Change = (messages: Message[], outbox: Outbox) => Message[];
+export type OutboxChange = (outbox: Outbox) => Partial<Outbox>;
+
+interface Unsaved {
+  change(stored: Stored): Stored;
+  key?: string;
+}
 
 export class History {
-  messages: Message[] = [];
+  readonly changes: Listeners = new Listeners();
+  #shown: Stored = EMPTY;
   readonly #store: ConversationStore;
   readonly #thread: string;
   readonly #report: (error: unknown) => void;
-  readonly #listeners = new Set<() => void>();
-  #unsaved: { change: Change; key?: string }[] = [];
+  #unsaved: Unsaved[] = [];
   #last: Promise<void> = Promise.resolve();
   #next?: Promise<void>;
   #timer?: ReturnType<typeof setTimeout>;
@@ -28,29 +36,39 @@ export class History {
     this.#report = report;
   }
 
-  /** Follows other tabs until the returned function is called. */
-  follow(): () => void {
-    return this.#store.watch(this.#hear);
+  get messages(): Message[] {
+    return this.#shown.messages;
   }
 
-  subscribe(listener: () => void): void {
-    this.#listeners.add(listener);
+  get outbox(): Outbox {
+    return this.#shown.outbox;
+  }
+
+  /** Follows other tabs until the returned function is called. */
+  follow(): () => void {
+    const ends = [
+      this.#store.watch((thread, by) => thread === this.#thread && by !== this && this.sync()),
+      this.#store.signOuts.add(() => {
+        this.#unsaved = [];
+        this.#show(EMPTY);
+      }),
+    ];
+    return () => {
+      for (const end of ends) end();
+    };
   }
 
   /** Resolves when it is saved, or has failed to be. */
-  change(change: Change): Promise<void> {
-    const changed = change(this.messages);
-    this.#unsaved.push({ change });
-    this.#show(changed);
+  change(change: Change = (same) => same, changeOutbox?: OutboxChange): Promise<void> {
+    this.#add(change, changeOutbox);
     return this.sync();
   }
 
   /** A change that the next with the same key makes needless. It is saved a little later. */
   stream(key: string, change: Change): void {
     if (this.#unsaved.at(-1)?.key === key) this.#unsaved.pop();
-    this.#unsaved.push({ change, key });
     this.#timer ??= setTimeout(this.sync, STREAMING_SAVE_MS);
-    this.#show(change(this.messages));
+    this.#add(change, undefined, key);
   }
 
   /** Saves what is unsaved, and reads what other tabs have saved. */
@@ -59,39 +77,27 @@ export class History {
     return this.#next;
   };
 
-  /** Resolves once `holds` does, or once `signal` has aborted. */
-  until(holds: () => boolean, signal: AbortSignal): Promise<void> {
-    return new Promise((resolve) => {
-      const check = (): void => {
-        if (!signal.aborted && !holds()) return;
-        this.#listeners.delete(check);
-        signal.removeEventListener("abort", check);
-        resolve();
-      };
-      this.#listeners.add(check);
-      signal.addEventListener("abort", check);
-      check();
+  #add(changeMessages: Change, changeOutbox?: OutboxChange, key?: string): void {
+    const change = ({ messages, outbox }: Stored): Stored => ({
+      messages: changeMessages(messages, outbox),
+      outbox: changeOutbox ? { ...outbox, ...changeOutbox(outbox) } : outbox,
     });
+    const changed = change(this.#shown);
+    this.#unsaved.push({ change, key });
+    this.#show(changed);
   }
-
-  readonly #hear = (thread?: string): void => {
-    if (thread === undefined) {
-      this.#unsaved = [];
-      this.#show([]);
-    } else if (thread === this.#thread) void this.sync();
-  };
 
   async #exchange(): Promise<void> {
     clearTimeout(this.#timer);
     this.#next = this.#timer = undefined;
     const saving = new Set(this.#unsaved);
-    const applied = (changes: Iterable<{ change: Change }>, to: Message[]): Message[] =>
-      [...changes].reduce((messages, { change }) => change(messages), to);
-    let stored: Message[] | undefined;
+    const applied = (changes: Iterable<Unsaved>, to: Stored): Stored =>
+      [...changes].reduce((before, { change }) => change(before), to);
+    let stored: Stored | undefined;
     try {
       stored = await (saving.size > 0
-        ? this.#store.update(this.#thread, (messages) => applied(saving, messages), this.#hear)
-        : this.#store.load(this.#thread));
+        ? this.#store.update(this.#thread, (before) => applied(saving, before), this)
+        : this.#store.read(this.#thread));
       if (saving.size > 0) this.#isFailing = false;
     } catch (error) {
       if (!this.#isFailing) this.#report(error);
@@ -99,13 +105,17 @@ export class History {
     }
     if (!stored) return;
     this.#unsaved = this.#unsaved.filter((entry) => !saving.has(entry));
-    this.#show(reusing(this.messages, applied(this.#unsaved, stored)));
+    const { messages, outbox } = applied(this.#unsaved, stored);
+    this.#show({
+      messages: reusing(this.messages, messages),
+      outbox: isSame(outbox, this.outbox) ? this.outbox : outbox,
+    });
   }
 
-  #show(messages: Message[]): void {
-    if (messages === this.messages) return;
-    this.messages = messages;
-    for (const listener of [...this.#listeners]) listener();
+  #show(stored: Stored): void {
+    const isChanged = stored.messages !== this.messages || stored.outbox !== this.outbox;
+    this.#shown = stored;
+    if (isChanged) this.changes.tell();
   }
 }
 

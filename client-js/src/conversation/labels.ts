@@ -1,5 +1,5 @@
-import { openable } from "../lending/payloads.ts";
 import type { Payload } from "../base/wire.ts";
+import { openable } from "../lending/payloads.ts";
 import { answered, type Message, mapCalls } from "../storage/messages.ts";
 
 /** Adds each draft's label to the result of the call that made it, since only the browser can work it out. */

@@ -1,8 +1,7 @@
 // Takes in messages from the server and from the host, by id, so that neither overwrites what it has not seen.
 
-import type { UIMessage } from "ai";
+import type { CallPart, UIMessage } from "../base/ui-message.ts";
 import {
-  type CallPart,
   closeCalls,
   isCall,
   isOpen,
@@ -97,8 +96,13 @@ export function takeMessage(messages: Message[], given: UIMessage): Message[] {
   return spliced(messages, openTurns(messages)[0]?.start ?? messages.length, 0, fromServer(undefined, given));
 }
 
-/** The server's own history. An open turn stays as its tab has it, and one that is unsent stays last. */
-export function takeTranscript(messages: Message[], transcript: UIMessage[], removed: Ids): Message[] {
+/** The server's own history. What was `edited` here stays so, as does an open turn, and one that is unsent stays last. */
+export function takeTranscript(
+  messages: Message[],
+  transcript: UIMessage[],
+  removed: Ids,
+  edited?: Ids,
+): Message[] {
   const unsent = openTurns(messages).find(({ turn }) => turn.unsent)?.start ?? messages.length;
   const [known, waiting] = [byId(messages), byId(messages.slice(unsent))];
   let isInOpenTurn = false;
@@ -106,7 +110,7 @@ export function takeTranscript(messages: Message[], transcript: UIMessage[], rem
     const mine = known.get(given.id);
     if (given.role === "user") isInOpenTurn = !!mine?.lendhand;
     if (removed.has(given.id) || waiting.has(given.id)) return [];
-    return isInOpenTurn ? (mine ?? []) : fromServer(mine, given);
+    return isInOpenTurn || edited?.has(given.id) ? (mine ?? []) : fromServer(mine, given);
   });
   return [...union(theirs, without(messages.slice(0, unsent), removed)), ...messages.slice(unsent)];
 }

@@ -1,5 +1,6 @@
 // Tells listeners of a session's state: at once when its status changes, and otherwise not too often.
 
+import { Listeners } from "../base/listeners.ts";
 import type { SessionState } from "./view.ts";
 
 const STREAMING_MS = 50;
@@ -8,8 +9,9 @@ export class Publisher {
   state: SessionState;
   readonly #draw: () => SessionState;
   readonly #report: (error: unknown) => void;
-  readonly #listeners = new Set<{ listener(state: SessionState): void }>();
-  readonly #waits = new Set<() => void>();
+  /** Told after each flush, whether or not anything has changed. */
+  readonly flushes: Listeners = new Listeners();
+  readonly #listeners = new Listeners();
   #timer?: ReturnType<typeof setTimeout>;
   #isDue = false;
 
@@ -24,21 +26,13 @@ export class Publisher {
   }
 
   subscribe(listener: (state: SessionState) => void): () => void {
-    const entry = { listener };
-    this.#listeners.add(entry);
     listener(this.state);
-    return () => this.#listeners.delete(entry);
-  }
-
-  until(holds: () => boolean): Promise<void> {
-    return new Promise((resolve) => {
-      const check = (): void => {
-        if (!holds()) return;
-        this.#waits.delete(check);
-        resolve();
-      };
-      this.#waits.add(check);
-      check();
+    return this.#listeners.add(() => {
+      try {
+        listener(this.state);
+      } catch (error) {
+        this.#report(error);
+      }
     });
   }
 
@@ -60,28 +54,23 @@ export class Publisher {
     const [before, drawn] = [this.state, this.#draw()];
     const state: SessionState = {
       ...drawn,
-      messages: isSame(drawn.messages, before.messages) ? before.messages : drawn.messages,
-      calls: isSame(
+      messages: isIdentical(drawn.messages, before.messages) ? before.messages : drawn.messages,
+      ran: isIdentical(drawn.ran, before.ran) ? before.ran : drawn.ran,
+      calls: isIdentical(
         drawn.calls.map(({ id }) => id),
         before.calls.map(({ id }) => id),
       )
         ? before.calls
         : drawn.calls,
     };
-    if (!isSame(Object.values(state), Object.values(before))) {
+    if (!isIdentical(Object.values(state), Object.values(before))) {
       this.state = state;
-      for (const { listener } of [...this.#listeners]) {
-        try {
-          listener(this.state);
-        } catch (error) {
-          this.#report(error);
-        }
-      }
+      this.#listeners.tell();
     }
-    for (const check of [...this.#waits]) check();
+    this.flushes.tell();
   }
 }
 
-function isSame(first: unknown[], second: unknown[]): boolean {
+function isIdentical(first: unknown[], second: unknown[]): boolean {
   return first.length === second.length && first.every((item, at) => item === second[at]);
 }

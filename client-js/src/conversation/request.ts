@@ -1,7 +1,7 @@
 // The messages that go to the server.
 
-import type { UIMessage } from "ai";
 import type { ErrorCode } from "../base/errors.ts";
+import type { UIMessage } from "../base/ui-message.ts";
 import { aged } from "../screen/results.ts";
 import { answered, closeCalls, type Message, mapCalls, noteCode, withoutTurn } from "../storage/messages.ts";
 import type { Span } from "./spans.ts";
@@ -23,11 +23,18 @@ export function withAgedResults(message: Message): Message {
   });
 }
 
+/** Without what only this browser has a use for. Nothing for a message that was only a note. */
+export function sendable(message: Message): UIMessage[] {
+  const parts = mapCalls(message, ({ toolMetadata: _, ...part }) => part).parts.filter(
+    (part) => !noteCode(part),
+  );
+  return parts.length === 0 && message.parts.length > 0 ? [] : [{ ...withoutTurn(message), parts }];
+}
+
 /** All up to the end of this turn. */
 export function outgoing(messages: Message[], { start, end }: Span): UIMessage[] {
   return messages.slice(0, end).flatMap((message, at) => {
     if (message.role === "user" && NOT_TAKEN.has(noteCode(messages[at + 1]?.parts[0]))) return [];
-    const parts = (at < start ? withAgedResults(message) : message).parts.filter((part) => !noteCode(part));
-    return parts.length === 0 && message.parts.length > 0 ? [] : [{ ...withoutTurn(message), parts }];
+    return sendable(at < start ? withAgedResults(message) : message);
   });
 }

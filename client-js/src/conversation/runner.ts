@@ -2,8 +2,8 @@
 
 import type { Transport } from "../transport/transport.ts";
 import { inherit, own } from "./ownership.ts";
-import { type Context, Turn } from "./turn.ts";
 import { openTurns } from "./spans.ts";
+import { type Context, Turn } from "./turn.ts";
 
 export class Runner {
   /** The turns that this tab owns. */
@@ -41,7 +41,7 @@ export class Runner {
   /** The transport goes first, so that the server takes this for a reload and not for Stop. */
   close(): void {
     this.#isClosed = true;
-    this.transport.close();
+    this.transport.close?.();
     for (const stop of this.#stops.values()) stop.abort();
     this.turns.clear();
   }
@@ -57,7 +57,7 @@ export class Runner {
     if (this.#isClosed || !(isLoading || this.#hasLoaded)) return;
     for (const id of open) if (!this.#stops.has(id)) void this.#inherit(id, isLoading);
     // Not sooner, or the server might take this tab for the one that has the turn.
-    if (open.size === 0) this.transport.connect();
+    if (open.size === 0) this.transport.idle?.();
   }
 
   async #inherit(id: string, wasLoaded: boolean): Promise<void> {

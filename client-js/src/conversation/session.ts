@@ -1,27 +1,45 @@
 // One thread's conversation, for any UI to draw: connected, saved, and with every call answered once.
 
-import type { ChatRequestOptions, UIMessage } from "ai";
-import { stateOf } from "../lending/app.ts";
-import { Loan } from "../lending/loan.ts";
-import { type Internals, internalsOf, type Lendhand } from "../client/client.ts";
 import { clock } from "../base/clock.ts";
 import { errorOf, failure, type LendhandError } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
-import { type ApprovalResponse, decide, takeOutcomes } from "./approvals.ts";
-import { compose, hasFileList, type Outbound, readFiles } from "./compose.ts";
-import { type Change, History } from "./history.ts";
+import type { CallPart, Part, UIMessage } from "../base/ui-message.ts";
+import type { Chunk, RevisedProposal } from "../base/wire.ts";
+import type { Undo } from "../lending/lent.ts";
+import { undoOf } from "../lending/undo.ts";
+import {
+  callOf,
+  type Done,
+  isCall,
+  isOpen,
+  localOf,
+  type Message,
+  mapCalls,
+  noteCode,
+  type OpenTurn,
+  textOf,
+  withLocal,
+} from "../storage/messages.ts";
 import { HttpTransport } from "../transport/http-transport.ts";
-import type { Listener } from "../transport/transport.ts";
-import { takeEdit, takeMessage, takeTranscript, without } from "./merge.ts";
-import { isCall, isOpen, type Message, noteCode, type OpenTurn } from "../storage/messages.ts";
+import { SocketTransport } from "../transport/socket-transport.ts";
+import { type ApprovalResponse, decide } from "./approvals.ts";
+import { compose, hasFileList, type Outbound, type RequestOptions, readFiles } from "./compose.ts";
+import { History, type OutboxChange } from "./history.ts";
+import { listenerOf } from "./listener.ts";
+import { takeEdit, without } from "./merge.ts";
+import { withEdits, withRan } from "./outbox.ts";
 import { Publisher } from "./publisher.ts";
+import { ranPart, recordOf, throughChanges } from "./record.ts";
 import { withAgedResults } from "./request.ts";
 import { Runner } from "./runner.ts";
-import { SocketTransport } from "../transport/socket-transport.ts";
-import { type Lent, stepOf } from "./step.ts";
-import { asked, type Context } from "./turn.ts";
+import type { Services } from "./services.ts";
 import { endTurn, makeWay, openTurns, spliced, stopTurn } from "./spans.ts";
+import { type Host, stepOf } from "./step.ts";
+import { asked, type Context } from "./turn.ts";
 import { type SessionState, View } from "./view.ts";
+
+/** A write on the server may take this long, and its outcome comes even after Stop. */
+const WRITE_MS = 125_000;
 
 export type ToolOutput = { toolCallId: string } & (
   | { state?: "output-available"; output: unknown }
@@ -30,37 +48,44 @@ export type ToolOutput = { toolCallId: string } & (
 
 export class Session {
   readonly thread: string;
-  readonly #client: Internals;
+  readonly #services: Services;
   readonly #context: Context;
+  readonly #history: History;
   readonly #view = new View();
   readonly #publisher: Publisher;
+  /** A stream is replayed after a reconnect, and each revision is passed on only once. */
+  readonly #revisions = new Set<string>();
   #open?: { runner: Runner; close(): void };
   #isLoaded = false;
   #connectionError?: LendhandError;
+  #stoppedAt = 0;
 
   /** Hosts use `createSession`. */
-  constructor(client: Lendhand, thread: string, lent: Lent) {
-    this.thread = thread;
-    this.#client = internalsOf(client);
-    const { options, conversations, report } = this.#client;
+  constructor(services: Services, thread: string, host: Host) {
+    const { app, conversations, desk, report } = services;
     const history = new History(conversations, thread, report);
-    const loan = options.app && new Loan(stateOf(options.app));
+    this.thread = thread;
+    this.#services = services;
+    this.#history = history;
     this.#publisher = new Publisher(report, () => ({
       ...this.#view.draw(history.messages, this.#open?.runner.turns ?? new Map()),
+      ran: this.#isLoaded ? [...desk.unfiled, ...history.outbox.ran] : [],
       isLoaded: this.#isLoaded,
       connectionError: this.#connectionError,
     }));
+    const changed = (): void => this.#publisher.changed();
     this.#context = {
       history,
-      lent,
-      loan,
-      removed: new Set(),
+      host,
+      app,
+      isLeft: false,
+      hear: (chunk) => this.#hear(chunk),
       report,
-      changed: () => this.#publisher.changed(),
+      changed,
     };
-    history.subscribe(() => {
+    history.changes.add(() => {
       this.#open?.runner.changed();
-      this.#publisher.changed();
+      changed();
     });
   }
 
@@ -76,40 +101,70 @@ export class Session {
     return () => {
       unsubscribe();
       // React's Strict Mode subscribes again at once.
-      setTimeout(() => this.#publisher.isHeard || this.#open?.close());
+      setTimeout(() => this.#publisher.isHeard || this.#context.isLeft || this.#open?.close());
     };
   };
 
-  /** Saves the message, then sends it. Resolves when its first reply has ended, well or badly. */
-  readonly sendMessage = async (given?: Outbound, options?: ChatRequestOptions): Promise<void> => {
-    if (!given) return this.#askAgain(new Set(), options);
-    const whole = hasFileList(given) ? { ...given, files: await readFiles(given.files) } : given;
-    const message = compose(whole as Outbound, this.#context.loan?.takeRan() ?? []);
-    const gone = given.messageId ? this.#dropFrom(given.messageId, true) : new Set<string>();
-    gone.add(message.id);
-    this.#context.removed.delete(message.id);
-    return this.#begin((messages) => [...without(messages, gone), message], options);
+  /** The person is looking at this thread, so what they run by hand belongs to it. Opening or writing to it says so too. */
+  readonly attend = (): void => {
+    const { app, desk } = this.#services;
+    if (app) app.recorder = desk.record;
+    desk.attend(this.#file);
   };
 
-  /** Drops the last reply, or the one named and all after it, and asks again. After a failure, this is Retry. */
+  /** The person has gone to another thread. A reply goes on until it needs them or the page, and then says so. */
+  readonly leave = (): void => {
+    const [open, { desk, lingering }] = [this.#open, this.#services];
+    if (!open) return;
+    this.#context.isLeft = true;
+    desk.leave(this.#file);
+    lingering.set(this.thread, open.close);
+    // An approval waits in the conversation, and a call of the page's cannot.
+    const isAsking = ({ turn }: { turn: OpenTurn }): boolean =>
+      this.state.calls.length > 0 && open.runner.turns.has(turn.id);
+    for (const { turn } of openTurns(this.#history.messages).filter(isAsking))
+      void this.#history.change((messages) => endTurn(messages, turn.id, errorOf("left")));
+    const isOver = (): boolean => [...open.runner.turns.values()].every(({ phase }) => phase === "calls");
+    void this.#publisher.flushes
+      .until(isOver)
+      .then(() => setTimeout(open.close, this.#stoppedAt + WRITE_MS - Date.now()));
+  };
+
+  /** Saves the message, then sends it. Resolves when its first reply has ended, well or badly. */
+  readonly sendMessage = async (given?: Outbound, options?: RequestOptions): Promise<void> => {
+    if (!given) return this.#askAgain(this.#history.messages.length, options);
+    const whole = hasFileList(given) ? { ...given, files: await readFiles(given.files) } : given;
+    const { messages, outbox } = this.#history;
+    const dropped = given.messageId ? messages.slice(this.#indexOf(given.messageId)) : [];
+    const written = compose(whole as Parameters<typeof compose>[0]);
+    const ran = [...recordOf(dropped), ...[...this.#services.desk.take(), ...outbox.ran].map(ranPart)];
+    const isRecorded = (part: Part): boolean => dropped.length > 0 && part.type === "data-ran";
+    const message = { ...written, parts: [...written.parts.filter((part) => !isRecorded(part)), ...ran] };
+    const gone = dropped.map(({ id }) => id);
+    const told = withEdits(gone, gone.includes(message.id) ? [message.id] : [], outbox.ran);
+    const change = (all: Message[]): Message[] => [...without(all, new Set([...gone, message.id])), message];
+    return this.#begin(message, change, told, options);
+  };
+
+  /** Drops the last reply, or the one named and all after it, and asks again. No change that it made is repeated. */
   readonly regenerate = async ({
     messageId,
     ...options
-  }: { messageId?: string } & ChatRequestOptions = {}): Promise<void> => {
-    const { messages } = this.#context.history;
-    const from = messages.find(({ id }) => id === messageId) ?? messages.at(-1);
-    const gone = from ? this.#dropFrom(messageId ?? from.id, from.role === "assistant") : new Set<string>();
-    return this.#askAgain(gone, options);
+  }: { messageId?: string } & RequestOptions = {}): Promise<void> => {
+    const { messages } = this.#history;
+    const at = messageId ? this.#indexOf(messageId) : messages.length - 1;
+    return this.#askAgain(messages[at]?.role === "assistant" ? at : at + 1, options);
   };
 
   /** Ends the thread's open turns, whichever tab has them. */
   readonly stop = (): Promise<void> => {
     const isHeldUp = [...(this.#open?.runner.turns.values() ?? [])].some((turn) => turn.isHeldUp);
-    const stops = openTurns(this.#context.history.messages).map(({ turn }, at) => ({
+    const stops = openTurns(this.#history.messages).map(({ turn }, at) => ({
       id: turn.id,
-      why: turn.unsent && (isHeldUp || at > 0) ? errorOf("not-sent") : undefined,
+      why: errorOf(turn.unsent && (isHeldUp || at > 0) ? "not-sent" : "stopped"),
     }));
-    return this.#context.history.change((messages) =>
+    this.#stoppedAt = Date.now();
+    return this.#history.change((messages) =>
       stops.reduce((all, { id, why }) => stopTurn(all, id, why), messages),
     );
   };
@@ -123,78 +178,133 @@ export class Session {
 
   /** Answers a call whose part has the state `approval-requested`. The first answer wins, from any tab. */
   readonly addToolApprovalResponse = (response: ApprovalResponse): Promise<void> =>
-    this.#context.history.change((messages) => decide(messages, response));
+    this.#history.change((messages) => decide(messages, response));
+
+  /** Gives a function that takes a call back in the page, or nothing if the page cannot do that now. */
+  readonly undoOf = (part: CallPart): (() => Promise<void>) | undefined => {
+    const [{ app }, { id, name }, { undo, isUndone }] = [this.#services, callOf(part), localOf(part)];
+    const find = (): Undo | undefined => (app && undo && !isUndone ? undoOf(app, name, undo) : undefined);
+    const mark = (one: CallPart): CallPart =>
+      one.toolCallId === id ? withLocal(one, { isUndone: true }) : one;
+    if (!find()) return undefined;
+    return async () => {
+      const takeBack = find();
+      if (!takeBack) return;
+      await takeBack();
+      const change = (messages: Message[]): Message[] => messages.map((message) => mapCalls(message, mark));
+      await this.#history.change(change, withRan({ name: "undo", input: { of: name } }));
+    };
+  };
 
   /** Only what differs from `state.messages` is changed, so what another tab adds meanwhile stays. */
   readonly setMessages = (change: UIMessage[] | ((messages: UIMessage[]) => UIMessage[])): void => {
-    const { history, removed } = this.#context;
     const before = this.state.messages;
     const after = (typeof change === "function" ? change(before) : change).filter(
       ({ parts }) => noteCode(parts[0]) !== "waiting",
     );
     const [shown, kept] = [new Set(before), new Set(after.map(({ id }) => id))];
+    const changed = after.filter((message) => !shown.has(message));
     const unchanged = new Set(after.filter((message) => shown.has(message)).map(({ id }) => id));
-    const gone = new Set(before.map(({ id }) => id).filter((id) => !kept.has(id)));
-    for (const id of gone) removed.add(id);
-    for (const id of kept) removed.delete(id);
-    for (const part of after.flatMap(({ id, parts }) => (unchanged.has(id) ? [] : parts.filter(isCall)))) {
+    const gone = before.map(({ id }) => id).filter((id) => !kept.has(id));
+    for (const part of changed.flatMap(({ parts }) => parts.filter(isCall))) {
       if (!isOpen(part)) void this.addToolOutput(part as ToolOutput);
     }
-    void history.change((messages) => takeEdit(messages, after, unchanged, gone));
+    const edited = changed.map(({ id }) => id);
+    void this.#history.change(
+      (messages) => takeEdit(messages, after, unchanged, new Set(gone)),
+      withEdits(gone, edited),
+    );
     this.#publisher.flush();
   };
 
   /** Empties the thread, here and on the server. */
   readonly clearHistory = (): void => {
-    const { history, removed } = this.#context;
-    for (const { id } of history.messages) removed.add(id);
-    void history.change(() => []);
-    this.#open?.runner.transport.clear();
+    const { messages, outbox } = this.#history;
+    this.#open?.runner.transport.clear?.();
+    void this.#history.change(
+      () => [],
+      withEdits(
+        messages.map(({ id }) => id),
+        [],
+        outbox.ran,
+      ),
+    );
   };
 
   /** The failure's sentence is then shown in its turn's messages. */
   readonly clearError = (): void => {
-    if (this.state.error) this.#view.dismissed = this.#context.history.messages.at(-1)?.id;
+    if (this.state.error) this.#view.dismissed = this.#history.messages.at(-1)?.id;
     this.#publisher.changed();
   };
 
-  /** The ids of the messages after this one, and its own if `isGone`. */
-  #dropFrom(id: string, isGone: boolean): Set<string> {
-    const { history, removed } = this.#context;
-    const at = history.messages.findIndex((message) => message.id === id);
-    if (at < 0) throw new TypeError(`There is no message ${id}.`);
-    const ids = history.messages.slice(isGone ? at : at + 1).map((message) => message.id);
-    for (const gone of ids) removed.add(gone);
-    return new Set(ids);
+  readonly #file = (done: Done): void => void this.#history.change(undefined, withRan(done));
+
+  #hear(chunk: Chunk): void {
+    if (chunk.type !== "data-proposal" || this.#revisions.has(chunk.id)) return;
+    this.#revisions.add(chunk.id);
+    for (const lent of this.#services.app?.lent ?? []) lent.revised?.(chunk.data as RevisedProposal);
   }
 
-  #askAgain(gone: Set<string>, options?: ChatRequestOptions): Promise<void> {
-    if (!without(this.#context.history.messages, gone).some(({ role }) => role === "user")) {
-      throw new TypeError("There is no message of the person's to answer.");
-    }
-    const stopped: Change = (all) => openTurns(all).reduce((rest, { turn }) => endTurn(rest, turn.id), all);
-    return this.#begin((all) => without(stopped(all), gone), options, true);
+  #indexOf(id: string): number {
+    const at = this.#history.messages.findIndex((message) => message.id === id);
+    if (at < 0) throw new TypeError(`There is no message ${id}.`);
+    return at;
+  }
+
+  /** Drops the messages from `from` on, but for the changes of the turn that is then the last, and answers it again. */
+  #askAgain(from: number, options?: RequestOptions): Promise<void> {
+    const stopped = (all: Message[]): Message[] =>
+      openTurns(all).reduce((rest, { turn }) => endTurn(rest, turn.id), all);
+    const messages = stopped(this.#history.messages);
+    const start = messages.findLastIndex(({ role }, at) => role === "user" && at < from);
+    const next = messages.findIndex(({ role }, at) => role === "user" && at > start);
+    const [question, end] = [messages[start], next < 0 ? messages.length : next];
+    if (!question) throw new TypeError("There is no message of the person's to answer.");
+    const replies = messages.slice(start + 1, end);
+    const changes = throughChanges(replies);
+    const asking = { ...question, parts: [...question.parts, ...recordOf(messages.slice(end))] };
+    const kept = [asking, ...changes.slice(from - start - 1)];
+    const gone = messages.slice(Math.max(from, start + 1 + changes.length)).map(({ id }) => id);
+    const change = (all: Message[]): Message[] =>
+      without(stopped(all), new Set(gone)).map(
+        (message) => kept.find(({ id }) => id === message.id) ?? message,
+      );
+    const last = replies.at(-1)?.parts.at(-1);
+    const answerOnly = (changes.length > 0 && last?.type === "text" && !noteCode(last)) || undefined;
+    return this.#begin(question, change, withEdits(gone, []), options, { regenerates: true, answerOnly });
   }
 
   /** Makes `change`, and opens a turn on what is then the person's last message. */
   async #begin(
-    change: Change,
-    { body, headers }: ChatRequestOptions = {},
-    regenerates?: true,
+    question: Message,
+    change: (messages: Message[]) => Message[],
+    told: OutboxChange,
+    { body, headers }: RequestOptions = {},
+    manner?: Partial<OpenTurn>,
   ): Promise<void> {
-    const { history, loan, report } = this.#context;
+    const { app, endpoint, threads, report } = this.#services;
     const runner = this.#runner();
     const own = new Set(runner.turns.keys());
-    const turn: OpenTurn = { id: newId(), tab: runner.transport.tab, clock: clock(), body, regenerates };
-    let why = this.#client.endpoint.isEnded ? errorOf("signed-out") : undefined;
+    const turn: OpenTurn = {
+      id: newId(),
+      tab: runner.transport.tab,
+      clock: clock(textOf(question)),
+      body,
+      ...manner,
+    };
+    let why = endpoint.isEnded ? errorOf("signed-out") : undefined;
     try {
-      Object.assign(turn, { page: loan?.pageKey(), unsent: asked(this.#context) });
+      Object.assign(turn, { page: app?.pin(), unsent: asked(this.#context) });
     } catch (error) {
       report(error);
       why = errorOf("page", error);
     }
+    if (!endpoint.isEnded) {
+      this.attend();
+      threads?.written(this.thread);
+    }
     if (!why) runner.begin(turn.id, headers);
-    void history.change((before) => {
+    void this.#history.change((before) => {
       const messages = change(makeWay(before, own));
       const at = messages.findLastIndex(({ role }) => role === "user");
       const [message, earlier]: [Message | undefined, Message[]] = [messages[at], messages.slice(0, at)];
@@ -204,59 +314,42 @@ export class Session {
         lendhand: turn,
       });
       return why ? endTurn(opened, turn.id, why) : opened;
-    });
+    }, told);
     this.#publisher.flush();
-    await this.#publisher.until(
-      () => !runner.turns.has(turn.id) || runner.turns.get(turn.id)?.phase === "calls",
-    );
+    await this.#publisher.flushes.until(() => (runner.turns.get(turn.id)?.phase ?? "calls") === "calls");
   }
 
   #runner(): Runner {
     if (this.#open) return this.#open.runner;
-    const { options, endpoint, threads } = this.#client;
-    const { history } = this.#context;
-    const Transport = options.transport === "http" ? HttpTransport : SocketTransport;
-    const runner = new Runner(this.#context, new Transport(endpoint, this.thread, this.#listener()));
+    const [{ transport, endpoint, threads, desk, lingering }, history] = [this.#services, this.#history];
+    lingering.get(this.thread)?.();
+    const listener = listenerOf(this.#context, this.#services, (error) => {
+      this.#connectionError = error;
+      this.#publisher.changed();
+    });
+    const Transport = transport === "http" ? HttpTransport : SocketTransport;
+    const runner = new Runner(this.#context, new Transport(endpoint, this.thread, listener));
     // The hub says which threads were deleted while this browser was away.
     const ends = [history.follow(), threads?.subscribe(() => {})];
     globalThis.addEventListener?.("pagehide", history.sync);
     const close = (): void => {
-      this.#open = undefined;
+      if (this.#open?.runner !== runner) return;
+      [this.#open, this.#context.isLeft] = [undefined, false];
+      if (lingering.get(this.thread) === close) lingering.delete(this.thread);
       runner.close();
+      desk.leave(this.#file);
       for (const end of ends) end?.();
       globalThis.removeEventListener?.("pagehide", history.sync);
       void history.sync();
       this.#publisher.changed();
     };
     this.#open = { runner, close };
+    if (!endpoint.isEnded) this.attend();
     void history.sync().then(() => {
       this.#isLoaded = true;
       runner.loaded();
       this.#publisher.changed();
     });
     return runner;
-  }
-
-  #listener(): Listener {
-    const { history, loan, removed } = this.#context;
-    return {
-      isBusy: () => openTurns(history.messages).length > 0,
-      catalog: async () => loan?.catalog(),
-      data: (chunk) => loan?.hear(chunk),
-      message: (message) => history.change((messages) => takeMessage(messages, message)),
-      updated: (message) => void history.change((messages) => takeOutcomes(messages, message)),
-      transcript(transcript, dropped) {
-        const gone = new Set([...dropped, ...removed]);
-        void history.change((messages) => takeTranscript(messages, transcript, gone));
-      },
-      cleared: () => void history.change(() => []),
-      inspected: (step) => {
-        for (const inspect of this.#client.inspectors) inspect(step);
-      },
-      refused: (error) => {
-        this.#connectionError = error;
-        this.#publisher.changed();
-      },
-    };
   }
 }

@@ -2,7 +2,15 @@
 // and does nothing to a turn that has ended meanwhile.
 
 import { errorOf, type LendhandError } from "../base/errors.ts";
-import { closeCalls, isCall, isOpen, type Message, noteOf, type OpenTurn, withoutTurn } from "../storage/messages.ts";
+import {
+  closeCalls,
+  isCall,
+  isOpen,
+  type Message,
+  noteOf,
+  type OpenTurn,
+  withoutTurn,
+} from "../storage/messages.ts";
 
 /** An open turn, and where it is: the person's message is at `start`, and its replies end before `end`. */
 export interface Span {
@@ -75,17 +83,17 @@ export function endTurn(messages: Message[], id: string, why?: LendhandError): M
 }
 
 /** Ends a turn for the person, at once or as soon as its write has ended. */
-export function stopTurn(messages: Message[], id: string, why?: LendhandError): Message[] {
+export function stopTurn(messages: Message[], id: string, why: LendhandError): Message[] {
   const span = spanOf(messages, id);
   return span && isWriting(span)
     ? updateTurn(messages, id, () => ({ stopping: true }))
     : endTurn(messages, id, why);
 }
 
-/** Stops the turns that the server has, for a new message. Those of other tabs say why. */
+/** Stops the turns that the server has, for a new message. */
 export function makeWay(messages: Message[], own: ReadonlySet<string>): Message[] {
-  const why = (span: Span): LendhandError | undefined =>
-    own.has(span.turn.id) ? undefined : errorOf(hasOpenCalls(span) ? "expired" : "superseded");
+  const why = (span: Span): LendhandError =>
+    errorOf(own.has(span.turn.id) ? "stopped" : hasOpenCalls(span) ? "expired" : "superseded");
   return openTurns(messages)
     .filter(({ turn }) => !turn.unsent)
     .reduce((all, span) => stopTurn(all, span.turn.id, why(span)), messages);

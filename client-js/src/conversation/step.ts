@@ -1,14 +1,15 @@
 // The calls of one reply, from the moment that they are saved until each has its answer.
 
-import type { Confirm } from "../lending/app.ts";
-import type { Visit } from "../lending/visit.ts";
 import { failure } from "../base/errors.ts";
+import { snapshot } from "../base/json.ts";
+import type { ToolSpec } from "../base/schemas.ts";
+import type { CallPart } from "../base/ui-message.ts";
+import type { Ask, Question } from "../lending/questions.ts";
+import type { Visit } from "../lending/visit.ts";
 import { fresh } from "../screen/results.ts";
-import type { Call, ToolSpec } from "../base/schemas.ts";
-import type { History } from "./history.ts";
 import {
   answered,
-  type CallPart,
+  type Call,
   callOf,
   isApproval,
   isCall,
@@ -16,20 +17,22 @@ import {
   type Message,
   mapCalls,
   openCalls,
+  withLocal,
 } from "../storage/messages.ts";
+import type { History } from "./history.ts";
 import { putReply, spanOf, updateTurn } from "./spans.ts";
 
 const GONE = { error: "This tool is no longer on the page, so it did not run.", refused: true };
 
 /** What the host gives a session. Each is read at the moment that it is needed. */
-export interface Lent {
+export interface Host {
   system(): string | undefined;
   tools(): Record<string, ToolSpec>;
   /** Whether a tool does nothing but wait for the person. */
   onlyAsks?(name: string): boolean;
   /** Leave it out when a runtime runs the calls, through `stepOf`. */
   runner?: {
-    confirm(question: string, call: string): ReturnType<Confirm>;
+    ask(question: Question, call: string): ReturnType<Ask>;
     run(call: Call): Promise<unknown>;
   };
 }
@@ -44,45 +47,49 @@ export function stepOf(call: string | undefined): Step | undefined {
 export class Step {
   readonly #turn: string;
   readonly #history: History;
-  readonly #lent: Lent;
+  readonly #host: Host;
   readonly #visit?: Visit;
   readonly #answered = new Set<string>();
   #calls: Call[] = [];
 
-  constructor(turn: string, history: History, lent: Lent, visit: Visit | undefined) {
+  constructor(turn: string, history: History, host: Host, visit: Visit | undefined) {
     this.#turn = turn;
     this.#history = history;
-    this.#lent = lent;
+    this.#host = host;
     this.#visit = visit;
   }
 
   /** Saves the calls before any runs, so that no page runs them again. Those that must not run are answered. */
   claim(message: Message): Promise<void> {
-    const tools = this.#lent.tools();
+    const tools = this.#host.tools();
     const gone = openCalls(message).filter(
       ({ name }) => !Object.hasOwn(tools, name) && !this.#visit?.has(name),
     );
     const claimed = mapCalls(message, (given) => {
       if (given.state !== "input-available") return given;
-      const part = this.#titled(given);
+      const part = this.#describe(callOf(given))(given);
       const refusal = this.#visit?.refusal(callOf(part).name);
       const isRefused = refusal || gone.some(({ id }) => id === part.toolCallId);
       return isRefused ? answered(part, refusal ?? GONE) : part;
     });
     this.#calls = openCalls(claimed);
     for (const { id } of this.#calls) steps.set(id, this);
-    const asking = this.#calls.filter(({ name }) => this.#lent.onlyAsks?.(name)).map(({ id }) => id);
+    const asking = this.#calls.filter(({ name }) => this.#host.onlyAsks?.(name)).map(({ id }) => id);
     asking.push(...claimed.parts.filter(isApproval).map(({ toolCallId }) => toolCallId));
     return this.#history.change((messages) =>
       updateTurn(putReply(messages, this.#turn, claimed), this.#turn, () => ({ asking })),
     );
   }
 
+  call(id: string): Call | undefined {
+    return this.#calls.find((call) => call.id === id);
+  }
+
   start(): void {
-    const { runner } = this.#lent;
+    const { runner } = this.#host;
     for (const call of this.#calls) {
       if (!runner || !this.#isOpen(call.id)) continue;
-      const confirm: Confirm = (question) => runner.confirm(question, call.id);
+      const confirm: Ask = (question) => runner.ask(question, call.id);
       const running = this.#visit?.has(call.name) ? this.perform(call.id, confirm) : runner.run(call);
       void running.catch(failure).then((output) => this.answer(call.id, output));
     }
@@ -94,10 +101,10 @@ export class Step {
   }
 
   /** Runs one of the app's tools. Throws only what `confirm` throws. */
-  async perform(id: string, confirm: Confirm): Promise<unknown> {
-    const call = this.#calls.find((call) => call.id === id);
+  async perform(id: string, confirm: Ask): Promise<unknown> {
+    const call = this.call(id);
     if (!call || !this.#visit) return GONE;
-    const ask: Confirm = (question) => this.ask(id, () => confirm(question));
+    const ask: Ask = (question) => this.ask(id, () => confirm(question));
     const output = await this.#visit.run(call, ask, () => this.#isOpen(id));
     this.#answered.add(id);
     this.#record(id, output);
@@ -110,7 +117,7 @@ export class Step {
     if (!this.#isOpen(id) || !(await question())) return false;
     this.#visit?.begin();
     await this.#markAsking(id, false);
-    const refusal = this.#visit?.refusal();
+    const refusal = this.#visit?.refusal(this.call(id)?.name);
     if (refusal) this.#record(id, refusal);
     return this.#isOpen(id);
   }
@@ -119,14 +126,14 @@ export class Step {
   async answer(id: string, output: unknown): Promise<void> {
     if (this.#answered.has(id)) return;
     this.#answered.add(id);
-    await this.#visit?.follow();
-    this.#record(id, fresh(output));
+    this.#record(id, this.#visit ? await this.#visit.follow(output) : fresh(output));
   }
 
-  /** The title is stored with the call, since its action may be gone when the chat is next drawn. */
-  #titled(part: CallPart): CallPart {
-    const title = this.#visit?.titleOf(callOf(part));
-    return title ? { ...part, title } : part;
+  /** Gives a change to the call's part that is the same each time that it is applied. */
+  #describe(call: Call | undefined): (part: CallPart) => CallPart {
+    if (!call || !this.#visit) return (part) => part;
+    const { title, ...local } = snapshot(this.#visit.describe(call));
+    return (part) => ({ ...withLocal(part, local), ...(title && { title }) });
   }
 
   #isOpen(id: string): boolean {
@@ -145,11 +152,11 @@ export class Step {
 
   /** A call that was under way when its turn ended still has its outcome recorded. */
   #record(id: string, output: unknown): void {
-    const page = this.#visit?.reached;
+    const [page, described] = [this.#visit?.reached, this.#describe(this.call(id))];
     const fill = (part: CallPart): CallPart => {
       const { unanswered, started } = Object(part.output);
       return part.toolCallId === id && (isOpen(part) || (unanswered && started))
-        ? answered(this.#titled(part), output)
+        ? answered(described(part), output)
         : part;
     };
     void this.#history.change((messages) =>

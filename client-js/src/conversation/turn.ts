@@ -1,18 +1,19 @@
 // Runs one turn for the tab that owns it: a stream, its calls, the next stream, and so on to the end.
 // All that it knows is in the history, so a page that has reloaded carries on from the same place.
 
-import type { Loan } from "../lending/loan.ts";
-import { NOWHERE } from "../lending/visit.ts";
 import { errorOf, LendhandError } from "../base/errors.ts";
-import { sleep } from "../base/sleep.ts";
+import { snapshot } from "../base/json.ts";
 import type { ToolSpec } from "../base/schemas.ts";
+import { sleep } from "../base/sleep.ts";
 import type { Chunk } from "../base/wire.ts";
-import type { History } from "./history.ts";
-import { labelled } from "./labels.ts";
-import type { Exchange, Transport } from "../transport/transport.ts";
+import type { AppState } from "../lending/app.ts";
+import { catalogOf } from "../lending/catalog.ts";
+import { NOWHERE } from "../lending/pin.ts";
+import { Visit } from "../lending/visit.ts";
 import {
   type Asked,
   callOf,
+  closeCalls,
   isApproval,
   isCall,
   isOpen,
@@ -21,8 +22,11 @@ import {
   openCalls,
 } from "../storage/messages.ts";
 import { Reply } from "../transport/reply.ts";
+import type { Exchange, Transport } from "../transport/transport.ts";
+import type { History } from "./history.ts";
+import { labelled } from "./labels.ts";
+import { less } from "./outbox.ts";
 import { outgoing } from "./request.ts";
-import { type Lent, Step } from "./step.ts";
 import {
   endTurn,
   hasOpenCalls,
@@ -33,6 +37,7 @@ import {
   spanOf,
   updateTurn,
 } from "./spans.ts";
+import { type Host, Step } from "./step.ts";
 
 /** A connection that is back sooner than this is not worth a word. */
 const PATIENCE_MS = 2_000;
@@ -41,21 +46,22 @@ const DRAW_MS = 20;
 
 export interface Context {
   history: History;
-  lent: Lent;
-  loan: Loan | undefined;
-  /** Messages taken out that the server has not been told of. One that keeps the history drops only those. */
-  removed: Set<string>;
+  host: Host;
+  app: AppState | undefined;
+  /** The person has gone to another thread, where no call of this one may run or ask. */
+  isLeft: boolean;
+  /** Passes a revision on to the page. */
+  hear(chunk: Chunk): void;
   changed(): void;
   report(error: unknown): void;
 }
 
-function toolsNow({ lent, loan }: Context): Record<string, ToolSpec> {
-  return { ...lent.tools(), ...loan?.specs() };
+function toolsNow({ host, app }: Context): Record<string, ToolSpec> {
+  return { ...host.tools(), ...app?.specs() };
 }
 
 export function asked(context: Context): Asked {
-  const { lent, loan } = context;
-  return JSON.parse(JSON.stringify({ system: lent.system(), tools: toolsNow(context), page: loan?.page() }));
+  return snapshot({ system: context.host.system(), tools: toolsNow(context), page: context.app?.show() });
 }
 
 export class Turn {
@@ -112,7 +118,7 @@ export class Turn {
 
   /** Messages go in the order that they were saved. One that waits for the person gives way. */
   async #waitForEarlier(): Promise<void> {
-    const { history, loan } = this.#context;
+    const { history, app } = this.#context;
     const earlier = (): OpenTurn | undefined => {
       const first = this.#span() && openTurns(history.messages)[0]?.turn;
       return first?.id === this.#id ? undefined : first;
@@ -120,26 +126,26 @@ export class Turn {
     await history.sync();
     if (!earlier()) return;
     while (earlier()) {
-      await history.until(() => !earlier() || !!earlier()?.asking?.length, this.#signal);
+      await history.changes.until(() => !earlier() || !!earlier()?.asking?.length, this.#signal);
       const id = earlier()?.id;
       if (id) await history.change((messages) => endTurn(messages, id, errorOf("expired")));
     }
     // The earlier turn may have changed what this page shows.
-    await loan?.settled();
-    const now = this.#span()?.turn.page === loan?.pageKey() && asked(this.#context);
+    await app?.settling.settled();
+    const now = (app?.isAt(this.#span()?.turn.page ?? NOWHERE) ?? true) && asked(this.#context);
     if (now) await this.#update(({ unsent }) => ({ unsent: unsent && now }));
   }
 
   async #stopAfterWrite(): Promise<void> {
     const isDue = (span = this.#span()): boolean => !!span?.turn.stopping && !isWriting(span);
-    await this.#context.history.until(isDue, this.#signal);
+    await this.#context.history.changes.until(isDue, this.#signal);
     await sleep(DRAW_MS, this.#signal);
-    await this.#end();
+    await this.#end(errorOf("stopped"));
   }
 
   async #stream(span: Span, isResumed: boolean, headers?: HeadersInit): Promise<void> {
     // After a reload, the page may not have published its actions yet.
-    const mounted = isResumed ? this.#context.loan?.settled() : undefined;
+    const mounted = isResumed ? this.#context.app?.settling.settled() : undefined;
     if (span.replies.some(({ parts }) => parts.some(isCall))) await mounted;
     if (!this.#span()) return;
     const reply = new Reply((id) => continued(this.#span(), id));
@@ -158,16 +164,14 @@ export class Turn {
       await mounted;
       return this.#step(message, confirm);
     }
-    const isWhole = finishReason === "stop" || isStopping;
-    await this.#end(
-      failure ?? (isWhole ? undefined : errorOf(finishReason === "length" ? "output-limit" : "interrupted")),
-    );
+    const cutShort = isStopping ? "stopped" : finishReason === "length" ? "output-limit" : "interrupted";
+    await this.#end(failure ?? (finishReason === "stop" ? undefined : errorOf(cutShort)));
     confirm?.();
   }
 
   #take(reply: Reply, chunk: Chunk): void {
     reply.add(chunk);
-    this.#context.loan?.hear(chunk);
+    this.#context.hear(chunk);
     this.phase = "streaming";
     if (reply.message) this.#show(reply.message);
     if (chunk.type === "data-started") void this.#context.history.sync();
@@ -182,8 +186,8 @@ export class Turn {
   #exchange({ turn, replies }: Span): Omit<Exchange, "isResumed" | "chunk"> {
     const calls = replies.findLast(({ parts }) => parts.some(isCall))?.parts.filter(isCall) ?? [];
     const last = replies.at(-1)?.parts.at(-1);
-    const { removed } = this.#context;
-    const told = [...removed];
+    const { history } = this.#context;
+    const told = history.outbox;
     let isHeard = !turn.unsent;
     return {
       id: turn.id,
@@ -196,15 +200,17 @@ export class Turn {
         approved: part.approval?.approved,
       })),
       signal: this.#signal,
-      body: () => this.#body(told),
+      body: () => this.#body(told.removed),
       tools: () => turn.unsent?.tools ?? toolsNow(this.#context),
       isHeard: () => isHeard,
       heard: () => {
         this.#reached();
         if (isHeard) return;
         isHeard = true;
-        for (const id of told) removed.delete(id);
-        void this.#update(() => ({ unsent: undefined }));
+        void history.change(
+          (messages) => updateTurn(messages, this.#id, () => ({ unsent: undefined })),
+          less(told),
+        );
       },
       heldUp: () => {
         this.#patience ??= setTimeout(() => this.#set({ isHeldUp: true }), PATIENCE_MS);
@@ -212,18 +218,18 @@ export class Turn {
     };
   }
 
-  async #body(removed: string[]): Promise<Record<string, unknown>> {
-    const { history, lent, loan } = this.#context;
+  #body(removed: string[]): Record<string, unknown> {
+    const { history, host, app } = this.#context;
     const span = this.#span();
     if (!span) return {};
-    const { unsent, page, clock, body, regenerates } = span.turn;
+    const { unsent, page, clock, body, regenerates, answerOnly } = span.turn;
     const messages = outgoing(history.messages, span);
-    const { system, page: shown } = unsent ?? { system: lent.system(), page: loan?.page() };
+    const { system, page: shown } = unsent ?? { system: host.system(), page: app?.show() };
     const last = messages.at(-1);
     if (last?.role === "assistant") {
       const continues = { id: last.id, parts: last.parts.length };
       // If the person has moved, the model is about to be shown their page, and must act on neither.
-      const pin = unsent || page === loan?.pageKey() ? page : NOWHERE;
+      const pin = unsent || (app?.isAt(page ?? NOWHERE) ?? true) ? page : NOWHERE;
       void this.#update(() => ({ continues, page: pin }));
     }
     return {
@@ -231,20 +237,28 @@ export class Turn {
       trigger: regenerates ? "regenerate-message" : "submit-message",
       system,
       clock,
-      app: shown && (await loan?.published(shown)),
+      app: app && shown && { v: 1, catalog: { hash: catalogOf(app.router).hash }, ...shown },
+      answerOnly,
       removed,
       ...body,
     };
   }
 
   async #step(message: Message, confirm?: () => void): Promise<void> {
-    const { history, lent, loan } = this.#context;
+    const { history, host, app, isLeft } = this.#context;
     const [span, first] = [this.#span(), message.parts.filter(isCall).find(isOpen)?.toolCallId ?? ""];
     const isKnown = span?.replies.some(({ parts }) =>
       parts.some((part) => isCall(part) && part.toolCallId === first),
     );
     if (!span || isKnown) return this.#end(errorOf("interrupted"));
-    const step = new Step(this.#id, history, lent, loan?.visit(span.turn.page ?? NOWHERE));
+    if (isLeft) {
+      this.#transport.hold?.(first, () => {})(false);
+      await history.change((messages) =>
+        endTurn(putReply(messages, this.#id, closeCalls(message)), this.#id, errorOf("left")),
+      );
+      return confirm?.();
+    }
+    const step = new Step(this.#id, history, host, app && new Visit(app, span.turn.page ?? NOWHERE));
     await this.#wait(first, step, async () => {
       await step.claim(message);
       confirm?.();
@@ -254,21 +268,21 @@ export class Turn {
   /** Until every open call has its answer. `call` is one of them. */
   async #wait(call: string, step?: Step, claim?: () => Promise<void>): Promise<void> {
     const { history } = this.#context;
-    const release = this.#transport.hold(call, () => void this.#end(errorOf("expired")));
+    const release = this.#transport.hold?.(call, () => void this.#end(errorOf("expired")));
     const stop = (): void => {
       step?.end();
-      release(false);
+      release?.(false);
     };
     this.#signal.addEventListener("abort", stop);
     await claim?.();
     this.#set({ phase: "calls" });
     step?.start();
-    await history.until((now = this.#span()) => !now || !hasOpenCalls(now), this.#signal);
+    await history.changes.until((now = this.#span()) => !now || !hasOpenCalls(now), this.#signal);
     this.#set({ phase: "submitted" });
     await history.sync();
     this.#signal.removeEventListener("abort", stop);
     step?.end();
-    release(true);
+    release?.(true);
   }
 
   #reached(): void {

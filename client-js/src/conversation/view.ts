@@ -1,36 +1,41 @@
 // What a host draws, worked out from the stored messages and this tab's turns.
 
-import type { ChatStatus, UIMessage } from "ai";
 import { errorOf, type LendhandError } from "../base/errors.ts";
-import type { Call } from "../base/schemas.ts";
+import type { Part, UIMessage } from "../base/ui-message.ts";
 import {
+  type Call,
   closeCalls,
+  type Done,
   type Message,
   mapCalls,
   noteCode,
   openCalls,
-  type Part,
   readNote,
   withoutTurn,
 } from "../storage/messages.ts";
-import type { Turn } from "./turn.ts";
 import { noteMessage, openTurns } from "./spans.ts";
+import type { Turn } from "./turn.ts";
 
 export interface SessionState {
   messages: UIMessage[];
   /** It is `ready` while calls are being answered. */
-  status: ChatStatus;
+  status: "submitted" | "streaming" | "ready" | "error";
   /** Why the last turn failed. The sentence of an earlier one is in its messages. */
   error: LendhandError | undefined;
   /** False until the stored conversation has been read. */
   isLoaded: boolean;
   /** The calls that this tab has yet to answer. */
   calls: Call[];
+  /** What the person has done since their last message. It goes with the next. */
+  ran: Done[];
   /** A turn is open, in this tab or another. */
   isBusy: boolean;
   /** Why the Worker refuses the socket, while it does. */
   connectionError: LendhandError | undefined;
 }
+
+/** These say how a reply ended, and are no failure. */
+const REMARKS = ["output-limit", "stopped", "left"];
 
 type Drawn = Pick<SessionState, "messages" | "status" | "error" | "calls" | "isBusy">;
 
@@ -64,7 +69,7 @@ export class View {
   /** Hosts show `error` themselves, so its note is left out until the turn is no longer the last. */
   #withFailure(drawn: Drawn, last: Message | undefined): Drawn {
     const code = noteCode(last?.parts.at(-1));
-    if (!last || !code || code === "output-limit" || last.id === this.dismissed) return drawn;
+    if (!last || !code || REMARKS.includes(code) || last.id === this.dismissed) return drawn;
     const { rest, error } = once(this.#failed, last, () => {
       const parts: Part[] = last.parts.slice(0, -1);
       return { rest: parts.length > 0 ? [{ ...last, parts }] : [], error: readNote(last.parts.at(-1)) };

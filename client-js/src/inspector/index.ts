@@ -1,9 +1,8 @@
 // A drawer for the developer: what the page lends now, and what the model was sent.
 
-import { stateOf } from "../lending/app.ts";
-import { inventoryOf } from "../lending/inventory.ts";
-import { internalsOf, type Lendhand } from "../client/client.ts";
 import type { Inspection } from "../base/wire.ts";
+import { internalsOf, type Lendhand } from "../client/client.ts";
+import { inventoryOf } from "../lending/inventory.ts";
 import { element, pageSections, stepSections } from "./sections.ts";
 
 const REFRESH_MS = 700;
@@ -25,7 +24,7 @@ pre { background: #8882; padding: 6px; border-radius: 4px; }
 
 /** Load it with `import()` in development only, so that it stays out of other bundles. Returns a function that removes it. */
 export function showInspector(client: Lendhand): () => void {
-  const { options, inspectors } = internalsOf(client);
+  const { app, inspectors } = internalsOf(client);
   const [page, steps] = [element("section"), element("section", ...stepSections(undefined))];
   const drawer = element(
     "details",
@@ -43,7 +42,7 @@ export function showInspector(client: Lendhand): () => void {
   let drawn = "";
   function refresh(): void {
     if (!drawer.open) return;
-    const inventory = options.app && inventoryOf(stateOf(options.app));
+    const inventory = app && inventoryOf(app);
     const json = JSON.stringify(inventory ?? null);
     if (json === drawn) return;
     drawn = json;
@@ -59,10 +58,10 @@ export function showInspector(client: Lendhand): () => void {
   }
   drawer.ontoggle = refresh;
   const timer = setInterval(refresh, REFRESH_MS);
-  inspectors.add(add);
+  const remove = inspectors.add(add);
   return () => {
     clearInterval(timer);
-    inspectors.delete(add);
+    remove();
     host.remove();
   };
 }

@@ -1,7 +1,7 @@
 // The inspector's contents. All of it is text, and none is markup.
 
-import type { Inventory } from "../lending/inventory.ts";
 import type { Inspection } from "../base/wire.ts";
+import type { Inventory } from "../lending/inventory.ts";
 
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,

@@ -1,6 +1,7 @@
 // What lendhand needs from an app's router and its data cache.
 
 import type { JsonSchema, Schema } from "../base/schemas.ts";
+import type { ActiveQuery } from "../screen/merge.ts";
 
 /** What a route says of itself. It must be literal: the same on every visit and for every user. */
 export interface RouteView {
@@ -8,6 +9,8 @@ export interface RouteView {
   purpose: string;
   params?: Schema | JsonSchema;
   search?: Schema | JsonSchema;
+  /** Keys of `search` that change only how the page looks, such as a tab. A change of any other is another page. */
+  cosmetic?: string[];
   /** The kinds of payload that can be made here. */
   makes?: string[];
   starters?: string[];
@@ -30,15 +33,6 @@ export interface RouterAdapter {
   go(destination: Destination): Promise<void>;
   isBusy(): boolean;
   subscribe(listener: () => void): () => void;
-}
-
-export interface ActiveQuery {
-  key: unknown;
-  data: unknown;
-  /** It has no data yet, and `data` is a note that says so. */
-  isPending?: boolean;
-  /** Fields to hide, by name, at any depth. */
-  redact?: string[];
 }
 
 export interface CacheAdapter {

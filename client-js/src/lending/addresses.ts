@@ -1,9 +1,24 @@
 // Turns an address into a destination and back, for routers that deal in addresses.
 
+import { compile, match, type Token } from "path-to-regexp";
 import type { Destination } from "./adapters.ts";
 
+const PARAM = /^[:$](.+)/;
+
 const segmentsOf = (path: string): string[] => path.split("/").filter(Boolean);
-const paramOf = (segment: string): string | undefined => /^[:$](.+)/.exec(segment)?.[1];
+
+function patternOf(path: string): { tokens: Token[] } {
+  const tokens = segmentsOf(path).flatMap((segment): Token[] => {
+    const name = PARAM.exec(segment)?.[1];
+    return name
+      ? [
+          { type: "text", value: "/" },
+          { type: "param", name },
+        ]
+      : [{ type: "text", value: encodeURI(`/${segment}`) }];
+  });
+  return { tokens };
+}
 
 /** Next.js's `[id]` becomes `:id`. A trailing slash or wildcard is dropped. */
 export function routePath(path: string): string {
@@ -11,15 +26,22 @@ export function routePath(path: string): string {
   return `/${(segments.at(-1) === "*" ? segments.slice(0, -1) : segments).join("/")}`;
 }
 
+/** With and without each segment that ends in a question mark. */
+export function routePaths(path: string): string[] {
+  const grow = (starts: string[], segment: string): string[] =>
+    starts.flatMap((start) =>
+      segment.endsWith("?") ? [start, `${start}/${segment.slice(0, -1)}`] : `${start}/${segment}`,
+    );
+  return path.split("/").reduce(grow, [""]).map(routePath);
+}
+
 /** A list of plain values repeats its key. Any other list or object is JSON. */
 export function addressOf({ to, params = {}, search = {} }: Destination): string {
-  const fill = (segment: string): string => {
-    const name = paramOf(segment);
-    const value = name ? String(params[name] ?? "") : undefined;
+  const texts = Object.entries(params).map(([name, value]) => {
     // An address with one of these would be another route's.
-    if (value !== undefined && /^\.{0,2}$/.test(value)) throw new Error(`"${value}" is not a valid ${name}.`);
-    return value === undefined ? segment : encodeURIComponent(value);
-  };
+    if (/^\.{0,2}$/.test(String(value ?? ""))) throw new Error(`"${value}" is not a valid ${name}.`);
+    return [name, String(value)];
+  });
   const query = new URLSearchParams();
   for (const [key, value] of Object.entries(search)) {
     const isPlainList = Array.isArray(value) && value.every((item) => typeof item !== "object");
@@ -27,33 +49,33 @@ export function addressOf({ to, params = {}, search = {} }: Destination): string
       if (item != null) query.append(key, typeof item === "object" ? JSON.stringify(item) : String(item));
     }
   }
-  return `/${segmentsOf(to).map(fill).join("/")}${query.size > 0 ? `?${query}` : ""}`;
+  return `${compile(patternOf(to))(Object.fromEntries(texts)) || "/"}${query.size > 0 ? `?${query}` : ""}`;
 }
 
 /** An address that matches none of `paths` is a page of its own. */
 export function destinationOf(address: string, paths: string[]): Destination {
-  const [, path = "", rest = ""] = /^([^?#]*)\??([^#]*)/.exec(address) ?? [];
-  const given = segmentsOf(path).map((segment) => attempt(decodeURIComponent, segment));
-  const fits = (segments: string[]): boolean =>
-    segments.length === given.length &&
-    segments.every((own, at) => paramOf(own) || own.toLowerCase() === given[at]?.toLowerCase());
+  const { pathname, searchParams } = new URL(`http://app/${address.replace(/^\/+/, "")}`);
+  const decode = (text: string): string => attempt(decodeURIComponent, text);
   // A fixed segment wins over a param, from the left.
-  const rank = (segments: string[]): string => segments.map((own) => (paramOf(own) ? "1" : "0")).join("");
-  const [match] = paths
-    .map(segmentsOf)
-    .filter(fits)
-    .sort((a, b) => rank(a).localeCompare(rank(b)));
-  const params = (match ?? []).flatMap((own, at) => (paramOf(own) ? [[paramOf(own), given[at]]] : []));
-  const query = new URLSearchParams(rest);
-  const search = [...new Set(query.keys())].map((key) => {
-    const values = query.getAll(key).map((text) => (/^[[{]/.test(text) ? attempt(JSON.parse, text) : text));
+  const rank = (path: string): string =>
+    segmentsOf(path)
+      .map((segment) => +PARAM.test(segment))
+      .join("");
+  const [found] = paths
+    .filter((path) => segmentsOf(path).length === segmentsOf(pathname).length)
+    .sort((a, b) => rank(a).localeCompare(rank(b)))
+    .flatMap((to) => {
+      const matched = match(patternOf(to), { decode })(pathname);
+      return matched ? { to, params: { ...matched.params } } : [];
+    });
+  const search = [...new Set(searchParams.keys())].map((key) => {
+    const values = searchParams
+      .getAll(key)
+      .map((text) => (/^[[{]/.test(text) ? attempt(JSON.parse, text) : text));
     return [key, values.length === 1 ? values[0] : values];
   });
-  return {
-    to: `/${(match ?? given).join("/")}`,
-    params: Object.fromEntries(params),
-    search: Object.fromEntries(search),
-  };
+  const unlisted = { to: `/${segmentsOf(pathname).map(decode).join("/")}`, params: {} };
+  return { ...(found ?? unlisted), search: Object.fromEntries(search) };
 }
 
 /** People edit addresses by hand. */

@@ -2,7 +2,7 @@
 
 import { sleep } from "../base/sleep.ts";
 import type { ListedRoute, RouterAdapter } from "./adapters.ts";
-import { addressOf, destinationOf, routePath } from "./addresses.ts";
+import { addressOf, destinationOf, routePaths } from "./addresses.ts";
 import { ARRIVE_MS } from "./settling.ts";
 
 const POLL_MS = 15;
@@ -22,7 +22,7 @@ export function anyRouter({
   go,
   address = () => location.pathname + location.search,
 }: AnyRouterOptions): RouterAdapter {
-  const listed = routes.map((route) => ({ ...route, path: routePath(route.path) }));
+  const listed = routes.flatMap((route) => routePaths(route.path).map((path) => ({ ...route, path })));
   const paths = listed.map(({ path }) => path);
   return {
     routes: () => listed,

@@ -1,27 +1,22 @@
-// An app, as it is lent: its routes, its screen, and what its mounted pages publish.
+// An app, as it is lent: its routes, its screen, and what its mounted pages lend.
 
+import { isRecord, isSame } from "../base/json.ts";
+import { Listeners } from "../base/listeners.ts";
+import { lendable, type ToolSpec, toJsonSchema } from "../base/schemas.ts";
+import type { PageChange, View } from "../base/wire.ts";
+import { REDACTED } from "../screen/copier.ts";
 import { Redaction } from "../screen/redaction.ts";
 import { checkScreen, type Screen, type ScreenOptions, screenOf, warnOfCuts } from "../screen/screen.ts";
-import { lendable, parse, type ToolSpec, toJsonSchema } from "../base/schemas.ts";
-import type { PageChange, Ran, View } from "../base/wire.ts";
+import type { Done } from "../storage/messages.ts";
 import type { CacheAdapter, RouterAdapter, RouteView } from "./adapters.ts";
-import { shapes } from "./payloads.ts";
-import { pageKey } from "./place.ts";
-import {
-  type Action,
-  type FilterControl,
-  type Found,
-  type Lookup,
-  type PageAction,
-  Registry,
-  type SortControl,
-} from "./published.ts";
-import { Settling } from "./settling.ts";
-import { titled, titleFromName } from "../base/titles.ts";
+import type { FilterControl, Lendable, Lent, Lookup, PageAction, SortControl } from "./lent.ts";
+import { type Openable, shapes } from "./payloads.ts";
+import { isSamePage, type MayDiffer, pinOf } from "./pin.ts";
+import { type Ask, LEAVE } from "./questions.ts";
+import { ARRIVE_MS, Settling } from "./settling.ts";
 
-const RAN_KEPT = 5;
-const RAN_ITEMS = 10;
-export const LEAVE = "Leave this page? What you have entered here is not saved.";
+/** In an address that matches no route, no name says what a segment is. These could be someone's, or a key. */
+const PRIVATE_SEGMENT = /[^/]*@[^/]*|(?<=\/)(?=[^/]*\d)[^/]{16,}/g;
 
 export interface AppOptions {
   router: RouterAdapter;
@@ -32,13 +27,9 @@ export interface AppOptions {
   lookups?: Lookup[];
 }
 
-export type TitledRan = Ran & { title?: string };
-
-export type Confirm = (question: string) => boolean | Promise<boolean>;
-
 declare const opaque: unique symbol;
 
-/** Pass it to `createLendhand` and to `AppProvider`. */
+/** Pass it to `createLendhand`, and to `lend` or your framework's provider. */
 export type App = { readonly [opaque]: true };
 
 export function createApp(options: AppOptions): App {
@@ -50,6 +41,14 @@ export function defineLookup<Input = undefined>(lookup: Lookup<Input>): Lookup {
   return lookup as Lookup;
 }
 
+/** Lends these until the returned function is called. A function is asked anew each time that they are needed. */
+export function lend<Inputs extends unknown[], Values extends object, Field extends string>(
+  app: App,
+  lent: Lendable<Inputs, Values, Field> | (() => Lendable<Inputs, Values, Field>),
+): () => void {
+  return stateOf(app).lend((typeof lent === "function" ? lent : () => lent) as () => Lent);
+}
+
 export function stateOf(app: App): AppState {
   if (app instanceof AppState) return app;
   throw new TypeError("This is not an app from createApp().");
@@ -58,20 +57,12 @@ export function stateOf(app: App): AppState {
 export class AppState {
   readonly router: RouterAdapter;
   readonly settling: Settling;
-  readonly actions: Registry<PageAction> = new Registry();
-  readonly filters: Registry<FilterControl> = new Registry();
-  readonly sorts: Registry<SortControl> = new Registry();
-  readonly meta: Registry<unknown> = new Registry();
-  /** Each says whether it holds something that the person has entered and not saved. */
-  readonly unsaved: Set<() => boolean> = new Set();
-  /** Those who show a proposal. */
-  readonly revisions: Set<(proposal: object) => void> = new Set();
-  /** Those who hear when the page, as it is at that moment, is sent to the model. */
-  readonly witnesses: Set<() => void> = new Set();
-  /** What the person has run since their last message. */
-  ran: TitledRan[] = [];
-  /** Those who hear when the person has run something. */
-  readonly ranListeners: Set<() => void> = new Set();
+  /** Those who hear when something is lent or withdrawn. */
+  readonly changes: Listeners = new Listeners();
+  /** A new list after each such change. Of two that lend one name, the later wins. */
+  lenders: readonly (() => Lent)[] = [];
+  /** Takes what the person runs. The client of whoever is signed in sets it. */
+  recorder?: (done: Done) => void;
   readonly #lookups: Map<string, Lookup>;
   readonly #cache?: CacheAdapter;
   readonly #screen: ScreenOptions;
@@ -85,8 +76,67 @@ export class AppState {
     this.#screen = screen;
   }
 
+  lend(read: () => Lent): () => void {
+    const lender = (): Lent => read();
+    const set = (lenders: AppState["lenders"]): void => {
+      this.lenders = lenders;
+      this.changes.tell();
+    };
+    set([...this.lenders, lender]);
+    return () => set(this.lenders.filter((other) => other !== lender));
+  }
+
+  get lent(): Lent[] {
+    return this.lenders.map((read) => read());
+  }
+
+  get actions(): Map<string, PageAction> {
+    const all = this.lent.flatMap(({ actions = [] }) => actions);
+    return new Map(all.flatMap((action) => (action ? [[action.name, action]] : [])));
+  }
+
+  get filters(): FilterControl | undefined {
+    return this.lent.findLast(({ filters }) => filters)?.filters;
+  }
+
+  get sort(): SortControl | undefined {
+    return this.lent.findLast(({ sort }) => sort)?.sort;
+  }
+
+  /** The tools whose schemas the server builds. */
+  get controls(): string[] {
+    return ["navigate", ...(this.filters ? ["filter"] : []), ...(this.sort ? ["sort"] : [])];
+  }
+
+  get toolNames(): string[] {
+    return [...new Set([...this.#lookups.keys(), ...this.actions.keys(), ...this.controls])];
+  }
+
+  /** A control or a page's action of the same name comes first. */
+  lookup(name: string): Lookup | undefined {
+    return this.actions.has(name) || this.controls.includes(name) ? undefined : this.#lookups.get(name);
+  }
+
+  /** The look-ups and the page's actions. */
+  specs(): Record<string, ToolSpec> {
+    const { controls } = this;
+    const tools = [...this.#lookups, ...this.actions].filter(([name]) => !controls.includes(name));
+    return Object.fromEntries(
+      tools.flatMap(([name, { title, description = title, input }]) =>
+        lendable(`action "${name}"`, () => {
+          const parameters = input ? toJsonSchema(input) : { type: "object", properties: {} };
+          return [name, { description, parameters }] as const;
+        }),
+      ),
+    );
+  }
+
   route(path: string = this.router.location().to): RouteView | undefined {
     return this.router.routes().find((route) => route.path === path);
+  }
+
+  redaction(): Redaction {
+    return new Redaction(this.#screen);
   }
 
   screen(): Screen {
@@ -100,122 +150,82 @@ export class AppState {
   /** The page, for sending to the model. */
   show(screen: Screen = this.screen()): PageChange {
     warnOfCuts(this.router.location().to, screen);
-    for (const witness of this.witnesses) witness();
+    for (const lent of this.lent) lent.shown?.();
     return this.page(screen);
   }
 
-  /** What an action returns is meant for the model, so there only the app's own list applies. */
-  redaction({ hidesSecrets = true }: { hidesSecrets?: boolean } = {}): Redaction {
-    return new Redaction(this.#screen, hidesSecrets);
+  /** Where the page is, as the model may know it. */
+  place(): Pick<View, "route" | "params" | "search"> {
+    const { to, params, search } = this.router.location();
+    const route = this.route(to) ? to : to.replace(PRIVATE_SEGMENT, REDACTED);
+    return { route, ...this.redaction().copy({ params, search }) };
   }
 
-  controlNames(): string[] {
-    return ["navigate", ...(this.filters.get("") ? ["filter"] : []), ...(this.sorts.get("") ? ["sort"] : [])];
+  pin(): string {
+    return pinOf(this.router.location());
   }
 
-  toolNames(): string[] {
-    return [...new Set([...this.#lookups.keys(), ...this.actions.all().keys(), ...this.controlNames()])];
+  /** Whether this is still the pinned page. Its search may differ in what the app declares, and where `also` says. */
+  isAt(pin: string, also?: MayDiffer): boolean {
+    return isSamePage(pin, this.pin(), (...change) => !!also?.(...change) || this.#isDeclared(...change));
   }
 
-  /** A control or a page's action of the same name comes first. */
-  lookup(name: string): Lookup | undefined {
-    return this.actions.get(name) || this.controlNames().includes(name) ? undefined : this.#lookups.get(name);
+  /** Asks the person, if they would lose something by leaving the page. */
+  async mayLeave(ask: Ask): Promise<boolean> {
+    return !this.lent.some(({ unsaved }) => unsaved) || ask(LEAVE);
   }
 
-  /** Nothing for a control, which a chat words by itself. */
-  titleOf(name: string, input: unknown): string | undefined {
-    const tool = this.controlNames().includes(name)
-      ? undefined
-      : (this.actions.get(name) ?? this.lookup(name));
-    return tool && titled(tool.title ?? titleFromName(name), input);
+  /** Opens a card or a link, unless the person would rather keep what they have entered on this page. */
+  async open(open: Openable["open"], ask: Ask): Promise<void> {
+    if (!(await this.mayLeave(ask))) return;
+    await open({
+      go: async (destination) => {
+        await this.router.go(destination);
+        await this.settling.settled(ARRIVE_MS);
+      },
+    });
   }
 
-  /** The look-ups and the page's actions. The server builds navigate, filter and sort. */
-  specs(): Record<string, ToolSpec> {
-    const controls = this.controlNames();
-    const tools = [...this.#lookups, ...this.actions.all()].filter(([name]) => !controls.includes(name));
-    return Object.fromEntries(
-      tools.flatMap(([name, { title, description = title, input }]) =>
-        lendable(`action "${name}"`, () => {
-          const parameters = input ? toJsonSchema(input) : { type: "object", properties: {} };
-          return [name, { description, parameters }] as const;
-        }),
-      ),
+  /** A key is declared by the route, or by holding a filter, all of the filters, or the order. */
+  #isDeclared(key: string, was: unknown, now: unknown): boolean {
+    const { filters, sort } = this;
+    const [schema] = filters ? lendable("filter", () => toJsonSchema(filters.schema)) : [];
+    const holdsFilters = filters && isRecord(was ?? now) && isSame(now ?? {}, filters.values);
+    const orders = [...(sort?.fields ?? []), "asc", "desc"].map((word) => word.toLowerCase());
+    const isOrder = (value: unknown): boolean =>
+      (isRecord(value)
+        ? Object.values(value)
+        : String(value ?? "asc")
+            .split(/[-:,]/)
+            .filter(Boolean)
+      ).every((word) => orders.includes(String(word).toLowerCase()));
+    return (
+      !!this.route()?.cosmetic?.includes(key) ||
+      Object.hasOwn(Object(schema?.properties), key) ||
+      !!holdsFilters ||
+      (!!sort && isOrder(was) && isOrder(now))
     );
   }
 
   #view({ queries }: Screen): View {
-    const { to, params, search } = this.router.location();
-    const [filters, sort, redaction] = [this.filters.get(""), this.sorts.get(""), this.redaction()];
+    const [{ filters, sort }, place, redaction] = [this, this.place(), this.redaction()];
+    const published = this.lent
+      .flatMap(({ meta = {} }) => Object.entries(meta))
+      .map(([key, value]) => [key, typeof value === "function" ? value() : value])
+      .filter(([, value]) => value != null);
     // A proposal goes to its reviser, and never to the model.
-    const meta = [...this.meta.all()].map(([key, value]) => [
-      key,
-      key === "proposal" ? value : redaction.copy(value),
-    ]);
+    const { proposal, ...meta } = Object.fromEntries(published);
     return {
-      route: to,
-      params,
-      search: search && redaction.copy(search),
+      ...place,
       filters:
         filters &&
-        lendable(`filter of ${to}`, () => ({
+        lendable(`filter of ${place.route}`, () => ({
           schema: toJsonSchema(filters.schema),
           values: redaction.copy(filters.values),
         }))[0],
       sort: sort && { fields: [...sort.fields], current: sort.current },
       queries,
-      meta: Object.fromEntries(meta),
+      meta: { ...redaction.copy(meta), ...(proposal && { proposal }) },
     };
-  }
-
-  pageKey(): string {
-    return pageKey(this.router.location());
-  }
-
-  /** Asks the person, if they would lose something by leaving the page. */
-  async mayLeave(confirm: Confirm): Promise<boolean> {
-    return ![...this.unsaved].some((isUnsaved) => isUnsaved()) || confirm(LEAVE);
-  }
-
-  /** The one path by which the person and the assistant both run an action. `check` throws to stop it. */
-  async perform(
-    name: string,
-    given: unknown,
-    confirm: Confirm,
-    check?: () => void,
-  ): Promise<{ declined: true } | { result: unknown; title: string }> {
-    const current = (): PageAction => {
-      check?.();
-      const action = this.actions.get(name);
-      if (!action) throw new Error(`The action "${name}" is not on this page.`);
-      return action;
-    };
-    const ask = async (question: string): Promise<boolean> => {
-      current();
-      const isYes = await confirm(question);
-      if (isYes) current();
-      return isYes;
-    };
-    const { input: schema, confirm: question, isForAssistant } = current();
-    const input = (schema && (await parse(schema, given))) as never;
-    if (question && !(await ask(typeof question === "string" ? question : await question(input))))
-      return { declined: true };
-    const action = current();
-    const title = action.done?.(input) ?? titled(action.title, given);
-    const result = await (isForAssistant ? action.run(input, ask) : (action as Action).run(input));
-    return { result, title };
-  }
-
-  remember(name: string, input: unknown, { result, title }: { result: unknown; title: string }): void {
-    const { items, total, was }: Partial<Found> & { was?: unknown } = Object(result);
-    const ran = this.redaction({ hidesSecrets: false }).copy({ name, input, was }) as Ran;
-    if (Array.isArray(items) && items.every((item) => typeof item?.label === "string")) {
-      ran.total = total ?? items.length;
-      ran.items = items
-        .slice(0, RAN_ITEMS)
-        .map(({ label, kind, id }) => ({ label, kind, id: id?.toString() }));
-    }
-    this.ran = [...this.ran, { ...ran, title }].slice(-RAN_KEPT);
-    for (const listener of this.ranListeners) listener();
   }
 }

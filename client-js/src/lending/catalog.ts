@@ -1,16 +1,12 @@
 // The routes as the server gets them, and their hash.
 
-import { hex } from "../base/ids.ts";
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { lendable, toJsonSchema } from "../base/schemas.ts";
-import type { Route } from "../base/wire.ts";
+import type { CatalogRef } from "../base/wire.ts";
 import type { RouterAdapter } from "./adapters.ts";
 
-export interface Catalog {
-  hash: string;
-  routes: Route[];
-}
-
-export async function catalogOf(router: RouterAdapter): Promise<Catalog> {
+export function catalogOf(router: RouterAdapter): Required<CatalogRef> {
   const routes = router.routes().flatMap(({ path, title, purpose, params, search, makes, starters }) =>
     lendable(`route ${path}`, () => ({
       path,
@@ -22,6 +18,6 @@ export async function catalogOf(router: RouterAdapter): Promise<Catalog> {
       starters,
     })),
   );
-  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(JSON.stringify(routes)));
-  return { hash: hex(new Uint8Array(digest)), routes };
+  // A page on plain http has no `crypto.subtle`.
+  return { hash: bytesToHex(sha256(utf8ToBytes(JSON.stringify(routes)))), routes };
 }

@@ -1,9 +1,12 @@
 // A form that the person and the assistant fill in together. It knows no form library.
 
+import { newId } from "../base/ids.ts";
+import { isSame } from "../base/json.ts";
+import type { JsonSchema, Schema } from "../base/schemas.ts";
 import { REDACTED } from "../screen/copier.ts";
 import type { Redaction } from "../screen/redaction.ts";
-import type { JsonSchema, Schema } from "../base/schemas.ts";
-import { isSame } from "./rebase.ts";
+import type { Lent, PageAction, Running } from "./lent.ts";
+import type { Question } from "./questions.ts";
 
 const MARK = "data-lendhand-filled";
 const SHOWN_CHARS = 2_000;
@@ -31,6 +34,8 @@ export interface FormAdapter {
   set(values: Map<string, unknown>): Promise<void>;
 }
 
+type Fill = Map<string, { was: unknown; value: unknown }> & { id: string };
+
 const isBlank = (value: unknown): boolean =>
   value == null || value === "" || Number.isNaN(value) || (Array.isArray(value) && value.length === 0);
 /** A control may hold "5" for 5. */
@@ -42,17 +47,17 @@ const isAlike = (first: unknown, second: unknown): boolean =>
 
 export class LentForm {
   readonly #form: FormAdapter;
-  readonly #redaction: () => Redaction;
+  readonly #redaction?: Redaction;
   readonly #changed: () => void;
   /** The form as the model last saw it. */
   #shown?: { record: unknown; values: Map<string, unknown> };
   /** Oldest first. A field leaves a fill when anyone else changes it, or when it is saved. */
-  #fills: Map<string, { was: unknown; value: unknown }>[] = [];
+  #fills: Fill[] = [];
   #marked = new Set<HTMLElement>();
   #saved = new Map<string, unknown>();
   #isSetting = false;
 
-  constructor(form: FormAdapter, redaction: () => Redaction, changed: () => void) {
+  constructor(form: FormAdapter, redaction: Redaction | undefined, changed: () => void) {
     this.#form = form;
     this.#redaction = redaction;
     this.#changed = changed;
@@ -63,13 +68,45 @@ export class LentForm {
     return [...new Set(this.#fills.flatMap((fill) => [...fill.keys()]))];
   }
 
-  readonly isUnsaved = (): boolean => this.#form.fields().some((field) => this.#isChanged(field));
+  /** `key` names its tools and its part of the screen. */
+  lent(key: string, title: string | undefined): Lent {
+    const [form, name] = [this, `fill-${key}`];
+    const fill: PageAction = {
+      name,
+      title: "Fill in the form",
+      done: () => "Filled in the form",
+      description: `Fills in fields of the form on screen${title ? `, "${title}"` : ""}. Give only those to change. The person saves it.`,
+      get input() {
+        return form.#input() as Schema<never>;
+      },
+      effect: "reversible",
+      run() {},
+      runForAssistant: (values, running) => this.#fill(values, running),
+    };
+    const undo: PageAction = {
+      name: `undo-${name}`,
+      title: "Undo what the assistant filled in",
+      description: "Takes back what you last filled in.",
+      effect: "reversible",
+      run: this.undo,
+    };
+    return {
+      actions: [fill, this.#fills.length > 0 ? undo : undefined],
+      meta: { [key]: () => ({ title, ...this.#describe() }) },
+      get unsaved() {
+        return form.#form.fields().some((field) => form.#isChanged(field));
+      },
+      shown: () => {
+        this.#shown = { record: this.#form.record(), values: this.#values() };
+      },
+      undoOf: (_, { after }) => {
+        const found = this.#fills.find(({ id }) => id === after);
+        return found && (() => this.#takeBack(found));
+      },
+    };
+  }
 
-  readonly witness = (): void => {
-    this.#shown = { record: this.#form.record(), values: this.#values() };
-  };
-
-  describe(): { values: object; errors?: object } {
+  #describe(): { values: object; errors?: object } {
     const fields = this.#form.fields();
     const shown = (field: Field): unknown => {
       if (isBlank(field.value)) return null;
@@ -88,7 +125,7 @@ export class LentForm {
   }
 
   /** The input of the tool that fills it in. The form's own rules judge the values once they are in. */
-  input(): Schema<Record<string, unknown>> {
+  #input(): Schema<Record<string, unknown>> {
     const settable = (): Field[] => this.#form.fields().filter(({ schema, isSecret }) => schema && !isSecret);
     const properties = Object.fromEntries(settable().map(({ name, schema }) => [name, schema]));
     const json = (): JsonSchema => ({ type: "object", properties, additionalProperties: false });
@@ -104,7 +141,7 @@ export class LentForm {
     };
   }
 
-  async fill(given: Record<string, unknown>, ask: (question: string) => Promise<boolean>): Promise<object> {
+  async #fill(given: Record<string, unknown>, { ask, undoable }: Running): Promise<object> {
     const shown = this.#shown;
     const changing = (): Field[] => {
       if (!shown || !isSame(shown.record, this.#form.record())) {
@@ -126,25 +163,23 @@ export class LentForm {
     const set = fields.filter((field) => isAsShown(field) && (mayReplace || !isTyped(field)));
     const values = new Map(set.map(({ name }) => [name, given[name]]));
     if (set.length > 0) {
-      this.#fills.push(
-        new Map(set.map(({ name, value }) => [name, { was: copyOf(value), value: given[name] }])),
-      );
+      const fill = new Map(set.map(({ name, value }) => [name, { was: copyOf(value), value: given[name] }]));
+      const id = newId();
+      this.#fills.push(Object.assign(fill, { id }));
+      undoable({ after: id });
       await this.#set(values);
     }
     const kept = fields.filter(({ name }) => !values.has(name)).map(({ name }) => name);
     return {
       filled: [...values.keys()],
       ...(kept.length > 0 && { keptAsThePersonTyped: kept }),
-      errors: this.describe().errors,
+      errors: this.#describe().errors,
       saved: false,
     };
   }
 
   /** Takes back the last fill, but for what the person has changed since. */
-  readonly undo = async (): Promise<void> => {
-    const last = this.#fills.pop();
-    if (last) await this.#set(new Map([...last].map(([name, { was }]) => [name, was ?? ""])));
-  };
+  readonly undo = (): Promise<void> => this.#takeBack(this.#fills.at(-1));
 
   /** To be called after each change to the form. */
   readonly refresh = (): void => {
@@ -171,6 +206,20 @@ export class LentForm {
     this.#changed();
   }
 
+  /** A field that a later fill has changed again stays, and that fill now goes back to what this one found. */
+  async #takeBack(fill: Fill | undefined): Promise<void> {
+    if (!fill) return;
+    const later = this.#fills.slice(this.#fills.indexOf(fill) + 1);
+    this.#fills = this.#fills.filter((other) => other !== fill);
+    const values = new Map<string, unknown>();
+    for (const [name, { was }] of fill) {
+      const next = later.find((other) => other.has(name))?.get(name);
+      if (next) next.was = was;
+      else values.set(name, was ?? "");
+    }
+    await this.#set(values);
+  }
+
   #values(): Map<string, unknown> {
     return new Map(this.#form.fields().map(({ name, value }) => [name, copyOf(value)]));
   }
@@ -180,8 +229,7 @@ export class LentForm {
   }
 
   #isHidden({ name, value, isSecret }: Field): boolean {
-    const { hides } = this.#redaction();
-    return isSecret || name.split(".").some((part) => hides(part, value));
+    return isSecret || name.split(".").some((part) => this.#redaction?.hides(part, value));
   }
 
   async #set(values: Map<string, unknown>): Promise<void> {
@@ -211,10 +259,11 @@ function copyOf(value: unknown): unknown {
   return Array.isArray(value) ? [...value] : value;
 }
 
-function replacing(fields: Field[], given: Record<string, unknown>): string {
+function replacing(fields: Field[], given: Record<string, unknown>): Question {
   const quoted = (value: unknown): string => `“${String(value ?? "").slice(0, 80)}”`;
-  const changes = fields.map(
-    ({ name, label, value }) => `${label}: ${quoted(value)} to ${quoted(given[name])}`,
-  );
-  return `Change what you entered? ${changes.join("; ")}`;
+  const changes = fields.map(({ name, label, value }) => [
+    label,
+    `${quoted(value)} → ${quoted(given[name])}`,
+  ]);
+  return { label: "replace", text: "Change what you entered?", input: Object.fromEntries(changes) };
 }

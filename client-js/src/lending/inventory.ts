@@ -1,8 +1,9 @@
 // All that an app lends at this moment, for a developer to look at.
 
-import type { Screen, Withheld } from "../screen/screen.ts";
+import { snapshot } from "../base/json.ts";
 import type { ToolSpec } from "../base/schemas.ts";
 import type { PayloadShape, View } from "../base/wire.ts";
+import type { Screen, Withheld } from "../screen/screen.ts";
 import type { AppState } from "./app.ts";
 
 export interface Inventory {
@@ -23,7 +24,7 @@ export interface Inventory {
 export function inventoryOf(app: AppState, screen: Screen = app.screen()): Inventory {
   const { view, payloads = [] } = app.page(screen);
   const [specs, routes] = [app.specs(), app.router.routes().map(({ path }) => path)];
-  const controls = app.controlNames().filter((name) => name !== "navigate" || routes.length > 0);
+  const controls = app.controls.filter((name) => name !== "navigate" || routes.length > 0);
   const tools = [...Object.keys(specs), ...controls].sort();
-  return JSON.parse(JSON.stringify({ view, tools, specs, routes, payloads, withheld: screen.withheld }));
+  return snapshot({ view, tools, specs, routes, payloads, withheld: screen.withheld });
 }

@@ -1,10 +1,9 @@
 // What an app can make. A declaration takes effect when its module is loaded.
 
+import { Listeners } from "../base/listeners.ts";
 import { lendable, parse, type Schema, toJsonSchema } from "../base/schemas.ts";
 import type { Payload, PayloadShape } from "../base/wire.ts";
 import type { Destination } from "./adapters.ts";
-import type { AppState, Confirm } from "./app.ts";
-import { ARRIVE_MS } from "./settling.ts";
 
 interface Declared<Value> {
   /** The `kind` that the model asks for. */
@@ -50,14 +49,14 @@ export interface Draft<Value> {
 export class DraftSlot<Value> {
   #draft?: Draft<Value>;
   #opened = 0;
-  readonly #readers = new Set<() => void>();
+  readonly #readers = new Listeners();
 
   readonly read = (): Draft<Value> | undefined => this.#draft;
 
   readonly subscribe = (reader: () => void): (() => void) => {
-    this.#readers.add(reader);
+    const remove = this.#readers.add(reader);
     return () => {
-      this.#readers.delete(reader);
+      remove();
       // Strict Mode unsubscribes and subscribes again at once.
       queueMicrotask(() => this.dropIfUnread());
     };
@@ -65,7 +64,7 @@ export class DraftSlot<Value> {
 
   put(value: Value): void {
     this.#draft = { id: ++this.#opened, value };
-    for (const reader of this.#readers) reader();
+    this.#readers.tell();
   }
 
   dropIfUnread(): void {
@@ -96,17 +95,6 @@ export function shapes(): PayloadShape[] {
     .flatMap(({ name, v = 1, title, description, input }) =>
       lendable(`payload "${name}"`, () => ({ name, v, title, description, schema: toJsonSchema(input) })),
     );
-}
-
-/** Opens a card, unless the person would rather keep what they have entered on this page. */
-export async function openCard(card: Pick<Openable, "open">, app: AppState, confirm: Confirm): Promise<void> {
-  if (!(await app.mayLeave(confirm))) return;
-  await card.open({
-    async go(destination) {
-      await app.router.go(destination);
-      await app.settling.settled(ARRIVE_MS);
-    },
-  });
 }
 
 export interface Openable {

@@ -1,15 +1,6 @@
 // A three-way merge of JSON values, which keeps a person's edits when the value changes under them.
 
-import { isRecord } from "../screen/copier.ts";
-
-export function isSame(first: unknown, second: unknown): boolean {
-  if (Array.isArray(first) && Array.isArray(second)) {
-    return first.length === second.length && first.every((item, at) => isSame(item, second[at]));
-  }
-  if (first instanceof Date && second instanceof Date) return Object.is(+first, +second);
-  if (!isRecord(first) || !isRecord(second) || first instanceof Date) return Object.is(first, second);
-  return Object.keys({ ...first, ...second }).every((key) => isSame(first[key], second[key]));
-}
+import { isRecord, isSame } from "../base/json.ts";
 
 /** Gives `theirs`, with the changes that made `mine` out of `base`. Where both changed, `mine` wins. */
 export function rebase(base: unknown, mine: unknown, theirs: unknown): unknown {

@@ -1,28 +1,40 @@
 // The app's tools for the calls of one step. Each acts only on the page that the model was shown.
 
 import { failure } from "../base/errors.ts";
+import { snapshot } from "../base/json.ts";
+import { isStandard, type JsonSchema, parse, type Schema } from "../base/schemas.ts";
+import { titled, titleFromName } from "../base/titles.ts";
+import { REDACTED } from "../screen/copier.ts";
+import { withNames } from "../screen/names.ts";
 import { fresh } from "../screen/results.ts";
-import { type Call, isStandard, type JsonSchema, parse, type Schema } from "../base/schemas.ts";
+import type { Call, Local, Undoable } from "../storage/messages.ts";
+import { perform } from "./actions.ts";
 import type { Destination } from "./adapters.ts";
-import type { AppState, Confirm } from "./app.ts";
-import { Gestures, pageKey } from "./place.ts";
-import type { Lookup, Sorting } from "./published.ts";
+import type { AppState } from "./app.ts";
+import { Gestures } from "./gestures.ts";
+import type { Lookup, Sorting } from "./lent.ts";
+import { isSamePage, NOWHERE, pinOf } from "./pin.ts";
+import { mustAsk } from "./policy.ts";
+import type { Ask } from "./questions.ts";
 import { ARRIVE_MS, type Readiness } from "./settling.ts";
 
-/** The key of no page. Once the person has moved, the turn acts on nothing more. */
-export const NOWHERE = "";
-
-const MOVED = { error: "You've moved to another page since asking.", refused: true };
-const LEFT = {
-  error: "An earlier call of this step opened another page, so this did not run.",
-  refused: true,
-};
-const OVER = { error: "The turn had ended, so this did not run.", refused: true };
+const refused = (error: string): object => ({ error, refused: true });
+const MOVED = refused("You've moved to another page since asking.");
+const LEFT = refused("An earlier call of this step opened another page, so this did not run.");
+const OVER = refused("The turn had ended, so this did not run.");
+const HIDDEN = refused(
+  `${REDACTED} stands for something that is hidden from you, so it cannot be passed on.`,
+);
 
 const STAYED = "The app stayed on this page, and did not open that one.";
 const NOT_LOADED = "The next page is taking too long to load. Tell the person so.";
 
-type Work = (ask: Confirm) => Promise<object>;
+/** One call, as it runs. */
+interface Job extends Call {
+  ask: Ask;
+  /** Throws if the call may no longer go on. */
+  check(): void;
+}
 
 class Refused extends Error {
   readonly answer: object;
@@ -36,11 +48,14 @@ class Refused extends Error {
 export class Visit {
   /** The page that the model was shown, or that its calls have taken the person to since. */
   reached: string;
+  /** The page that this step's calls may act on. It follows their own changes of its search. */
+  #shown: string;
   readonly #app: AppState;
-  readonly #shown: string;
-  readonly #gestures = new Gestures();
-  /** By call, for the actions that have run. */
-  readonly #titles = new Map<string, string>();
+  readonly #gestures = new Gestures(() => this.#running > 0 && this.#arrive(true));
+  /** By call, for those that have run. */
+  readonly #notes = new Map<string, { title?: string; undo?: Undoable }>();
+  /** How many calls are under way, and not waiting for the person. */
+  #running = 0;
   /** A control waits for all calls before it, and an action for the controls before it. */
   #all: Promise<unknown> = Promise.resolve();
   #controls: Promise<unknown> = Promise.resolve();
@@ -51,179 +66,239 @@ export class Visit {
   }
 
   has(name: string): boolean {
-    return this.#app.toolNames().includes(name);
+    return this.#app.toolNames.includes(name);
   }
 
-  /** How a chat names the call. */
-  titleOf({ id, name, input }: Call): string | undefined {
-    return this.#titles.get(id) ?? this.#app.titleOf(name, input);
+  /** What is stored with a call, since its action and its records may be gone when the chat is next drawn. */
+  describe({ id, name, input }: Call): Local & { title?: string } {
+    const app = this.#app;
+    const [action, lookup, notes] = [app.actions.get(name), app.lookup(name), this.#notes.get(id)];
+    const named = (subject: string): unknown => withNames(input, app.screen().queries, subject);
+    // A chat words a control by itself.
+    if (app.controls.includes(name))
+      return { isHarmless: true, named: named(String(Object(input).to)), ...notes };
+    const tool = action ?? lookup;
+    return {
+      isHarmless: !!lookup || action?.effect === "reversible" || undefined,
+      title: notes?.title ?? (tool && titled(tool.title ?? titleFromName(name), named(name))),
+      undo: notes?.undo,
+    };
   }
 
   /** Why a call must not run now, if it must not. A look-up runs anywhere. */
   refusal(name = ""): object | undefined {
-    if (this.#app.lookup(name)) return undefined;
-    const here = this.#app.pageKey();
-    return here === this.#shown ? undefined : here === this.reached ? LEFT : MOVED;
+    if (this.#app.lookup(name) || this.#app.isAt(this.#shown)) return undefined;
+    return this.#app.isAt(this.reached) ? LEFT : MOVED;
   }
 
-  /** Something is about to be done. Any move until now, or still under way, was the person's. */
+  /** Something is about to be done. Any move that no call has made, or that is still under way, was the person's. */
   begin(): void {
-    this.#arrive(false);
-    this.#gestures.any = this.#app.router.isBusy();
+    this.#arrive(this.#running > 0 && !this.#gestures.any);
+    this.#gestures.any = (this.#running === 0 || this.#gestures.any) && this.#app.router.isBusy();
   }
 
   end(): void {
     this.#gestures.end();
   }
 
-  /** After one of the host's own tools, which may have opened a page. */
-  async follow(): Promise<void> {
-    if (!this.#app.router.isBusy() && this.#app.pageKey() === this.reached) return;
-    await this.#app.settling.settled();
-    this.#arrive(!this.#gestures.any);
+  /** After one of the host's own tools, which may have opened a page. Gives its result, as the model may see it. */
+  async follow(result: unknown): Promise<unknown> {
+    if (this.#app.router.isBusy() || !this.#app.isAt(this.reached)) {
+      await this.#app.settling.settled();
+      this.#arrive(!this.#gestures.any);
+    }
+    return fresh(result, this.#app.redaction().json);
   }
 
   /** Throws only what `confirm` throws. `isWanted` is asked just before anything is done. */
-  run(call: Call, confirm: Confirm, isWanted: () => boolean): Promise<object> {
+  run(call: Call, confirm: Ask, isWanted: () => boolean): Promise<object> {
     const { name, input } = call;
+    if (JSON.stringify(input)?.includes(REDACTED)) return Promise.resolve(HIDDEN);
     const lookup = this.#app.lookup(name);
-    if (lookup) return isWanted() ? this.#lookUp(lookup, input) : Promise.resolve(OVER);
-    const check = (): void => {
-      const { route } = Object(name === "filter" || name === "sort" ? input : {});
-      const mayGoOn = name === "navigate" && this.#app.pageKey() === this.reached;
-      const isElsewhere = route && route !== this.#app.router.location().to;
-      const refusal = !isWanted() ? OVER : mayGoOn ? undefined : (this.refusal() ?? (isElsewhere && MOVED));
-      if (refusal) throw new Refused(refusal);
-    };
-    const control = new Map<string, Work>([
-      ["navigate", (ask) => this.#navigate(input as Destination, ask, check)],
-      ["filter", () => this.#filter(input as never, check)],
-      ["sort", () => this.#sort(input as Sorting, check)],
-    ]).get(this.#app.controlNames().includes(name) ? name : "");
-    const done = control
-      ? this.#all.then(() => this.#report(control, confirm))
-      : this.#controls.then(() => this.#report((ask) => this.#action(call, ask, check), confirm));
+    if (lookup) return this.#lookUp(lookup, call, confirm, isWanted);
+    const control = new Map([
+      ["navigate", this.#navigate],
+      ["filter", this.#filter],
+      ["sort", this.#sort],
+    ]).get(this.#app.controls.includes(name) ? name : "");
+    const done = (control ? this.#all : this.#controls).then(() =>
+      this.#report(control ?? this.#action, call, confirm, isWanted),
+    );
     this.#all = Promise.allSettled([this.#all, done]);
     if (control) this.#controls = this.#all;
     return done;
   }
 
   #arrive(isOwnMove: boolean): void {
-    const here = this.#app.pageKey();
-    if (here !== this.reached) this.reached = isOwnMove && this.reached !== NOWHERE ? here : NOWHERE;
+    const [here, isThere] = [this.#app.pin(), this.#app.isAt(this.reached)];
+    const isOwn = isThere || (isOwnMove && this.reached !== NOWHERE);
+    if (isOwn && this.#shown === this.reached && isSamePage(this.#shown, here, () => true))
+      this.#shown = here;
+    this.reached = isOwn ? here : NOWHERE;
+  }
+
+  /** `start` is the page on which the call began. Others may add to its search, as a dialog does, but not replace it. */
+  #whyNot({ name, input }: Call, start: string): object | undefined {
+    const app = this.#app;
+    if (name === "navigate" && app.isAt(this.reached)) return undefined;
+    const isOpenedBeside = app.isAt(start, (_, was) => was === undefined);
+    if (isOpenedBeside && !this.#gestures.any) this.#arrive(true);
+    const { route } = Object(name === "filter" || name === "sort" ? input : {});
+    const isElsewhere = !isOpenedBeside || (route && route !== app.place().route);
+    return this.refusal() ?? (isElsewhere ? MOVED : undefined);
   }
 
   /** Answers only when the page has settled, and says what it has become if that is news. */
-  async #report(work: Work, confirm: Confirm): Promise<object> {
+  async #report(
+    work: (job: Job) => Promise<object>,
+    call: Call,
+    confirm: Ask,
+    isWanted: () => boolean,
+  ): Promise<object> {
+    const app = this.#app;
     let isAsking = false;
-    const ask: Confirm = async (question) => {
-      isAsking = true;
+    const ask: Ask = async (question) => {
+      [isAsking, this.#running] = [true, this.#running - 1];
       const answer = await confirm(question);
-      isAsking = false;
+      [isAsking, this.#running] = [false, this.#running + 1];
       return answer;
     };
+    this.begin();
+    this.#running++;
     try {
-      const [before, from] = [JSON.stringify(this.#app.page()), this.#app.pageKey()];
-      this.begin();
-      const { readiness: known, ...outcome }: { readiness?: Readiness } = await work(ask);
+      const [before, from] = [JSON.stringify(app.page()), app.pin()];
+      const check = (): void => {
+        const refusal = isWanted() ? this.#whyNot(call, from) : OVER;
+        if (refusal) throw new Refused(refusal);
+      };
+      const { readiness: known, ...outcome }: { readiness?: Readiness } = await work({ ...call, ask, check });
       if ("declined" in outcome) return outcome;
-      const hasMoved = this.#app.pageKey() !== from;
-      const readiness = known ?? (await this.#app.settling.settled(hasMoved ? ARRIVE_MS : undefined));
+      const hasMoved = !app.isAt(from, () => true);
+      const readiness = known ?? (await app.settling.settled(hasMoved ? ARRIVE_MS : undefined));
       this.#arrive(!this.#gestures.any);
+      this.#completeUndo(call, from);
       if (this.reached === NOWHERE)
         return { done: true, ...outcome, note: "The person has since moved to another page." };
       if (readiness === "stale" && hasMoved) {
         this.reached = NOWHERE;
         return { done: true, ...outcome, note: NOT_LOADED };
       }
-      const screen = this.#app.screen();
-      if (JSON.stringify(this.#app.page(screen)) === before) return { done: true, ...outcome };
-      const route = this.#app.route();
+      const screen = app.screen();
+      if (JSON.stringify(app.page(screen)) === before) return { done: true, ...outcome };
+      const route = app.route();
       const about = route ? `The page is ${route.title}. ${route.purpose}` : "The page changed.";
       const note = readiness === "ready" ? about : `${about} Parts of it are still loading.`;
-      return { ...outcome, note, app: JSON.parse(JSON.stringify(this.#app.show(screen))) };
+      return { ...outcome, note, app: snapshot(app.show(screen)) };
     } catch (error) {
       if (isAsking) throw error;
-      return error instanceof Refused ? error.answer : failure(error);
+      return error instanceof Refused ? error.answer : app.redaction().copy(failure(error));
+    } finally {
+      if (!isAsking) this.#running--;
     }
   }
 
-  async #lookUp(lookup: Lookup, given: unknown): Promise<object> {
-    try {
-      const found = await lookup.run((lookup.input && (await parse(lookup.input, given))) as never);
-      return { done: true, result: fresh(found, this.#app.redaction().json) };
-    } catch (error) {
-      return failure(error);
-    }
+  /** A control's values are read back, since the page may hold them in another form than it was given. */
+  #completeUndo({ id, name }: Call, from: string): void {
+    const [{ filters, sort }, undo] = [this.#app, this.#notes.get(id)?.undo];
+    if (!undo) return;
+    undo.pins = [from, this.#app.pin()];
+    undo.after ??= snapshot(name === "filter" ? filters?.values : (sort?.current ?? null));
   }
 
-  async #action({ id, name, input }: Call, ask: Confirm, check: () => void): Promise<object> {
-    const outcome = await this.#app.perform(name, input, ask, check);
-    if (!("result" in outcome)) return outcome;
-    this.#titles.set(id, outcome.title);
-    const { json } = this.#app.redaction({ hidesSecrets: false });
-    return { result: outcome.result === undefined ? undefined : fresh(outcome.result, json) };
-  }
-
-  async #navigate(
-    { to, params = {}, search = {} }: Destination,
-    ask: Confirm,
-    check: () => void,
+  async #lookUp(
+    lookup: Lookup,
+    { input, caution }: Call,
+    ask: Ask,
+    isWanted: () => boolean,
   ): Promise<object> {
-    const { router, settling } = this.#app;
-    const route = this.#app.route(to);
+    const text = lookup.title ?? titleFromName(lookup.name);
+    if (mustAsk("read", true, caution) && !(await ask({ text, input, caution }))) return { declined: true };
+    if (!isWanted()) return OVER;
+    const redaction = this.#app.redaction();
+    try {
+      const found = await lookup.run((lookup.input && (await parse(lookup.input, input))) as never);
+      return { done: true, result: fresh(found, redaction.json) };
+    } catch (error) {
+      return redaction.copy(failure(error));
+    }
+  }
+
+  readonly #action = async ({ id, name, input, caution, ask, check }: Job): Promise<object> => {
+    const undoable = (undo: Undoable): void => void this.#notes.set(id, { undo });
+    const outcome = await perform(this.#app, name, input, ask, { caution, check, undoable });
+    if (!("result" in outcome)) return outcome;
+    const redaction = this.#app.redaction();
+    this.#notes.set(id, { ...this.#notes.get(id), title: redaction.copy(outcome.title) });
+    return { result: outcome.result === undefined ? undefined : fresh(outcome.result, redaction.json) };
+  };
+
+  readonly #navigate = async ({ input, ask, check }: Job): Promise<object> => {
+    const [app, { to, params = {}, search = {} }] = [this.#app, input as Destination];
+    const { router, settling } = app;
+    const route = app.route(to);
     if (!route) throw new Error(`There is no route ${to}.`);
     const validate = (schema: Schema | JsonSchema | undefined, value: object): unknown =>
       schema && isStandard(schema) && parse(schema, value);
     await validate(route.params, params);
     await validate(route.search, search);
     check();
-    if (!(await this.#app.mayLeave(ask))) return { declined: true };
+    if (!(await app.mayLeave(ask))) return { declined: true };
     check();
-    const [from, origin, deadline] = [router.location(), this.reached, Date.now() + ARRIVE_MS];
+    const [{ route: left, ...from }, origin, deadline] = [app.place(), app.pin(), Date.now() + ARRIVE_MS];
     await router.go({ to, params, search });
     await settling.committed(deadline - Date.now());
-    let landed = this.#app.pageKey();
+    let landed = app.pin();
     // A page may redirect as it renders.
     for (let rendered = ""; rendered !== landed && !this.#gestures.any && Date.now() < deadline; ) {
       rendered = landed;
       await settling.committed(deadline - Date.now());
-      if (!this.#gestures.any) landed = this.#app.pageKey();
+      if (!this.#gestures.any) landed = app.pin();
     }
     // A redirect by the router is the assistant's move too. Any after that is taken for the person's.
     const isRedirect = landed !== origin && !this.#gestures.any;
     const readiness = await settling.settled(deadline - Date.now());
-    const here = this.#app.pageKey();
-    const hasArrived = here === pageKey({ to, params, search }) || (isRedirect && here === landed);
+    const here = app.pin();
+    // A router may add defaults to the search, or leave them out.
+    const isDefault = (_: string, asked: unknown, now: unknown): boolean =>
+      (asked === undefined || now === undefined) && (here === landed || !this.#gestures.any);
+    const hasArrived =
+      app.isAt(pinOf({ to, params, search }), isDefault) || (isRedirect && app.isAt(landed, isDefault));
     const hasStayed = !hasArrived && here === origin && landed === origin && !this.#gestures.any;
     if (hasStayed && readiness !== "stale") throw new Error(STAYED);
-    this.reached = hasArrived && readiness !== "stale" ? here : NOWHERE;
+    if (hasArrived && readiness !== "stale") {
+      if (this.reached === NOWHERE) this.reached = here;
+      this.#arrive(true);
+    } else this.reached = NOWHERE;
     if (readiness === "stale" && (hasArrived || hasStayed)) throw new Error(NOT_LOADED);
     if (!hasArrived) throw new Refused(MOVED);
-    return { was: this.#app.redaction().copy(from), readiness };
-  }
+    return { was: { to: left, ...from }, readiness };
+  };
 
-  async #filter({ mode, filters }: { mode: string; filters: object }, check: () => void): Promise<object> {
+  readonly #filter = async ({ id, input, check }: Job): Promise<object> => {
     check();
-    const control = this.#app.filters.get("");
+    const [control, { mode, filters }] = [this.#app.filters, Object(input)];
     if (!control) throw new Refused(MOVED);
     const values = await parse(
       control.schema,
       mode === "merge" ? { ...control.values, ...filters } : filters,
     );
     check();
+    const before = snapshot(control.values);
     await control.apply(values);
-    return { was: this.#app.redaction().copy(control.values) };
-  }
+    this.#notes.set(id, { undo: { before } });
+    return { was: this.#app.redaction().copy(before) };
+  };
 
-  async #sort({ field, direction }: Sorting, check: () => void): Promise<object> {
+  readonly #sort = async ({ id, input, check }: Job): Promise<object> => {
     check();
-    const control = this.#app.sorts.get("");
+    const [control, { field, direction }] = [this.#app.sort, input as Sorting];
     if (!control) throw new Refused(MOVED);
     if (!control.fields.includes(field) || !["asc", "desc"].includes(direction)) {
       throw new Error(`This page sorts by ${control.fields.join(", ")}, asc or desc.`);
     }
+    const before = snapshot(control.current ?? null);
     await control.apply({ field, direction });
-    return { was: control.current };
-  }
+    this.#notes.set(id, { undo: { before } });
+    return { was: before };
+  };
 }

@@ -1,10 +1,12 @@
 // What the assistant does, and what the person ran, as one line each.
 
 import { html, nothing, type TemplateResult } from "lit";
-import type { AppState, TitledRan } from "../lending/app.ts";
 import { brief, titled, titleFromName } from "../base/titles.ts";
-import { type Outcome, outcomeOf } from "../conversation/outcome.ts";
-import { type CallPart, callOf } from "../storage/messages.ts";
+import type { CallPart } from "../base/ui-message.ts";
+import type { AppState } from "../lending/app.ts";
+import { callOf, type Done, localOf } from "../storage/messages.ts";
+import { type Outcome, outcomeOf } from "../storage/outcome.ts";
+import type { Conversation } from "./conversation.ts";
 import { type Icon, icon } from "./icons.ts";
 import type { Words } from "./labels.ts";
 
@@ -23,9 +25,10 @@ const ICONS: Record<Shown, Icon> = {
 };
 
 function describe(part: CallPart, isDone: boolean, { say }: Words, app?: AppState): string {
-  if (part.title) return part.title;
   const { name, input } = callOf(part);
-  const { to, params, filters, field, direction } = Object(input);
+  if (/^fill-(.+-)?form$/.test(name) && localOf(part).isHarmless) return say(isDone ? "filled" : "filling");
+  if (part.title) return part.title;
+  const { to, params, filters, field, direction } = Object(localOf(part).named ?? input);
   if (name === "navigate" && typeof to === "string")
     return say(isDone ? "opened" : "opening", { page: titled(app?.route(to)?.title ?? to, params) });
   if (name === "sort" && field)
@@ -38,7 +41,8 @@ function describe(part: CallPart, isDone: boolean, { say }: Words, app?: AppStat
     return values ? say(isDone ? "filtered" : "filtering", { values }) : say(isDone ? "cleared" : "clearing");
   }
   if (name === "generate") return say(isDone ? "drafted" : "drafting");
-  if (name === "revise-proposal") return say(isDone ? "revised" : "revising");
+  if (name === "revise-proposal")
+    return [say(isDone ? "revised" : "revising"), Object(part.output).revised].filter(Boolean).join(": ");
   return titled(titleFromName(name), input);
 }
 
@@ -49,21 +53,26 @@ function filterWords([key, value]: [string, unknown]): [string, unknown] {
   return [key, isWords ? value : value === true ? name : `${name} ${JSON.stringify(value)}`];
 }
 
-function line(outcome: Shown, text: string, remark?: string): TemplateResult {
+function line(outcome: Shown, text: string, remark?: string, button?: unknown): TemplateResult {
   return html`<p class="activity" part="activity" data-outcome=${outcome}>${icon(ICONS[outcome])}
-    <span><bdi>${text}</bdi>${remark ? html`<span class="remark"> (${remark})</span>` : nothing}</span></p>`;
+    <span><bdi>${text}</bdi>${remark ? html`<span class="remark"> (${remark})</span>` : nothing}</span>${button}</p>`;
 }
 
-export function callLine(part: CallPart, isAsking: boolean, words: Words, app?: AppState): TemplateResult {
-  const isDenied = part.approval?.approved === false && part.output === undefined;
-  const settled = isDenied
-    ? "declined"
-    : outcomeOf(part.output, part.providerExecuted, part.state === "output-error");
-  const outcome = isAsking ? "asking" : settled;
-  const isDone = outcome === "done";
-  return line(outcome, describe(part, isDone, words, app), isDone ? undefined : words.say(outcome));
+export function callLine(part: CallPart, conversation: Conversation, words: Words): TemplateResult {
+  const outcome = conversation.questions.has(part.toolCallId) ? "asking" : outcomeOf(part);
+  const [text, undo] = [
+    describe(part, outcome === "done", words, conversation.app),
+    conversation.undoOf(part),
+  ];
+  const button = html`<button type="button" class="undo" part="button undo" aria-label=${words.say("undoThis", { line: text })}
+    @click=${undo}>${words.say("undo")}</button>`;
+  const remark = outcome !== "done" ? outcome : localOf(part).isUndone && "undone";
+  return line(outcome, text, remark ? words.say(remark) : undefined, undo && button);
 }
 
-export function ranLine({ name, input, title }: TitledRan, { say }: Words): TemplateResult {
-  return line("done", title ?? titled(titleFromName(String(name)), input), say("byYou"));
+/** An undo has no line of its own, since that of its call says so. */
+export function ranLine({ name, input, title, byAssistant, isUncertain }: Done, { say }: Words): unknown {
+  if (name === "undo" && !title) return nothing;
+  const remark = say(isUncertain ? "started" : byAssistant ? "earlierDone" : "byYou");
+  return line(isUncertain ? "started" : "done", title ?? titled(titleFromName(String(name)), input), remark);
 }

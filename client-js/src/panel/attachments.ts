@@ -1,9 +1,9 @@
 // The files that will go with the next message.
 
-import type { FileUIPart } from "ai";
 import { html, nothing, type TemplateResult } from "lit";
-import { readFiles } from "../conversation/compose.ts";
+import type { FilePart } from "../base/ui-message.ts";
 import { FILE_TYPES, LIMITS } from "../base/wire.ts";
+import { readFiles } from "../conversation/compose.ts";
 import { icon, iconButton } from "./icons.ts";
 import type { Label } from "./labels.ts";
 import { COMPOSER, type Surface } from "./surface.ts";
@@ -11,7 +11,7 @@ import { COMPOSER, type Surface } from "./surface.ts";
 /** A file grows by a third as it is encoded, and every later request holds it too. */
 const MOST_BYTES = LIMITS.frameBytes / 2;
 
-export function fileChip({ filename, mediaType }: FileUIPart, button?: TemplateResult): TemplateResult {
+export function fileChip({ filename, mediaType }: FilePart, button?: TemplateResult): TemplateResult {
   return html`<span class="file" part="file">${icon("file")}<bdi>${filename ?? mediaType}</bdi>${button}</span>`;
 }
 
@@ -23,7 +23,7 @@ async function readable(file: File): Promise<File | undefined> {
 }
 
 export class Attachments {
-  #held: { part: FileUIPart; size: number }[] = [];
+  #held: { part: FilePart; size: number }[] = [];
   #refusals: string[] = [];
   #reading: Promise<void> = Promise.resolve();
   readonly #surface: Surface;
@@ -49,7 +49,7 @@ export class Attachments {
   }
 
   /** Waits for any that are still being read. */
-  async take(): Promise<FileUIPart[]> {
+  async take(): Promise<FilePart[]> {
     await this.#reading;
     this.#refusals = [];
     return this.#held.splice(0).map(({ part }) => part);

@@ -2,9 +2,8 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { stateOf } from "../lending/app.ts";
-import { internalsOf, type Lendhand } from "../client/client.ts";
 import { newId } from "../base/ids.ts";
+import { internalsOf, type Lendhand } from "../client/client.ts";
 import { openingOf } from "../threads/threads.ts";
 import { Composer } from "./composer.ts";
 import { Conversation } from "./conversation.ts";
@@ -32,7 +31,7 @@ export class Body {
   #isListing = false;
 
   constructor(client: Lendhand, surface: Surface, memory: Memory) {
-    const { threads, options, conversations } = internalsOf(client);
+    const { threads, app, conversations } = internalsOf(client);
     this.#client = client;
     this.#surface = surface;
     this.#memory = memory;
@@ -46,11 +45,8 @@ export class Body {
     const { thread } = memory.kept;
     this.#open = this.#opened(threads ? (thread ?? newId()) : client.user);
     if (threads && !thread) this.#openLatest().catch(this.#notices.show);
-    this.#ends.push(conversations.subscribe((changed) => changed === undefined && this.#signedOut()));
-    if (!options.app) return;
-    const { router, ranListeners } = stateOf(options.app);
-    ranListeners.add(surface.changed);
-    this.#ends.push(router.subscribe(surface.changed), () => ranListeners.delete(surface.changed));
+    this.#ends.push(conversations.signOuts.add(() => this.#signedOut()));
+    if (app) this.#ends.push(app.router.subscribe(surface.changed), app.changes.add(surface.changed));
   }
 
   close(): void {
@@ -122,7 +118,7 @@ export class Body {
 
   #switchTo(thread: string): void {
     if (thread === this.#open.conversation.thread) return;
-    this.#open.conversation.close();
+    this.#open.conversation.leave();
     this.#open = this.#opened(thread);
     this.#surface.changed();
   }

@@ -3,9 +3,9 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { until } from "lit/directives/until.js";
-import { destinationOf, routePath } from "../lending/addresses.ts";
-import { type Openable, openable, openCard } from "../lending/payloads.ts";
 import type { Payload } from "../base/wire.ts";
+import { destinationOf, routePath } from "../lending/addresses.ts";
+import { type Openable, openable } from "../lending/payloads.ts";
 import type { Conversation } from "./conversation.ts";
 import { icon } from "./icons.ts";
 import type { Surface } from "./surface.ts";
@@ -55,9 +55,6 @@ export class Cards {
       this.#surface.revealPage();
       return open(opener);
     };
-    if (app)
-      openCard({ open: revealing }, app, async (text) => !!(await questions.ask(LEAVING, text))).catch(
-        this.#report,
-      );
+    app?.open(revealing, async (question) => !!(await questions.ask(LEAVING, question))).catch(this.#report);
   }
 }

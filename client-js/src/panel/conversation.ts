@@ -1,15 +1,15 @@
 // The thread that the panel has open: its session, and all that the person can do to it.
 
-import type { FileUIPart, UIMessage } from "ai";
-import { type AppState, stateOf } from "../lending/app.ts";
-import { approvalTitle } from "../base/titles.ts";
+import type { CallPart, FilePart, Part, UIMessage } from "../base/ui-message.ts";
+import type { Rating } from "../base/wire.ts";
 import { internalsOf, type Lendhand } from "../client/client.ts";
-import { detailsOf } from "../lending/questions.ts";
-import { sendFeedback, turnOf } from "../transport/feedback.ts";
-import { callOf, isApproval, noteCode, readNote } from "../storage/messages.ts";
 import { Session } from "../conversation/session.ts";
 import type { SessionState } from "../conversation/view.ts";
-import type { Rating } from "../base/wire.ts";
+import type { AppState } from "../lending/app.ts";
+import { approvalOf } from "../lending/questions.ts";
+import { callOf, isApproval, isCall, localOf, readNote, textOf } from "../storage/messages.ts";
+import { outcomeOf } from "../storage/outcome.ts";
+import { sendFeedback, turnOf } from "../transport/feedback.ts";
 import { spoken } from "./markdown.ts";
 import { Questions } from "./questions.ts";
 import type { Surface } from "./surface.ts";
@@ -22,8 +22,8 @@ export interface PanelFeedback {
   message: UIMessage;
 }
 
-export function textOf({ parts }: UIMessage): string {
-  return parts.flatMap((part) => (part.type === "text" && !noteCode(part) ? part.text : [])).join("\n\n");
+function isRevision(part: Part): boolean {
+  return part.type === "tool-revise-proposal" && outcomeOf(part) === "done";
 }
 
 export class Conversation {
@@ -39,17 +39,16 @@ export class Conversation {
   #approvals = new Set<string>();
 
   constructor(client: Lendhand, thread: string, surface: Surface) {
-    const { app } = internalsOf(client).options;
     this.thread = thread;
-    this.app = app && stateOf(app);
+    this.app = internalsOf(client).app;
     this.questions = new Questions(surface);
     this.#client = client;
     this.#surface = surface;
-    this.#session = new Session(client, thread, {
+    this.#session = new Session(internalsOf(client), thread, {
       system: () => undefined,
       tools: () => ({}),
       runner: {
-        confirm: async (question, call) => !!(await this.questions.ask(call, question)),
+        ask: async (question, call) => !!(await this.questions.ask(call, question)),
         run: async () => {},
       },
     });
@@ -69,7 +68,26 @@ export class Conversation {
     });
   }
 
-  send(text: string, files: FileUIPart[] = []): void {
+  /** For another thread. A reply that is under way goes on. */
+  leave(): void {
+    this.#session.leave();
+    this.close();
+  }
+
+  /** What takes a call back, if anything can now. A revision that the page cannot take back is left to the assistant. */
+  undoOf(part: CallPart): (() => void) | undefined {
+    const { messages, isBusy } = this.state;
+    const undo = this.#session.undoOf(part);
+    if (undo) return () => void undo().catch(internalsOf(this.#client).report);
+    if (!isRevision(part) || isBusy || localOf(part).isUndone) return undefined;
+    const isLast =
+      messages.findLast(({ parts }) => parts.some(isRevision))?.parts.findLast(isRevision) === part;
+    return isLast
+      ? () => this.state.isBusy || this.send(this.#surface.words().say("undoRevision"))
+      : undefined;
+  }
+
+  send(text: string, files: FilePart[] = []): void {
     this.#begin(this.#session.sendMessage(text ? { text, files } : { files }));
   }
 
@@ -105,9 +123,7 @@ export class Conversation {
   }
 
   #begin(sending: Promise<void>): void {
-    const { threads, report } = internalsOf(this.#client);
-    threads?.written(this.thread);
-    sending.catch(report);
+    sending.catch(internalsOf(this.#client).report);
   }
 
   #hear(state: SessionState): void {
@@ -123,15 +139,16 @@ export class Conversation {
   /** A card comes and goes with its part, which another tab may answer. */
   #askApprovals(): void {
     const { messages, isBusy } = this.state;
-    const open = isBusy ? messages.flatMap(({ parts }) => parts.filter(isApproval)) : [];
+    const open = isBusy
+      ? (messages.findLast(({ parts }) => parts.some(isCall))?.parts.filter(isApproval) ?? [])
+      : [];
     const before = this.#approvals;
     this.#approvals = new Set(open.map(({ toolCallId }) => toolCallId));
     for (const id of before) if (!this.#approvals.has(id)) this.questions.withdraw(id);
     for (const part of open.filter(({ toolCallId }) => !before.has(toolCallId))) {
       const { id } = part.approval;
-      const title = approvalTitle(part.approval, callOf(part).name);
       void this.questions
-        .ask(part.toolCallId, title, detailsOf(part.input))
+        .ask(part.toolCallId, approvalOf(callOf(part).name, part.input, part.approval))
         .then((approved) =>
           approved === undefined ? undefined : this.#session.addToolApprovalResponse({ id, approved }),
         );

@@ -1,10 +1,10 @@
 // The scrolling conversation. It draws the latest messages, and earlier ones as the person scrolls up.
 
-import type { UIMessage } from "ai";
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { ref } from "lit/directives/ref.js";
 import { repeat } from "lit/directives/repeat.js";
+import type { UIMessage } from "../base/ui-message.ts";
 import { noteCode } from "../storage/messages.ts";
 import { ranLine } from "./activity.ts";
 import { Cards, LEAVING } from "./cards.ts";
@@ -35,7 +35,7 @@ export class Log {
 
   /** With `isElsewhere`, the thread has messages that this browser lacks. */
   draw(isElsewhere: boolean): TemplateResult {
-    const [words, { state, app, questions }] = [this.#surface.words(), this.#conversation];
+    const [words, { state, questions }] = [this.#surface.words(), this.#conversation];
     const { messages, isLoaded } = state;
     const newest = Math.max(0, messages.length - PAGE);
     this.#first = this.follower.isFollowing ? newest : Math.min(this.#first, newest);
@@ -61,7 +61,7 @@ export class Log {
         <div class="content">
           ${isLoaded && messages.length === 0 ? this.#empty(isElsewhere) : nothing}
           ${this.#first > 0 ? earlier : nothing}${shown}${this.#status(messages.at(-1))}
-          ${app?.ran.map((ran) => ranLine(ran, words))}${questions.card(LEAVING)}
+          ${state.ran.map((ran) => ranLine(ran, words))}${questions.card(LEAVING)}
         </div>
       </div>
       ${this.follower.isFollowing ? nothing : iconButton("down", words.say("latest"), toLatest)}

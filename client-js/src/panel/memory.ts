@@ -1,6 +1,6 @@
 // What the panel remembers in one tab, for one user. Signing out forgets it.
 
-import { panelKey, recall, remember } from "../storage/tab-memory.ts";
+import { keyFor, recall, remember } from "../storage/tab-memory.ts";
 
 interface Kept {
   isOpen?: boolean;
@@ -14,7 +14,7 @@ export class Memory {
   #kept: Kept;
 
   constructor(user: string) {
-    this.#key = panelKey(user);
+    this.#key = keyFor(user, "panel");
     this.#kept = JSON.parse(recall(this.#key) ?? "{}");
   }
 

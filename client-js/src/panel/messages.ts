@@ -1,14 +1,13 @@
 // One message: its parts, and the buttons under it.
 
-import type { UIMessage } from "ai";
 import { html, nothing, type TemplateResult } from "lit";
-import type { TitledRan } from "../lending/app.ts";
-import { isCall, type Part, readNote } from "../storage/messages.ts";
+import type { Part, UIMessage } from "../base/ui-message.ts";
 import type { Payload } from "../base/wire.ts";
+import { type Done, isCall, readNote, textOf } from "../storage/messages.ts";
 import { callLine, ranLine } from "./activity.ts";
 import { fileChip } from "./attachments.ts";
 import type { Cards } from "./cards.ts";
-import { type Conversation, textOf } from "./conversation.ts";
+import type { Conversation } from "./conversation.ts";
 import { icon, iconButton } from "./icons.ts";
 import { markdown } from "./markdown.ts";
 import { COMPOSER, isComposing, isSubmit, type Surface } from "./surface.ts";
@@ -36,7 +35,8 @@ export class Messages {
   /** All that a message's look depends on besides itself. Nothing for one that must always be drawn. */
   stateOf({ id, parts }: UIMessage): unknown {
     const isAsking = parts.some((part) => isCall(part) && this.#conversation.questions.has(part.toolCallId));
-    return isAsking ? {} : `${id === this.#editing} ${id === this.#copied}`;
+    const undos = parts.filter(isCall).map((part) => !!this.#conversation.undoOf(part));
+    return isAsking ? {} : `${id === this.#editing} ${id === this.#copied} ${undos}`;
   }
 
   draw(message: UIMessage, place: Place): TemplateResult | typeof nothing {
@@ -47,7 +47,7 @@ export class Messages {
   #asked(message: UIMessage): TemplateResult {
     const [words, text] = [this.#surface.words(), textOf(message)];
     const ran = message.parts.map((part) =>
-      part.type === "data-ran" ? ranLine(Object(part.data) as TitledRan, words) : nothing,
+      part.type === "data-ran" ? ranLine(Object(part.data) as Done, words) : nothing,
     );
     const files = message.parts.map((part) => (part.type === "file" ? fileChip(part) : nothing));
     const edit = (): void => this.#edit(message.id, ".editor textarea");
@@ -107,7 +107,7 @@ export class Messages {
 
   #part(part: Part): unknown {
     const [words, note] = [this.#surface.words(), readNote(part)];
-    const { questions, app } = this.#conversation;
+    const { questions } = this.#conversation;
     if (note) {
       const role = note.code === "waiting" ? "status" : nothing;
       return html`<p class="note" part="note" role=${role}>${icon(note.code === "waiting" ? "clock" : "warning")}
@@ -120,7 +120,7 @@ export class Messages {
       </details>`;
     if (part.type === "data-payload") return this.#cards.draw(part.data as Payload);
     if (!isCall(part)) return nothing;
-    return html`${callLine(part, questions.has(part.toolCallId), words, app)}${questions.card(part.toolCallId)}`;
+    return html`${callLine(part, this.#conversation, words)}${questions.card(part.toolCallId)}`;
   }
 
   #copyButton(message: UIMessage): TemplateResult {

@@ -1,8 +1,8 @@
 // The line above the composer, for trouble that belongs to no message.
 
 import { html, nothing, type TemplateResult } from "lit";
-import { internalsOf, type Lendhand } from "../client/client.ts";
 import { type ErrorCode, LendhandError } from "../base/errors.ts";
+import { internalsOf, type Lendhand } from "../client/client.ts";
 import { icon, iconButton } from "./icons.ts";
 import type { Surface } from "./surface.ts";
 
@@ -26,13 +26,11 @@ export class Notices {
     const hear = (error: Error): unknown => error instanceof LendhandError && this.show(error);
     const ending = new AbortController();
     this.#surface = surface;
-    reporters.add(hear);
-    endpoint.openListeners.add(this.reached);
+    const ends = [reporters.add(hear), endpoint.opens.add(this.reached)];
     addEventListener("offline", surface.changed, ending);
     addEventListener("online", () => this.reached(true), ending);
     this.close = () => {
-      reporters.delete(hear);
-      endpoint.openListeners.delete(this.reached);
+      for (const end of ends) end();
       ending.abort();
     };
   }

@@ -1,9 +1,8 @@
 // Confirm cards: the questions that wait for the person.
 
 import { html, nothing, type TemplateResult } from "lit";
-import { LEAVE } from "../lending/app.ts";
-import type { Detail } from "../lending/questions.ts";
 import { type Card, keepOverModal } from "../cards/over-modal.ts";
+import { type Question as Asked, detailsOf } from "../lending/questions.ts";
 import type { Surface } from "./surface.ts";
 
 interface Question extends Card {
@@ -29,13 +28,13 @@ export class Questions {
   }
 
   /** Gives nothing if the question is withdrawn, as it is by a second under the same id. */
-  ask(id: string, text: string, details?: Detail[]): Promise<boolean | undefined> {
+  ask(id: string, { text, input, label }: Asked): Promise<boolean | undefined> {
     this.withdraw(id);
     const { say } = this.#surface.words();
     return new Promise((resolve) => {
       const card: Question = {
-        question: text === LEAVE ? say("leave") : text,
-        details,
+        question: label === "leave" ? say("leave") : text,
+        details: detailsOf(input),
         yes: say("confirm"),
         no: say("decline"),
         answer: (isYes) => {

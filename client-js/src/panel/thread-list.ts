@@ -2,10 +2,10 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
+import type { Thread, ThreadPage } from "../base/wire.ts";
 import { internalsOf, type Lendhand } from "../client/client.ts";
 import { Listing } from "../threads/listing.ts";
 import type { ThreadHub } from "../threads/threads.ts";
-import type { Thread, ThreadPage } from "../base/wire.ts";
 import { iconButton } from "./icons.ts";
 import { isComposing, isSubmit, type Surface } from "./surface.ts";
 

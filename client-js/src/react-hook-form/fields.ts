@@ -1,9 +1,9 @@
 // react-hook-form behind the shape that a lent form needs.
 
 import { type FieldValues, get, type UseFormReturn } from "react-hook-form";
+import type { JsonSchema } from "../base/schemas.ts";
 import { isLocked, isPassword, labelOf, schemaOf } from "../lending/controls.ts";
 import type { Field, FormAdapter } from "../lending/form.ts";
-import type { JsonSchema } from "../base/schemas.ts";
 
 interface Registered {
   mount?: boolean;

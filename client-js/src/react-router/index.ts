@@ -3,7 +3,7 @@
 import { useMemo } from "react";
 import { type DataRouter, type RouteObject, useLocation, useNavigate } from "react-router";
 import type { ListedRoute, RouterAdapter, RouteView } from "../lending/adapters.ts";
-import { addressOf, destinationOf, routePath } from "../lending/addresses.ts";
+import { addressOf, destinationOf, routePath, routePaths } from "../lending/addresses.ts";
 import { anyRouter } from "../lending/any-router.ts";
 import { useLatest } from "../react-support/latest.ts";
 
@@ -12,24 +12,10 @@ interface Found {
   view?: RouteView;
 }
 
-/** With and without each optional segment. */
-function variants(path: string): string[] {
-  return path
-    .split("/")
-    .reduce(
-      (all, segment) =>
-        all.flatMap((start) =>
-          segment.endsWith("?") ? [start, `${start}/${segment.slice(0, -1)}`] : [`${start}/${segment}`],
-        ),
-      [""],
-    )
-    .map(routePath);
-}
-
 function flattened(routes: RouteObject[], parent = ""): Found[] {
   return routes.flatMap(({ path: own = "", handle, children = [] }) => {
     const full = own.startsWith("/") ? own : `${routePath(parent)}/${own}`;
-    return [...variants(full).map((path) => ({ path, view: handle?.view })), ...flattened(children, full)];
+    return [...routePaths(full).map((path) => ({ path, view: handle?.view })), ...flattened(children, full)];
   });
 }
 
@@ -38,7 +24,7 @@ function flattened(routes: RouteObject[], parent = ""): Found[] {
  * `handle: { view }`, and `routes`, which is for those that a library or a nested `<Routes>` declares.
  */
 export function reactRouter(router: DataRouter, routes: ListedRoute[] = []): RouterAdapter {
-  const given = routes.flatMap(({ path, ...view }) => variants(path).map((one) => ({ path: one, view })));
+  const given = routes.flatMap(({ path, ...view }) => routePaths(path).map((one) => ({ path: one, view })));
   const all = (): Found[] => [...flattened(router.routes), ...given];
   const base = routePath(router.basename ?? "/").replace(/\/$/, "");
   return {
@@ -66,9 +52,7 @@ export function useReactRouter(routes: ListedRoute[]): RouterAdapter {
   return useMemo(
     () =>
       anyRouter({
-        routes: latest.current.routes.flatMap((route) =>
-          variants(route.path).map((path) => ({ ...route, path })),
-        ),
+        routes: latest.current.routes,
         go: async (address) => latest.current.navigate(address),
         address: () => latest.current.location.pathname + latest.current.location.search,
       }),

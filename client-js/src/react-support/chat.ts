@@ -1,35 +1,26 @@
-// The chat for hosts that draw it themselves.
+// A session, in the shape of `useAgentChat`'s result.
 
-import type { AbstractChat, UIMessage } from "ai";
-import { useMemo, useSyncExternalStore } from "react";
-import type { Lendhand } from "../client/client.ts";
+import { useSyncExternalStore } from "react";
 import type { LendhandError } from "../base/errors.ts";
-import { type ChatOptions, lentBy } from "../client/sessions.ts";
-import { Session } from "../conversation/session.ts";
-import { useLatest } from "./latest.ts";
+import type { Session } from "../conversation/session.ts";
+import type { SessionState } from "../conversation/view.ts";
+import { isCall } from "../storage/messages.ts";
 
-type Methods =
-  | "sendMessage"
-  | "regenerate"
-  | "stop"
-  | "resumeStream"
-  | "addToolResult"
-  | "addToolOutput"
-  | "addToolApprovalResponse"
-  | "clearError"
-  | "experimental_removeQueuedMessage"
-  | "experimental_sendQueuedMessageNow";
+const METHODS = [
+  "sendMessage",
+  "regenerate",
+  "stop",
+  "setMessages",
+  "addToolOutput",
+  "addToolApprovalResponse",
+  "clearError",
+  "clearHistory",
+  "undoOf",
+] as const;
 
-/** The shape of `useAgentChat`'s result. */
-export type Chat = Pick<
-  AbstractChat<UIMessage>,
-  Methods | "status" | "messages" | "experimental_queuedMessages"
-> &
-  Pick<Session, "setMessages" | "clearHistory"> & {
+export type Chat = Pick<Session, (typeof METHODS)[number]> &
+  Pick<SessionState, "messages" | "status" | "error" | "isLoaded" | "ran"> & {
     readonly id: string;
-    error: LendhandError | undefined;
-    /** False until the stored conversation has been read. */
-    isLoaded: boolean;
     isStreaming: boolean;
     isServerStreaming: boolean;
     isRecovering: boolean;
@@ -37,48 +28,27 @@ export type Chat = Pick<
     connectionError: LendhandError | null;
   };
 
-const NONE: UIMessage[] = [];
-const nothing = async (): Promise<void> => {};
-
-/** `useAgentChat`'s result, with the conversation saved and the tools run. */
-export function useLendhandChat(client: Lendhand, options: ChatOptions = {}): Chat {
-  const latest = useLatest(options);
-  const { thread = client.user } = options;
-  return useChatOf(
-    useMemo(
-      () =>
-        new Session(
-          client,
-          thread,
-          lentBy(() => latest.current),
-        ),
-      [client, thread, latest],
-    ),
-  );
-}
-
 export function useChatOf(session: Session): Chat {
-  const read = (): Session["state"] => session.state;
-  const state = useSyncExternalStore(session.subscribe, read, read);
-  const { messages, status, error, isLoaded, isBusy, calls, connectionError = null } = state;
-  const isRunning = status === "submitted" || status === "streaming";
-  const hasCalls = (message?: UIMessage): boolean => !!message?.parts.some((part) => "toolCallId" in part);
-  const { sendMessage, regenerate, stop, setMessages, addToolOutput, clearError, clearHistory } = session;
+  const read = (): SessionState => session.state;
+  const {
+    isBusy,
+    calls,
+    connectionError = null,
+    ...state
+  } = useSyncExternalStore(session.subscribe, read, read);
+  const isRunning = state.status === "submitted" || state.status === "streaming";
+  const turn = state.messages.slice(state.messages.findLastIndex(({ role }) => role === "user"));
   return {
+    ...state,
+    ...(Object.fromEntries(METHODS.map((name) => [name, session[name]])) as Pick<
+      Chat,
+      (typeof METHODS)[number]
+    >),
     id: session.thread,
-    ...{ messages, status, error, isLoaded, connectionError },
-    ...{ sendMessage, regenerate, stop, setMessages, addToolOutput, clearError, clearHistory },
-    addToolResult: addToolOutput,
+    connectionError,
     isStreaming: isBusy,
     isServerStreaming: isBusy && !isRunning && calls.length === 0,
-    isRecovering: error?.code === "disconnected",
-    isToolContinuation:
-      isRunning && messages.slice(messages.findLastIndex(({ role }) => role === "user")).some(hasCalls),
-    addToolApprovalResponse: session.addToolApprovalResponse,
-    // A session resumes by itself, and keeps its own queue.
-    resumeStream: nothing,
-    experimental_queuedMessages: NONE,
-    experimental_removeQueuedMessage: nothing,
-    experimental_sendQueuedMessageNow: nothing,
+    isRecovering: state.error?.code === "disconnected",
+    isToolContinuation: isRunning && turn.some(({ parts }) => parts.some(isCall)),
   };
 }

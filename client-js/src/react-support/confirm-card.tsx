@@ -1,36 +1,33 @@
 import { Fragment, type ReactNode, useLayoutEffect, useMemo, useRef, useState } from "react";
-import { detailsOf } from "../lending/questions.ts";
 import { keepOverModal } from "../cards/over-modal.ts";
+import { detailsOf, type Question } from "../lending/questions.ts";
 import { useLatest } from "./latest.ts";
 
 /** Unstyled. While a modal dialog is open, it is shown in that. */
 export function ConfirmCard({
   question,
-  input,
   answer,
 }: {
-  question: string;
-  /** Of a call that needs approval. */
-  input?: unknown;
+  question: Question;
   answer(isYes: boolean): void;
 }): ReactNode {
   const own = useRef<HTMLFieldSetElement>(null);
   const [isLifted, setLifted] = useState(false);
   const latest = useLatest(answer);
-  const details = useMemo(() => (input === undefined ? [] : detailsOf(input)), [input]);
+  const details = useMemo(() => detailsOf(question.input), [question.input]);
   useLayoutEffect(() => {
     const card = {
-      question,
+      question: question.text,
       details,
       yes: "Confirm",
       no: "Decline",
       answer: (isYes: boolean) => latest.current(isYes),
     };
     return own.current ? keepOverModal(own.current, card, setLifted) : undefined;
-  }, [question, details, latest]);
+  }, [question.text, details, latest]);
   return (
     <fieldset ref={own} className="lendhand-confirm" style={isLifted ? { display: "none" } : undefined}>
-      <legend>{question}</legend>
+      <legend>{question.text}</legend>
       {details.length > 0 && (
         <dl>
           {details.map(([name, value]) => (

@@ -1,16 +1,17 @@
 "use client";
 
 export type { ChatOptions, ChatTool } from "../client/sessions.ts";
-export { AppProvider, useStarters } from "../react-support/app.tsx";
-export { useLendhandChat } from "../react-support/chat.ts";
-export { PayloadCard, useDraft, useRevised } from "./made.tsx";
-export { type ProposalState, useProposal } from "./proposal.ts";
+export type { Command } from "../lending/actions.ts";
+export { useLendhandChat } from "./chat.ts";
 export {
-  type Command,
   useAction,
   useActions,
   useFilters,
   usePublishMeta,
   useSort,
+  useStarters,
   useUnsaved,
-} from "./publish.ts";
+} from "./lend.ts";
+export { PayloadCard, useDraft } from "./made.tsx";
+export { type ProposalState, useProposal, useRevised } from "./proposal.ts";
+export { AppProvider } from "./provider.tsx";

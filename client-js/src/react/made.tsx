@@ -1,37 +1,24 @@
-// Where what the assistant has made, or revised, meets the page.
+// Where what the assistant has made meets the page.
 
-import { type ReactNode, useEffect, useState, useSyncExternalStore } from "react";
-import { type Draft, type DraftDeclaration, type Openable, openable, openCard } from "../lending/payloads.ts";
+import { type ReactNode, useContext, useEffect, useState, useSyncExternalStore } from "react";
 import { failure } from "../base/errors.ts";
 import type { Payload } from "../base/wire.ts";
-import { useAppState } from "../react-support/app.tsx";
+import { type Draft, type DraftDeclaration, type Openable, openable } from "../lending/payloads.ts";
+import type { Question } from "../lending/questions.ts";
 import { ConfirmCard } from "../react-support/confirm-card.tsx";
-import { useLatest } from "../react-support/latest.ts";
+import { AppContext } from "../react-support/lending.ts";
 
 /** The draft that this form was opened with, if any. It is gone once the form unmounts. */
 export function useDraft<Value>({ slot }: DraftDeclaration<Value>): Draft<Value> | undefined {
   return useSyncExternalStore(slot.subscribe, slot.read, slot.read);
 }
 
-/** Hears each revision that the assistant has written to a proposal of this kind. */
-export function useRevised<Proposal>(kind: string, show: (proposal: Proposal) => void): void {
-  const { revisions } = useAppState();
-  const latest = useLatest(show);
-  useEffect(() => {
-    const hear = (proposal: { kind?: unknown }): void => {
-      if ((proposal.kind ?? kind) === kind) latest.current(proposal as Proposal);
-    };
-    revisions.add(hear);
-    return () => void revisions.delete(hear);
-  }, [revisions, kind, latest]);
-}
-
 /** The unstyled card for a `data-payload` part. */
 export function PayloadCard({ data }: { data: Payload }): ReactNode {
-  const app = useAppState();
+  const app = useContext(AppContext);
   const [card, setCard] = useState<Openable>();
   const [fault, setFault] = useState<string>();
-  const [asking, setAsking] = useState<{ question: string; answer(isYes: boolean): void }>();
+  const [asking, setAsking] = useState<{ question: Question; answer(isYes: boolean): void }>();
   useEffect(() => {
     let current = true;
     openable(data).then(
@@ -43,15 +30,15 @@ export function PayloadCard({ data }: { data: Payload }): ReactNode {
     };
   }, [data]);
 
-  const ask = (question: string): Promise<boolean> =>
+  const ask = (question: Question): Promise<boolean> =>
     new Promise<boolean>((answer) => setAsking({ question, answer })).finally(() => setAsking(undefined));
   const open = (): void => {
     setFault(undefined);
-    if (card) openCard(card, app, ask).catch((error) => setFault(failure(error).error));
+    if (card) app?.open(card.open, ask).catch((error) => setFault(failure(error).error));
   };
   return (
     <>
-      {card && (
+      {card && app && (
         <button type="button" className="lendhand-payload" onClick={open}>
           <small>{card.title}</small> <strong>{card.label}</strong>
         </button>

@@ -1,14 +1,16 @@
 // Copies a value up to a size. It keeps its shape, and every cut leaves a note.
 
+import { localTime } from "../base/clock.ts";
+
 const DEPTH = 8;
 export const NO_DATA_URL = "(cut: data URL)";
-const DATA_URL = /^data:[\w.+-]*\/?[\w.+-]*[;,]/i;
+export const DATA_URL: RegExp = /^data:[\w.+-]{0,40}\/?[\w.+-]{0,90}[;,]/i;
 
 export interface CopyRules {
   /** No string keeps more characters. */
   longest: number;
-  /** Whether a field's value is to be redacted. */
-  hides?(field: string, value: unknown): boolean;
+  /** Gives what to copy in place of each value. */
+  shown?(field: string, value: unknown, holder: unknown): unknown;
   /** For a screen: data URLs are left out, and a list's items share the room, down to this much each. */
   leastShare?: number;
 }
@@ -26,8 +28,8 @@ export class Copier {
     this.#rules = rules;
   }
 
-  copy(given: unknown): unknown {
-    const value = plain(given);
+  copy(given: unknown, field = ""): unknown {
+    const value = this.#rules.shown ? this.#rules.shown(field, given, this.#ancestors.at(-1)) : given;
     if (typeof value === "string") return this.#text(value);
     if (typeof value !== "object" || value === null) {
       this.room -= String(value).length + 1;
@@ -46,7 +48,7 @@ export class Copier {
 
   #text(text: string): string {
     const { longest, leastShare } = this.#rules;
-    const isData = leastShare !== undefined && DATA_URL.test(text.slice(0, 100));
+    const isData = leastShare !== undefined && DATA_URL.test(text);
     const kept = isData ? NO_DATA_URL : shortened(text, longest);
     if (kept !== text) this.cuts.add(isData ? "data URLs" : `text past ${longest} characters`);
     this.room -= JSON.stringify(kept).length + 1;
@@ -76,7 +78,7 @@ export class Copier {
     const kept: [string, unknown][] = [];
     for (const [key, value] of entries) {
       if (this.room <= 0) break;
-      kept.push([this.#text(key), this.copy(this.#rules.hides?.(key, value) ? REDACTED : value)]);
+      kept.push([this.#text(key), this.copy(value, key)]);
     }
     if (kept.length < entries.length) {
       this.cuts.add("the last fields of records");
@@ -106,16 +108,16 @@ export function shortened(text: string, longest: number): string {
   return cut > 0 ? `${text.slice(0, longest)}… (cut: ${cut + Number(earlier)} more characters)` : text;
 }
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-function plain(value: unknown): unknown {
+/** A value as JSON can hold it. A date is in the person's time, as the page would show it. */
+export function plain(value: unknown): unknown {
   if (value instanceof Map) return Object.fromEntries(value);
   if (value instanceof Set) return [...value];
   if (ArrayBuffer.isView(value)) return "(cut: binary data)";
   if (typeof value === "bigint") return String(value);
   if (typeof value === "function" || typeof value === "symbol") return undefined;
   const toJSON = (value as { toJSON?: unknown } | null)?.toJSON;
-  return typeof toJSON === "function" ? toJSON.call(value) : value;
+  const json = typeof toJSON === "function" ? toJSON.call(value) : value;
+  return json !== value && typeof json === "string" && /^\d{4}-\d\d-\d\dT[\d:.]+Z$/.test(json)
+    ? localTime(new Date(json))
+    : json;
 }

@@ -1,12 +1,20 @@
 // Makes one list of queries that differ only in which record they ask for, such as one for each row of a table.
 
-import type { ActiveQuery } from "../lending/adapters.ts";
-import { isRecord } from "./copier.ts";
+import { isRecord } from "../base/json.ts";
 
 const LEAST_BY_ID = 3;
 /** Fewer lists than this, such as a board's columns, read better apart. */
 const LEAST_OTHERWISE = 7;
 const KEY_DEPTH = 4;
+
+export interface ActiveQuery {
+  key: unknown;
+  data: unknown;
+  /** It has no data yet, and `data` is a note that says so. */
+  isPending?: boolean;
+  /** Fields to hide, by name, at any depth. */
+  redact?: string[];
+}
 
 export interface Merged extends ActiveQuery {
   /** How many queries it stands for. */

@@ -1,8 +1,9 @@
 // Keeps tools' results to the size that the server has a use for.
 
-import { Copier, isRecord } from "./copier.ts";
 import { failure } from "../base/errors.ts";
+import { bytes, isRecord } from "../base/json.ts";
 import { LIMITS } from "../base/wire.ts";
+import { Copier } from "./copier.ts";
 
 /** Room for the rest of a frame or request. */
 const MARGIN_BYTES = 1 << 20;
@@ -10,10 +11,6 @@ const MARGIN_BYTES = 1 << 20;
 /** assistant-ui's way for a tool to answer with files. */
 interface Envelope {
   __aui_modelContent?: { type: string }[];
-}
-
-export function bytes(text: string): number {
-  return new Blob([text]).size;
 }
 
 /** A result as JSON, cut to what the model is shown in its turn, or else an error that says why not. */

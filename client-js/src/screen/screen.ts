@@ -1,12 +1,11 @@
 // The active queries as the model is shown them, and an account of what it is not shown.
 
-import type { ActiveQuery } from "../lending/adapters.ts";
-import { Copier } from "./copier.ts";
 import { lendable, warnOnce } from "../base/schemas.ts";
 import type { ScreenQuery } from "../base/wire.ts";
+import { Copier } from "./copier.ts";
 import { displayedIn, pageText } from "./display.ts";
 import { fit } from "./fit.ts";
-import { mergeLike } from "./merge.ts";
+import { type ActiveQuery, mergeLike } from "./merge.ts";
 import { Redaction, type RedactionOptions } from "./redaction.ts";
 import { sizeOf } from "./sheet.ts";
 
@@ -55,8 +54,8 @@ export function screenOf(
   const withheld: Withheld[] = [];
   const redactionOf = ({ redact = [] }: ActiveQuery): Redaction =>
     new Redaction({ ...options, redact: [...redact, ...(options.redact ?? [])] });
-  const nameOf = ({ key }: ActiveQuery, { hides }: Redaction): string =>
-    JSON.stringify(new Copier(NAME_CHARS, { longest: STRING_CHARS, hides }).copy(key)) ?? "";
+  const nameOf = ({ key }: ActiveQuery, { shown }: Redaction): string =>
+    JSON.stringify(new Copier(NAME_CHARS, { longest: STRING_CHARS, shown }).copy(key)) ?? "";
 
   const selected = active.flatMap((query) => {
     if (!select || query.isPending) return [query];
@@ -71,7 +70,7 @@ export function screenOf(
     const redaction = redactionOf(query);
     const copier = new Copier(room, {
       longest: STRING_CHARS,
-      hides: redaction.hides,
+      shown: redaction.shown,
       leastShare: LEAST_SHARE,
     });
     const [name, data] = [nameOf(query, redaction), copier.copy(query.data)];

@@ -1,7 +1,8 @@
 // One query's data as columns and rows, either of which can be dropped. A column is a field at any depth,
 // such as `data[].address.city`, and a row is an item of the list that has the most records.
 
-import { isRecord, itemsIn, moreItems, NO_DATA_URL, REDACTED, shortened } from "./copier.ts";
+import { isRecord } from "../base/json.ts";
+import { itemsIn, moreItems, NO_DATA_URL, REDACTED, shortened } from "./copier.ts";
 import type { IsDisplayed } from "./display.ts";
 
 const IDENTIFIES = /(^|[._ -])(id|key|uuid|slug)$|[a-z]I[dD]$|^\((query|value)\)$/;

@@ -1,46 +1,70 @@
 // One user's conversations in this browser, shared by its tabs. The databases' layouts are stored formats.
 
-import type { UIMessage } from "ai";
-import { Database } from "./database.ts";
+import { Listeners } from "../base/listeners.ts";
+import type { UIMessage } from "../base/ui-message.ts";
 import type { Thread } from "../base/wire.ts";
+import { Database } from "./database.ts";
+import type { Done, Message } from "./messages.ts";
 
 const NAME = "lendhand";
 
 type News = { user: string } & ({ changed: string } | { signedOut: true });
 /** `isUnlisted` marks a thread with a message that the hub has not heard of. */
 export type Listed = Thread & { isUnlisted?: boolean };
-type Listener = (thread?: string) => void;
+
+/** What the server has yet to be told of a thread. */
+export interface Outbox {
+  /** What the person has done since their last message. */
+  ran: (Done & { key: string })[];
+  /** The ids of messages that were taken out, and of those that were changed. */
+  removed: string[];
+  edited: string[];
+}
+
+export interface Stored {
+  messages: Message[];
+  outbox: Outbox;
+}
+
+export const EMPTY: Stored = { messages: [], outbox: { ran: [], removed: [], edited: [] } };
+
+/** An outbox rides on an empty message at the end, so that it is saved together with what it speaks of. */
+function encode({ messages, outbox }: Stored): string {
+  const isEmpty = Object.values(outbox).every(({ length }) => length === 0);
+  return JSON.stringify(
+    isEmpty ? messages : [...messages, { id: "outbox", role: "system", parts: [], outbox }],
+  );
+}
+
+function decode(json = "[]"): Stored {
+  const messages = JSON.parse(json);
+  return { outbox: messages.at(-1)?.outbox ? messages.pop().outbox : EMPTY.outbox, messages };
+}
 
 export interface Conversations {
   load(thread: string): Promise<UIMessage[]>;
   /** Does nothing once the thread is deleted or the user has signed out, so a late save revives nothing. */
   save(thread: string, messages: UIMessage[]): Promise<void>;
   delete(thread: string): Promise<void>;
-  /** Lets a deleted thread's name be saved under again. */
-  revive(thread: string): void;
-  /** Hears when another tab has saved a thread. With no thread named, the user has signed out. */
-  subscribe(listener: (thread?: string) => void): () => void;
-  signOut(erase: boolean): Promise<void>;
 }
 
 export class ConversationStore implements Conversations {
   /** The threads that this browser knows of, for when the hub cannot be reached. */
   readonly listed: Database<Listed>;
+  /** Those who hear when the user has signed out, in any tab. */
+  readonly signOuts: Listeners = new Listeners();
   readonly #user: string;
   /** The value is the JSON text of a thread's messages. */
   readonly #database: Database<string>;
-  readonly #onSignOut: () => void;
-  readonly #listeners = new Set<Listener>();
-  readonly #watchers = new Set<Listener>();
+  readonly #saves = new Listeners<[thread: string, by?: object]>();
   readonly #deleted = new Set<string>();
   #channel?: BroadcastChannel;
   #signedOut = false;
 
-  constructor(user: string, onSignOut: () => void) {
+  constructor(user: string) {
     this.listed = new Database("lendhand-threads", "threads", user);
     this.#user = user;
     this.#database = new Database(NAME, "conversations", user);
-    this.#onSignOut = onSignOut;
   }
 
   get isSignedOut(): boolean {
@@ -48,27 +72,32 @@ export class ConversationStore implements Conversations {
   }
 
   async load(thread: string): Promise<UIMessage[]> {
-    return this.#signedOut ? [] : JSON.parse((await this.#database.get(thread)) ?? "[]");
+    return (await this.read(thread)).messages;
+  }
+
+  async read(thread: string): Promise<Stored> {
+    return decode(this.#signedOut ? undefined : await this.#database.get(thread));
   }
 
   async save(thread: string, messages: UIMessage[]): Promise<void> {
-    const json = JSON.stringify(messages);
-    await this.#write(thread, () => json);
+    await this.update(thread, ({ outbox }) => ({ messages, outbox }));
   }
 
   /** Applies a change to what is stored, and gives the outcome. Nothing, where `save` would do nothing. */
-  async update(
-    thread: string,
-    change: (stored: UIMessage[]) => UIMessage[],
-    by: Listener,
-  ): Promise<UIMessage[] | undefined> {
-    let messages: UIMessage[] | undefined;
-    const edit = (json: string): string => {
-      messages = change(JSON.parse(json));
-      return JSON.stringify(messages);
-    };
-    await this.#write(thread, edit, by);
-    return messages;
+  async update(thread: string, change: (stored: Stored) => Stored, by?: object): Promise<Stored | undefined> {
+    let stored: Stored | undefined;
+    let isChanged = false;
+    await this.#database.update(thread, (before = "[]") => {
+      stored = this.#signedOut || this.#deleted.has(thread) ? undefined : change(decode(before));
+      const after = stored ? encode(stored) : before;
+      isChanged = after !== before;
+      return after === "[]" ? undefined : after;
+    });
+    if (isChanged) {
+      this.#tabs().postMessage({ user: this.#user, changed: thread } satisfies News);
+      this.#saves.tell(thread, by);
+    }
+    return stored;
   }
 
   threads(): Promise<string[]> {
@@ -80,24 +109,15 @@ export class ConversationStore implements Conversations {
     await this.#database.delete(thread);
   }
 
+  /** Lets a deleted thread's name be saved under again. */
   revive(thread: string): void {
     this.#deleted.delete(thread);
   }
 
-  subscribe(listener: Listener): () => void {
+  /** Hears when a thread has been saved, in any tab. `by` is what this tab gave to `update`. */
+  watch(listener: (thread: string, by?: object) => void): () => void {
     this.#tabs();
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
-  }
-
-  /** Like `subscribe`, but it also hears what others in this tab save. */
-  watch(listener: Listener): () => void {
-    const unsubscribe = this.subscribe(listener);
-    this.#watchers.add(listener);
-    return () => {
-      unsubscribe();
-      this.#watchers.delete(listener);
-    };
+    return this.#saves.add(listener);
   }
 
   async signOut(erase: boolean): Promise<void> {
@@ -106,22 +126,9 @@ export class ConversationStore implements Conversations {
     if (erase) await Promise.all([this.#database.delete(), this.listed.delete()]);
   }
 
-  async #write(thread: string, edit: (json: string) => string, by?: Listener): Promise<void> {
-    let isChanged = false;
-    await this.#database.update(thread, (before = "[]") => {
-      const after = this.#signedOut || this.#deleted.has(thread) ? before : edit(before);
-      isChanged = after !== before;
-      return after === "[]" ? undefined : after;
-    });
-    if (!isChanged) return;
-    this.#tabs().postMessage({ user: this.#user, changed: thread } satisfies News);
-    for (const watcher of this.#watchers) if (watcher !== by) watcher(thread);
-  }
-
   #end(): void {
     this.#signedOut = true;
-    this.#onSignOut();
-    for (const listener of this.#listeners) listener();
+    this.signOuts.tell();
   }
 
   #tabs(): BroadcastChannel {
@@ -130,7 +137,7 @@ export class ConversationStore implements Conversations {
       this.#channel.onmessage = ({ data }: MessageEvent<News>) => {
         if (data.user !== this.#user) return;
         if ("signedOut" in data) this.#end();
-        else for (const listener of this.#listeners) listener(data.changed);
+        else this.#saves.tell(data.changed);
       };
     }
     return this.#channel;

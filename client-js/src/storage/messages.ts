@@ -1,10 +1,12 @@
 // What a stored conversation holds beyond the AI SDK's messages: open turns, notes and closed calls.
 // All of it is a stored format.
 
-import type { DynamicToolUIPart, TextUIPart, ToolUIPart, UIMessage } from "ai";
 import { type ErrorCode, LendhandError } from "../base/errors.ts";
-import type { Call, ToolSpec } from "../base/schemas.ts";
-import type { Clock, PageChange } from "../base/wire.ts";
+import type { ToolSpec } from "../base/schemas.ts";
+import type { CallPart, Part, TextPart, UIMessage } from "../base/ui-message.ts";
+import type { CallPolicy, Caution, Clock, PageChange, Ran } from "../base/wire.ts";
+
+const ITEMS_KEPT = 10;
 
 /** What goes with a message, as it was when the person wrote. */
 export interface Asked {
@@ -19,7 +21,7 @@ export interface OpenTurn {
   id: string;
   /** The server streams the turn to the socket of this name. */
   tab: string;
-  /** The page that the model was last shown. */
+  /** The pin of the page that the model was last shown. */
   page?: string;
   /** When the person wrote. Each request of the turn has the same, so that it starts as the last did. */
   clock?: Clock;
@@ -28,6 +30,8 @@ export interface OpenTurn {
   /** The host's own keys for the request. */
   body?: object;
   regenerates?: boolean;
+  /** Its changes have been made, and only its words are wanted again. */
+  answerOnly?: boolean;
   /** The message that the reply adds to, and how many parts it had. */
   continues?: { id: string; parts: number };
   /** Open calls that wait for the person, and so have not started. */
@@ -37,8 +41,60 @@ export interface OpenTurn {
 }
 
 export type Message = UIMessage & { lendhand?: OpenTurn };
-export type Part = Message["parts"][number];
-export type CallPart = ToolUIPart | DynamicToolUIPart;
+
+export interface Call {
+  id: string;
+  name: string;
+  input: unknown;
+  caution?: Caution;
+}
+
+/** The data of a `data-ran` part: something that was done, and has no call in the conversation. */
+export type Done = Ran & { title?: string };
+
+/** What a call changed in the page, and the pins of the page before and after it. */
+export interface Undoable {
+  before?: unknown;
+  after?: unknown;
+  pins?: string[];
+}
+
+/** What the browser keeps with a call for itself. It is never sent. */
+export interface Local {
+  /** It changes nothing, or nothing that is saved. */
+  isHarmless?: boolean;
+  /** Its input, with records' names in place of their ids. */
+  named?: unknown;
+  undo?: Undoable;
+  isUndone?: boolean;
+}
+
+export function localOf(part: CallPart): Local {
+  return Object(part.toolMetadata?.lendhand);
+}
+
+export function withLocal(part: CallPart, local: Local): CallPart {
+  return { ...part, toolMetadata: { lendhand: { ...localOf(part), ...local } as never } };
+}
+
+export function policyOf(part: CallPart): CallPolicy {
+  return Object(part.callProviderMetadata?.policy);
+}
+
+/** Adds what the model is to remember of a result. */
+export function doneOf(done: Done, result: unknown): Done {
+  const { items, total, was } = Object(result);
+  if (!Array.isArray(items) || !items.every((item) => typeof item?.label === "string"))
+    return { ...done, was };
+  const first = items
+    .slice(0, ITEMS_KEPT)
+    .map(({ label, kind, id }) => ({ label, kind, id: id?.toString() }));
+  return { ...done, was, items: first, total: total ?? items.length };
+}
+
+export function textOf({ parts }: Pick<UIMessage, "parts">): string {
+  return parts.flatMap((part) => (part.type === "text" && !noteCode(part) ? part.text : [])).join("\n\n");
+}
 
 export function isCall(part: Part): part is CallPart {
   return part.type.startsWith("tool-") || part.type === "dynamic-tool";
@@ -65,7 +121,7 @@ export function isUnanswered(part: CallPart): boolean {
 
 export function callOf(part: CallPart): Call {
   const name = part.type === "dynamic-tool" ? part.toolName : part.type.slice("tool-".length);
-  return { id: part.toolCallId, name, input: part.input };
+  return { id: part.toolCallId, name, input: part.input, caution: policyOf(part).caution };
 }
 
 export function answered(part: CallPart, output: unknown): CallPart {
@@ -103,13 +159,13 @@ export function closeCalls(message: Message, hasStarted: (id: string) => boolean
 }
 
 /** A note is a sentence for the person, in a text part so that any host shows it. The model never sees one. */
-export function noteOf({ code, message }: LendhandError): TextUIPart {
+export function noteOf({ code, message }: LendhandError): TextPart {
   return { type: "text", text: message, state: "done", providerMetadata: { lendhand: { code } } };
 }
 
 export function readNote(part: Part | undefined): LendhandError | undefined {
   const code = noteCode(part);
-  return code && new LendhandError(code, (part as TextUIPart).text);
+  return code && new LendhandError(code, (part as TextPart).text);
 }
 
 export function noteCode(part: Part | undefined): ErrorCode | undefined {

@@ -1,8 +1,11 @@
 // For a host's own tests: what its app lends, and calls to it, with no Worker and no model.
 
-import { type App, type Confirm, stateOf } from "../lending/app.ts";
+import { snapshot } from "../base/json.ts";
+import { type App, stateOf } from "../lending/app.ts";
 import { type Inventory, inventoryOf } from "../lending/inventory.ts";
+import { askingBy, type Confirm } from "../lending/questions.ts";
 import { Visit } from "../lending/visit.ts";
+import { outcomeOf } from "../storage/outcome.ts";
 
 export type { Inventory };
 
@@ -30,7 +33,7 @@ export function testAssistant(app: App): TestAssistant {
     await state.settling.settled();
     const screen = state.screen();
     state.show(screen);
-    shown = state.pageKey();
+    shown = state.pin();
     return inventoryOf(state, screen);
   }
   return {
@@ -43,15 +46,16 @@ export function testAssistant(app: App): TestAssistant {
         return typeof confirm === "function" ? confirm(question) : confirm;
       };
       const absent = {
-        error: `"${name}" is not lent here. These are: ${state.toolNames().join(", ")}.`,
+        error: `"${name}" is not lent here. These are: ${state.toolNames.join(", ")}.`,
         refused: true,
       };
       try {
-        const call = { id: name, name, input: JSON.parse(JSON.stringify(input)) };
-        const answer = visit.has(name) ? await visit.run(call, ask, () => true) : (visit.refusal() ?? absent);
-        const { error, refused, declined, result } = Object(answer);
-        const outcome = refused ? "refused" : declined ? "declined" : error === undefined ? "done" : "failed";
-        return { outcome, result, error, asked };
+        const call = { id: name, name, input: snapshot(input) };
+        const answer = visit.has(name)
+          ? await visit.run(call, askingBy(ask), () => true)
+          : (visit.refusal() ?? absent);
+        const { error, result } = Object(answer);
+        return { outcome: outcomeOf({ output: answer }) as CallOutcome["outcome"], result, error, asked };
       } finally {
         shown = visit.reached;
         visit.end();

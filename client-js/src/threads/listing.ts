@@ -1,9 +1,9 @@
 // The threads that a picker shows. It keeps the pages that were opened, has every archived thread, and
 // while the hub cannot be reached lists the conversations that this browser holds.
 
-import type { ConversationStore } from "../storage/conversations.ts";
 import { sleep } from "../base/sleep.ts";
 import { LIMITS, type Thread, type ThreadPage } from "../base/wire.ts";
+import type { ConversationStore } from "../storage/conversations.ts";
 import { openingOf, type ThreadHub, untitled } from "./threads.ts";
 
 /** How long the hub is waited for, before what is stored here is shown. */

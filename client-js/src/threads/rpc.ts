@@ -1,10 +1,10 @@
 // Calls to the user's hub, over a socket that is open for as long as anyone needs it.
 
-import type { Endpoint } from "../transport/endpoint.ts";
 import { errorOf, LendhandError } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
-import type { Frame, Socket } from "../transport/socket.ts";
 import type { Thread } from "../base/wire.ts";
+import type { Endpoint } from "../transport/endpoint.ts";
+import type { Frame, Socket } from "../transport/socket.ts";
 
 const CALL_TIMEOUT_MS = 30_000;
 /** An unused socket is closed after this long, so a client that has been replaced does not keep one. */

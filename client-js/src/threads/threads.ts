@@ -1,11 +1,11 @@
 // The user's thread list, on ThreadHub, and what this browser has to tell it or learn from it after a gap.
 
-import type { UIMessage } from "ai";
-import type { Endpoint } from "../transport/endpoint.ts";
-import type { ConversationStore, Listed } from "../storage/conversations.ts";
 import { newId } from "../base/ids.ts";
-import { openTurns } from "../conversation/spans.ts";
+import type { UIMessage } from "../base/ui-message.ts";
 import { LIMITS, type Thread, type ThreadPage } from "../base/wire.ts";
+import { openTurns } from "../conversation/spans.ts";
+import type { ConversationStore, Listed } from "../storage/conversations.ts";
+import type { Endpoint } from "../transport/endpoint.ts";
 import { Rpc } from "./rpc.ts";
 
 type Listener = (id?: string, thread?: Thread | null) => void;
@@ -45,12 +45,7 @@ export class ThreadHub implements Threads {
   /** Threads that the hub is being told of. */
   readonly #telling = new Set<string>();
 
-  constructor(
-    endpoint: Endpoint,
-    name: string,
-    store: ConversationStore,
-    report: (error: unknown) => void,
-  ) {
+  constructor(endpoint: Endpoint, name: string, store: ConversationStore, report: (error: unknown) => void) {
     this.#store = store;
     // What a lost connection or a failed store leaves undone is done at the next connection.
     this.#report = (error) =>

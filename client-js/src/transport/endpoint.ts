@@ -1,11 +1,14 @@
 // Reaches the Worker, with a fresh token for every connection and request.
 
 import { errorOf, LendhandError } from "../base/errors.ts";
-import { Socket, type SocketEvents } from "./socket.ts";
+import { Listeners } from "../base/listeners.ts";
+import { sleep } from "../base/sleep.ts";
 import type { Code } from "../base/wire.ts";
+import { BACKOFF_MS, Socket, type SocketEvents } from "./socket.ts";
 
 /** How many tries in a row may fail before the reason is looked for. */
 const TRIES = 3;
+const HEALTH_MS = 8_000;
 
 export interface EndpointOptions {
   /** The Worker's address. The default is the page's own origin. */
@@ -16,7 +19,7 @@ export interface EndpointOptions {
 
 export class Endpoint {
   /** Those who hear when a socket has opened. */
-  readonly openListeners: Set<() => void> = new Set();
+  readonly opens: Listeners = new Listeners();
   readonly #options: EndpointOptions;
   readonly #report: (error: unknown) => void;
   readonly #open = new Set<Socket>();
@@ -58,11 +61,12 @@ export class Endpoint {
       opened: () => {
         tries = counted = 0;
         events.opened();
-        for (const listener of this.openListeners) listener();
+        this.opens.tell();
       },
       closed: () => {
         events.closed();
-        if (tries > counted) this.failed(path, tries, () => !socket.isOpen && !socket.isClosed, events.refused);
+        if (tries > counted)
+          this.#failed(path, tries, () => !socket.isOpen && !socket.isClosed, events.refused);
         counted = tries;
       },
     });
@@ -72,8 +76,26 @@ export class Endpoint {
     return socket;
   }
 
+  /** Waits until the Worker answers, with longer and longer pauses. `tries` is how many have failed so far. */
+  async reached(tries: number, signal: AbortSignal): Promise<void> {
+    for (let failed = 1; !signal.aborted; failed++) {
+      await sleep(Math.min(BACKOFF_MS.least * 2 ** (tries + failed), BACKOFF_MS.most), signal);
+      const answer = fetch(this.url("/health"), {
+        signal: AbortSignal.any([signal, AbortSignal.timeout(HEALTH_MS)]),
+      });
+      if (
+        await answer
+          .then((response) => response.json())
+          .then((body) => "ok" in body)
+          .catch(() => false)
+      )
+        return;
+      this.#failed("/health", failed, () => !signal.aborted);
+    }
+  }
+
   /** After a few failed tries in a row, finds out why, and reports it the first time. */
-  failed(
+  #failed(
     path: string,
     tries: number,
     isFailing: () => boolean,

@@ -1,9 +1,9 @@
 // Takes a person's thumbs up or down to the Worker's log.
 
-import type { UIMessage } from "ai";
-import type { Endpoint } from "./endpoint.ts";
 import { errorOf } from "../base/errors.ts";
+import type { UIMessage } from "../base/ui-message.ts";
 import type { Feedback } from "../base/wire.ts";
+import type { Endpoint } from "./endpoint.ts";
 
 const PATIENCE_MS = 15_000;
 

@@ -1,17 +1,17 @@
 // A turn over `POST /api/chat`: a request for each stream, which cannot be resumed.
 
 import { createParser } from "eventsource-parser";
-import type { Endpoint } from "./endpoint.ts";
 import { errorOf, LendhandError } from "../base/errors.ts";
-import { sleep } from "../base/sleep.ts";
 import type { Chunk, Code } from "../base/wire.ts";
-import { type Ending, type Exchange, type Transport, type Listener, withinLimit } from "./transport.ts";
+import type { Endpoint } from "./endpoint.ts";
+import { type Ending, type Exchange, type Listener, type Transport, withinLimit } from "./transport.ts";
 
 /** The server sends something twice a second. */
 const SILENCE_MS = 15_000;
 /** The slowest upload that is waited for. */
 const BYTES_PER_MS = 20;
-const RETRY_MS = 2_000;
+/** Each may have arrived, and cost a request to the model. */
+const TRIES = 3;
 
 export class HttpTransport implements Transport {
   readonly tab = "http";
@@ -25,16 +25,6 @@ export class HttpTransport implements Transport {
     this.#listener = listener;
   }
 
-  connect(): void {}
-
-  hold(): () => void {
-    return () => {};
-  }
-
-  clear(): void {}
-
-  close(): void {}
-
   async exchange(exchange: Exchange): Promise<Ending> {
     const { isResumed, isPartial, results, signal } = exchange;
     if (!exchange.isHeard()) exchange.heldUp();
@@ -42,17 +32,18 @@ export class HttpTransport implements Transport {
     const body: Record<string, unknown> = {
       id: this.#thread,
       tools: exchange.tools(),
-      ...(await exchange.body()),
+      ...exchange.body(),
     };
-    for (let tries = 1; !signal.aborted; tries++) {
+    for (let tries = 0; !signal.aborted; ) {
       const ending = await this.#post(withinLimit(JSON.stringify(body)), exchange);
-      if (!ending) {
+      if (ending?.failure?.code === "unknown-catalog" && !Object(body.app).catalog?.routes) {
+        body.app = { ...Object(body.app), catalog: this.#listener.catalog() };
+      } else if (ending) return ending;
+      else if (++tries === TRIES) return { failure: errorOf("interrupted") };
+      else {
         exchange.heldUp();
-        this.#endpoint.failed("/health", tries, () => !signal.aborted);
-        await sleep(RETRY_MS, signal);
-      } else if (ending.failure?.code !== "unknown-catalog" || Object(body.app).catalog?.routes)
-        return ending;
-      else body.app = { ...Object(body.app), catalog: await this.#listener.catalog() };
+        await this.#endpoint.reached(tries - 1, signal);
+      }
     }
     return {};
   }

@@ -1,9 +1,9 @@
-// Builds one assistant message from a stream's chunks.
+// Builds one assistant message from a stream's chunks. The AI SDK's own reader would add 50 kB, gzipped.
 
-import type { UIMessage } from "ai";
 import { titled } from "../base/titles.ts";
-import type { Chunk, FinishReason } from "../base/wire.ts";
-import { answered, type CallPart, denied, isCall, type Part } from "../storage/messages.ts";
+import type { CallPart, Part, UIMessage } from "../base/ui-message.ts";
+import type { Chunk, FinishReason, RevisedProposal } from "../base/wire.ts";
+import { answered, denied, isCall, withLocal } from "../storage/messages.ts";
 
 export class Reply {
   message?: UIMessage;
@@ -30,6 +30,8 @@ function withChunk(parts: Part[], chunk: Chunk): Part[] {
   const last = parts.at(-1);
   const add = (part: object): Part[] => [...parts, part as Part];
   const change = (fields: object): Part[] => [...parts.slice(0, -1), { ...last, ...fields } as Part];
+  const changeCall = (id: string, changed: (part: CallPart) => Part): Part[] =>
+    parts.map((part) => (isCall(part) && part.toolCallId === id ? changed(part) : part));
   switch (chunk.type) {
     case "start-step":
       return add({ type: "step-start" });
@@ -59,12 +61,12 @@ function withChunk(parts: Part[], chunk: Chunk): Part[] {
       return change({ state: "approval-requested", approval: { id, descriptor, signature } });
     }
     case "tool-output-available":
-    case "tool-output-denied": {
-      const settle = (part: CallPart): Part =>
-        "output" in chunk ? answered(part, chunk.output) : denied(part);
-      return parts.map((part) =>
-        isCall(part) && part.toolCallId === chunk.toolCallId ? settle(part) : part,
-      );
+      return changeCall(chunk.toolCallId, (part) => answered(part, chunk.output));
+    case "tool-output-denied":
+      return changeCall(chunk.toolCallId, denied);
+    case "data-proposal": {
+      const { base: before, proposal: after } = chunk.data as RevisedProposal;
+      return changeCall(chunk.id, (part) => withLocal(part, { undo: { before, after } }));
     }
     case "data-payload":
     case "data-started":

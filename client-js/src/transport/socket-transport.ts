@@ -1,13 +1,13 @@
 // A turn over the socket. After each reconnect it asks the server what it has, and only then sends again.
 
-import type { Endpoint } from "./endpoint.ts";
 import { errorOf, type LendhandError } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
-import type { Frame, Socket } from "./socket.ts";
 import type { Response } from "../base/wire.ts";
+import type { Endpoint } from "./endpoint.ts";
 import { Incoming, pushOf } from "./incoming.ts";
-import { type Ending, type Exchange, type Transport, type Listener, withinLimit } from "./transport.ts";
+import type { Frame, Socket } from "./socket.ts";
 import { Strays } from "./strays.ts";
+import { type Ending, type Exchange, type Listener, type Transport, withinLimit } from "./transport.ts";
 
 interface Running {
   exchange: Exchange;
@@ -31,6 +31,8 @@ export class SocketTransport implements Transport {
   #held?: { call: string; expired(): void };
   /** The last turn was stopped, perhaps on a line that was dead. */
   #wasStopped = false;
+  /** Edits are on their way. */
+  #isTelling = false;
 
   constructor(endpoint: Endpoint, thread: string, listener: Listener) {
     this.#endpoint = endpoint;
@@ -39,7 +41,19 @@ export class SocketTransport implements Transport {
     this.#strays = new Strays(listener, (frame) => this.#socket?.send(frame));
   }
 
-  connect(): void {
+  idle(): void {
+    this.#connect();
+    const edits = this.#socket?.isOpen && !this.#isTelling && this.#listener.edits();
+    if (!edits) return;
+    this.#isTelling = true;
+    this.#socket?.send({ type: "cf_agent_chat_messages", messages: edits.messages, removed: edits.removed });
+    this.#socket?.ping(() => {
+      this.#isTelling = false;
+      edits.told();
+    });
+  }
+
+  #connect(): void {
     this.#socket ??= this.#endpoint.socket(this.#path, this.tab, {
       opened: () => this.#opened(),
       closed: () => this.#closed(),
@@ -63,7 +77,7 @@ export class SocketTransport implements Transport {
   hold(call: string, expired: () => void): (isAnswered: boolean) => void {
     const held = { call, expired };
     this.#held = held;
-    this.connect();
+    this.#connect();
     return (isAnswered) => {
       if (this.#held === held) this.#held = undefined;
       if (!isAnswered) this.#cancel(call);
@@ -97,7 +111,7 @@ export class SocketTransport implements Transport {
       };
       this.#running = running;
       exchange.signal.addEventListener("abort", stop);
-      this.connect();
+      this.#connect();
       if (!this.#socket?.isOpen || !exchange.isHeard()) exchange.heldUp();
       if (this.#socket?.isOpen) this.#begin(running);
     });
@@ -110,9 +124,11 @@ export class SocketTransport implements Transport {
 
   #opened(): void {
     this.#listener.refused(undefined);
+    this.#isTelling = false;
     if (this.#running) this.#begin(this.#running);
     else if (this.#held) this.#socket?.send({ type: "lendhand_awaited", id: this.#held.call });
     else this.#socket?.send({ type: "cf_agent_stream_resume_request", probeId: newId() });
+    if (!this.#listener.isBusy()) this.idle();
   }
 
   #closed(): void {
@@ -149,19 +165,17 @@ export class SocketTransport implements Transport {
 
   async #request(running: Running): Promise<void> {
     const { exchange } = running;
-    const stream = this.#follow(running, exchange.id);
-    const body = JSON.stringify({ clientTools: listed(exchange), ...(await exchange.body()) });
+    this.#follow(running, exchange.id);
+    const body = JSON.stringify({ clientTools: listed(exchange), ...exchange.body() });
     const frame = { type: "cf_agent_use_chat_request", id: exchange.id, init: { method: "POST", body } };
-    if (this.#running?.stream !== stream) return;
     this.#socket?.send(withinLimit(JSON.stringify(frame)));
     running.isSent = true;
     this.#socket?.ping(exchange.heard);
   }
 
-  #follow(running: Running, id: string): Incoming {
+  #follow(running: Running, id: string): void {
     running.probe = undefined;
     running.stream = new Incoming(id, running.exchange.chunk);
-    return running.stream;
   }
 
   /** Until the server has the request, any stream but the request's own is from an earlier turn. */
@@ -181,9 +195,7 @@ export class SocketTransport implements Transport {
       this.#unlessPushed(running, errorOf("interrupted"));
     } else if (frame.type === "lendhand_expired" && frame.id === this.#held?.call) this.#held.expired();
     else if (frame.type === "lendhand_catalog_request") {
-      void this.#listener
-        .catalog()
-        .then((catalog) => this.#socket?.send({ type: "lendhand_catalog", ...catalog }));
+      this.#socket?.send({ type: "lendhand_catalog", ...this.#listener.catalog() });
     } else if (frame.type === "cf_agent_chat_messages")
       this.#listener.transcript(frame.messages, frame.removed ?? []);
     else if (frame.type === "cf_agent_message_updated") this.#listener.updated(frame.message);
@@ -224,7 +236,10 @@ export class SocketTransport implements Transport {
     if (!frame.done || frame.outcome === "recovering") return;
     if (frame.outcome === "aborted") this.#unlessPushed(running, errorOf("superseded"));
     else
-      running.end({ failure, confirm: () => this.#socket?.send({ type: "lendhand_received", id: frame.id }) });
+      running.end({
+        failure,
+        confirm: () => this.#socket?.send({ type: "lendhand_received", id: frame.id }),
+      });
   }
 }
 

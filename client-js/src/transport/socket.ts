@@ -1,7 +1,7 @@
 // A socket that reconnects, and that notices when its connection has died without closing.
 
-import type { UIMessage } from "ai";
 import ReconnectingWebSocket from "partysocket/ws";
+import type { UIMessage } from "../base/ui-message.ts";
 import type { Code, Notice, ServerFrame } from "../base/wire.ts";
 
 const PING = '{"type":"lendhand_ping"}';
@@ -19,6 +19,9 @@ export type Frame =
   | { type: "cf_agent_chat_messages"; messages: UIMessage[]; removed?: string[] }
   | { type: "cf_agent_message_updated"; message: UIMessage }
   | { type: "rpc"; id: string; success: boolean; result?: unknown; error: string; code?: Code };
+
+/** How long to wait before trying again, at first and at most, on either transport. */
+export const BACKOFF_MS = { least: 300, most: 4_000 };
 
 export interface SocketEvents {
   opened(): void;
@@ -39,8 +42,8 @@ export class Socket {
 
   constructor(url: () => Promise<string>, events: SocketEvents) {
     this.#raw = new ReconnectingWebSocket(url, undefined, {
-      minReconnectionDelay: 300,
-      maxReconnectionDelay: 4_000,
+      minReconnectionDelay: BACKOFF_MS.least,
+      maxReconnectionDelay: BACKOFF_MS.most,
       connectionTimeout: PONG_MS,
     });
     this.#raw.onopen = () => {

@@ -2,10 +2,10 @@
 // was asked for on a device which has gone. They are kept as messages, and none of their calls runs.
 
 import type { Response } from "../base/wire.ts";
-import { Incoming, pushOf } from "./incoming.ts";
-import type { Listener } from "./transport.ts";
 import { noteOf, openCalls } from "../storage/messages.ts";
+import { Incoming, pushOf } from "./incoming.ts";
 import { Reply } from "./reply.ts";
+import type { Listener } from "./transport.ts";
 
 export class Strays {
   readonly #listener: Listener;

@@ -1,11 +1,10 @@
 // The two ways to reach the agent, behind one shape.
 
-import type { UIMessage } from "ai";
-import type { Catalog } from "../lending/catalog.ts";
 import { errorOf, type LendhandError } from "../base/errors.ts";
-import { bytes } from "../screen/results.ts";
+import { bytes } from "../base/json.ts";
 import type { ToolSpec } from "../base/schemas.ts";
-import { type Chunk, type Inspection, LIMITS } from "../base/wire.ts";
+import type { UIMessage } from "../base/ui-message.ts";
+import { type CatalogRef, type Chunk, type Inspection, LIMITS } from "../base/wire.ts";
 
 /** One stream of a turn: what asks for it, and who reads it. */
 export interface Exchange {
@@ -22,7 +21,7 @@ export interface Exchange {
   /** Aborts when the turn has ended. */
   signal: AbortSignal;
   /** A whole request, less its tools. */
-  body(): Promise<Record<string, unknown>>;
+  body(): Record<string, unknown>;
   tools(): Record<string, ToolSpec>;
   /** Whether the server is known to have the turn's request. */
   isHeard(): boolean;
@@ -43,7 +42,9 @@ export interface Ending {
 export interface Listener {
   /** Whether a turn is open, in any tab. */
   isBusy(): boolean;
-  catalog(): Promise<Catalog | undefined>;
+  catalog(): CatalogRef | undefined;
+  /** Changes to the conversation that no request has carried, and what to call once the server has them. */
+  edits(): { messages: UIMessage[]; removed: string[]; told(): void } | undefined;
   data(chunk: Chunk): void;
   /** Resolves when it is saved. */
   message(message: UIMessage): Promise<void>;
@@ -58,14 +59,14 @@ export interface Listener {
 export interface Transport {
   /** The name that a new turn's socket will have. */
   readonly tab: string;
-  /** Starts to listen, while no turn runs. */
-  connect(): void;
+  /** While no turn runs: listens, and passes on any edits. */
+  idle?(): void;
   /** Settles when the stream has ended, however many connections that takes. */
   exchange(exchange: Exchange): Promise<Ending>;
   /** The server waits for this call. Returns a function for when the wait is over, answered or not. */
-  hold(call: string, expired: () => void): (isAnswered: boolean) => void;
-  clear(): void;
-  close(): void;
+  hold?(call: string, expired: () => void): (isAnswered: boolean) => void;
+  clear?(): void;
+  close?(): void;
 }
 
 /** Past the limit, the platform would drop the connection without a word. */

@@ -31,7 +31,7 @@ export function stage(folder: string, { vars, config, prelude }: WorkerOptions) 
   if (!existsSync(join(build, entry))) {
     throw new Error(`There is no built Worker in ${build}. Run scripts/build first.`);
   }
-  cpSync(build, join(folder, "build"), { recursive: true });
+  cpSync(build, join(folder, "build"), { recursive: true, dereference: true });
   if (prelude)
     writeFileSync(join(folder, "build", entry), prelude + readFileSync(join(build, entry), "utf8"));
   mkdirSync(join(folder, "data"));

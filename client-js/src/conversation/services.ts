@@ -1,0 +1,21 @@
+import type { Listeners } from "../base/listeners.ts";
+import type { Inspection } from "../base/wire.ts";
+import type { AppState } from "../lending/app.ts";
+import type { ConversationStore } from "../storage/conversations.ts";
+import type { Endpoint } from "../transport/endpoint.ts";
+import type { Desk } from "./desk.ts";
+
+/** What a user's sessions share. The client makes it. */
+export interface Services {
+  app: AppState | undefined;
+  endpoint: Endpoint;
+  transport: "socket" | "http";
+  conversations: ConversationStore;
+  desk: Desk;
+  threads: { written(id: string): void; subscribe(listener: () => void): () => void } | undefined;
+  /** By thread, what closes a session that the person has left and that is still finishing its reply. */
+  lingering: Map<string, () => void>;
+  /** Those who hear of each step, from a Worker with `INSPECT=on`. */
+  inspectors: Listeners<[step: Inspection]>;
+  report(error: unknown): void;
+}
