@@ -15,7 +15,7 @@ export type {
   RouteView,
 } from "./lending/adapters.ts";
 export { type AnyRouterOptions, anyRouter } from "./lending/any-router.ts";
-export { type App, type AppOptions, createApp, defineLookup, lend } from "./lending/app.ts";
+export { type App, type AppOptions, createApp, defineAction, defineLookup, lend } from "./lending/app.ts";
 export type { Action, FilterControl, Found, Lendable, Lookup, SortControl, Sorting } from "./lending/lent.ts";
 export {
   type Draft,

@@ -1,7 +1,7 @@
 // Messages in the shape of the AI SDK's `UIMessage`, so that a host needs no copy of that package. A test holds the two
 // to be interchangeable.
 
-type JsonValue = null | string | number | boolean | JsonValue[] | JsonObject;
+type JsonValue = null | string | number | boolean | readonly JsonValue[] | Readonly<JsonObject>;
 type JsonObject = { [key: string]: JsonValue | undefined };
 type Metadata = Record<string, JsonObject>;
 type Sealed = { providerMetadata?: Metadata };

@@ -9,7 +9,7 @@ import { Redaction } from "../screen/redaction.ts";
 import { checkScreen, type Screen, type ScreenOptions, screenOf, warnOfCuts } from "../screen/screen.ts";
 import type { Done } from "../storage/messages.ts";
 import type { CacheAdapter, RouterAdapter, RouteView } from "./adapters.ts";
-import type { FilterControl, Lendable, Lent, Lookup, PageAction, SortControl } from "./lent.ts";
+import type { Action, FilterControl, Lendable, Lent, Lookup, PageAction, SortControl } from "./lent.ts";
 import { type Openable, shapes } from "./payloads.ts";
 import { isSamePage, type MayDiffer, pinOf } from "./pin.ts";
 import { type Ask, LEAVE } from "./questions.ts";
@@ -39,6 +39,11 @@ export function createApp(options: AppOptions): App {
 /** Gives `run` the type of its `input`. */
 export function defineLookup<Input = undefined>(lookup: Lookup<Input>): Lookup {
   return lookup as Lookup;
+}
+
+/** Gives `run` the type of its `input`. */
+export function defineAction<Input = undefined>(action: Action<Input>): Action<Input> {
+  return action;
 }
 
 /** Lends these until the returned function is called. A function is asked anew each time that they are needed. */

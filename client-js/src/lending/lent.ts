@@ -64,7 +64,7 @@ export interface Lendable<
   Values extends object = object,
   Field extends string = string,
 > {
-  actions?: readonly [...{ [At in keyof Inputs]: Action<Inputs[At]> | undefined }];
+  actions?: { readonly [At in keyof Inputs]: Action<Inputs[At]> };
   filters?: FilterControl<Values>;
   sort?: SortControl<Field>;
   /** JSON values that the model is shown, or functions that give them. */

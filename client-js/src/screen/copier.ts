@@ -117,7 +117,9 @@ export function plain(value: unknown): unknown {
   if (typeof value === "function" || typeof value === "symbol") return undefined;
   const toJSON = (value as { toJSON?: unknown } | null)?.toJSON;
   const json = typeof toJSON === "function" ? toJSON.call(value) : value;
-  return json !== value && typeof json === "string" && /^\d{4}-\d\d-\d\dT[\d:.]+Z$/.test(json)
-    ? localTime(new Date(json))
-    : json;
+  const time =
+    json !== value && typeof json === "string" && /^\d{4}-\d\d-\d\dT[\d:.]+Z$/.test(json)
+      ? new Date(json)
+      : undefined;
+  return time?.getTimezoneOffset() ? localTime(time) : json;
 }
