@@ -18,6 +18,8 @@ export interface Task {
   id: string;
   /** Not to be read or run while the prompts are being changed. */
   heldOut?: true;
+  /** The browser's locale, such as "de-DE". Tasks that have one are reported apart. */
+  locale?: string;
   start: string;
   /** Entries of localStorage to start with. */
   stored?: Record<string, string>;

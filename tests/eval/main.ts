@@ -18,7 +18,7 @@ const USAGE = `Usage: scripts/eval [options] [word...]
   --example NAME  The example to run: "orders" (default) or "fleet"
   --url URL       An app that is running already, in place of an example
   --tasks FILE    A module of tasks, in place of the example's
-  --set NAME      Runs only the "tuning" or the "held-out" tasks
+  --set NAME      Runs only the "tuning", "held-out" or "languages" tasks
   --resume        Keeps the results that are there, and runs the rest
   --out DIR       Where transcripts go (default: test-results/eval)
   --list          Prints the tasks, and runs none`;
@@ -32,7 +32,7 @@ interface Transcript extends Outcome, Verdict {
   steps: unknown[];
 }
 
-const setOf = (task: Task): string => (task.heldOut ? "held-out" : "tuning");
+const setOf = (task: Task): string => (task.locale ? "languages" : task.heldOut ? "held-out" : "tuning");
 
 async function suiteIn(file: string): Promise<Suite> {
   if (!existsSync(file)) throw new Error(`there is no file ${file}`);
@@ -50,7 +50,7 @@ function choose(all: Task[], words: string[], set: string | undefined): Task[] {
   const unknown = wanted.find((word) => !all.some(({ id }) => id.toLowerCase().includes(word)));
   if (unknown) throw new Error(`no task has "${unknown}" in its id; --list prints them`);
   const inSet = all.filter((task) => !set || setOf(task) === set.trim().toLowerCase());
-  if (inSet.length === 0) throw new Error(`--set takes "tuning" or "held-out", not "${set}"`);
+  if (inSet.length === 0) throw new Error(`--set takes "tuning", "held-out" or "languages", not "${set}"`);
   return inSet.filter(
     ({ id }) => wanted.length === 0 || wanted.some((word) => id.toLowerCase().includes(word)),
   );
@@ -59,7 +59,7 @@ function choose(all: Task[], words: string[], set: string | undefined): Task[] {
 async function attempt(task: Task, example: Example, suite: Suite): Promise<Transcript> {
   const started = Date.now();
   await suite.reset?.(example.url);
-  const person = await Person.open(example.browser, example.url + task.start, task.stored);
+  const person = await Person.open(example.browser, example.url + task.start, task);
   for (const [label, text] of Object.entries(task.typed ?? {}))
     await person.page.getByLabel(label).fill(text);
   const outcome: Outcome = { turns: [], changes: [], screens: [] };
@@ -153,7 +153,9 @@ async function run(children: Children): Promise<void> {
       console.log(`${notes ? "failed" : "done  "} ${task.id} (${seconds} s) ${notes}`);
     }
   }
-  const sets = Object.entries({ ...Object.groupBy(tasks, setOf), all: tasks });
+  const { languages = [], ...usual } = Object.groupBy(tasks, setOf);
+  const all = tasks.filter(({ locale }) => !locale);
+  const sets = Object.entries({ ...usual, all, languages }).filter(([, members]) => members?.length);
   console.table(Object.fromEntries(sets.map(([name, members]) => [name, totals(members.map(read))])));
 }
 

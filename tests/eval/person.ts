@@ -5,6 +5,7 @@ import type { Browser, Page } from "playwright-core";
 import type { Inspection } from "../../client-js/src/base/wire.ts";
 import { type Message, noteCode } from "../../client-js/src/storage/messages.ts";
 import type { TurnLog } from "./example.ts";
+import type { Task } from "./judge.ts";
 
 const TURN_MS = 20 * 60_000;
 const POLL_MS = 500;
@@ -49,8 +50,12 @@ export class Person {
   }
 
   /** In a new browser profile, so with no conversation and with only `stored` in localStorage. */
-  static async open(browser: Browser, address: string, stored: Record<string, string> = {}): Promise<Person> {
-    const person = new Person(await browser.newPage({ reducedMotion: "reduce" }));
+  static async open(
+    browser: Browser,
+    address: string,
+    { stored = {}, locale }: Pick<Task, "stored" | "locale"> = {},
+  ): Promise<Person> {
+    const person = new Person(await browser.newPage({ reducedMotion: "reduce", locale }));
     person.page.setDefaultTimeout(90_000);
     await person.page.addInitScript((entries) => void Object.assign(localStorage, entries), stored);
     await person.page.goto(address, { waitUntil: "networkidle" });
@@ -120,6 +125,8 @@ export class Person {
   }
 
   async #messages(): Promise<Message[]> {
-    return JSON.parse(await this.page.evaluate(storedMessages));
+    const stored: Message[] = JSON.parse(await this.page.evaluate(storedMessages));
+    // The store keeps its outbox in a system message at the end.
+    return stored.filter(({ role }) => role !== "system");
   }
 }

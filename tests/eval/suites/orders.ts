@@ -2,6 +2,7 @@
 
 import type { Page } from "playwright-core";
 import type { Suite } from "../judge.ts";
+import { IN_OTHER_LANGUAGES } from "./orders-languages.ts";
 import { TASKS } from "./orders-tasks.ts";
 
 interface Tiers {
@@ -47,4 +48,4 @@ async function changes(page: Page, url: string): Promise<string[]> {
   ];
 }
 
-export default { tasks: TASKS, reset, changes } satisfies Suite;
+export default { tasks: [...TASKS, ...IN_OTHER_LANGUAGES], reset, changes } satisfies Suite;

@@ -29,6 +29,7 @@ export const customerRoute = createRoute({
           .describe("From find-customer"),
       }),
       search: Search,
+      cosmetic: ["tab"],
       starters: ["Add a note"],
     },
   },
@@ -41,7 +42,13 @@ function Customer(): ReactNode {
   const [writing, setWriting] = useState(() => !!draftOf(id));
   const open = (): void => setWriting(true);
   useAction(
-    customer && { name: "new-note", title: "New note", description: "Opens the note dialog.", run: open },
+    customer && {
+      name: "new-note",
+      title: "New note",
+      description: "Opens the note dialog.",
+      confirm: false,
+      run: open,
+    },
   );
   if (!customer) return error && <p role="alert">{error.message}</p>;
   return (

@@ -22,6 +22,7 @@ function Shell(): ReactNode {
     title: "Find a customer",
     description: "Finds customers by part of their name, and gives their ids.",
     input: z.object({ term: z.string().trim().min(1) }),
+    confirm: false,
     done: ({ term }) => `Searched customers for “${term}”`,
     async run({ term }) {
       const found = (await customers.all()).filter(({ name }) =>

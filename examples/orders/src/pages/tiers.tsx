@@ -45,8 +45,11 @@ function Tiers(): ReactNode {
     meta: { assistant: false },
   });
   const { data: customers = [] } = useQuery(customersQuery());
-  const { proposal, isEdited, edit, discard, save } = useProposal("tiers", stored.data, (next) =>
-    queryClient.setQueryData(["tiers"], next),
+  const { proposal, isEdited, edit, discard, save } = useProposal(
+    "tiers",
+    stored.data,
+    (next) => queryClient.setQueryData(["tiers"], next),
+    { write: (rules) => send({ ifRevision: rules.baseRevision, rules }) },
   );
   if (!proposal) return stored.error && <p role="alert">{stored.error.message}</p>;
 
