@@ -23,6 +23,7 @@ test.concurrent.for([
     await app.sees("On it.");
     await app.page.goto(app.page.url().replace("c_1", customer));
     gate.release();
+    if (isSaved) await app.press("Confirm");
     await app.sees("Over.");
     expect((await notes(app)).includes("Call back")).toBe(isSaved);
     expect(script.requests[1]?.texts("tool")[0]?.includes("moved to another page")).toBe(!isSaved);

@@ -216,7 +216,9 @@ describe.for(["socket", "http"] as const)("over %s", (transport) => {
   test.concurrent("a result that is no JSON is an error for the model", async ({ rig, onTestFinished }) => {
     const { open } = visitor(rig, onTestFinished, { transport });
     const script = rig.script(call("count"), say("Sorry."));
-    const page = await open({ tools: { count: { execute: () => 1n } } });
+    const circle: unknown[] = [];
+    circle.push(circle);
+    const page = await open({ tools: { count: { execute: () => circle } } });
     await page.say(script.opening());
     await page.idle();
     expect(script.requests[1]?.texts("tool")[0]).toContain(

@@ -208,7 +208,11 @@ export class Turn {
         if (isHeard) return;
         isHeard = true;
         void history.change(
-          (messages) => updateTurn(messages, this.#id, () => ({ unsent: undefined })),
+          (messages) =>
+            updateTurn(messages, this.#id, ({ unsent }) => ({
+              unsent: undefined,
+              began: unsent?.page?.view,
+            })),
           less(told),
         );
       },
@@ -222,7 +226,7 @@ export class Turn {
     const { history, host, app } = this.#context;
     const span = this.#span();
     if (!span) return {};
-    const { unsent, page, clock, body, regenerates, answerOnly } = span.turn;
+    const { unsent, page, clock, body, regenerates, answerOnly, began } = span.turn;
     const messages = outgoing(history.messages, span);
     const { system, page: shown } = unsent ?? { system: host.system(), page: app?.show() };
     const last = messages.at(-1);
@@ -237,7 +241,7 @@ export class Turn {
       trigger: regenerates ? "regenerate-message" : "submit-message",
       system,
       clock,
-      app: app && shown && { v: 1, catalog: { hash: catalogOf(app.router).hash }, ...shown },
+      app: app && shown && { v: 1, catalog: { hash: catalogOf(app.router).hash }, began, ...shown },
       answerOnly,
       removed,
       ...body,

@@ -4,7 +4,7 @@
 import { type ErrorCode, LendhandError } from "../base/errors.ts";
 import type { ToolSpec } from "../base/schemas.ts";
 import type { CallPart, Part, TextPart, UIMessage } from "../base/ui-message.ts";
-import type { CallPolicy, Caution, Clock, PageChange, Ran } from "../base/wire.ts";
+import type { CallPolicy, Caution, Clock, PageChange, Ran, View } from "../base/wire.ts";
 
 const ITEMS_KEPT = 10;
 
@@ -27,6 +27,8 @@ export interface OpenTurn {
   clock?: Clock;
   /** Present until the server is known to have the request. */
   unsent?: Asked;
+  /** The page that the server was first shown. Over HTTP it keeps no copy, and its policy needs one. */
+  began?: View;
   /** The host's own keys for the request. */
   body?: object;
   regenerates?: boolean;
