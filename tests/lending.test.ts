@@ -3,23 +3,13 @@
 import { createMemoryRouter } from "react-router";
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { anyRouter, createApp, defineLookup, lend as lendTo } from "../client-js/src/index.ts";
+import { createApp, defineLookup, lend } from "../client-js/src/index.ts";
 import { addressOf, destinationOf } from "../client-js/src/lending/addresses.ts";
 import { rebase } from "../client-js/src/lending/rebase.ts";
 import { reactRouter } from "../client-js/src/react-router/index.ts";
 import { testAssistant } from "../client-js/src/testing/index.ts";
+import { appAt, view } from "./app.ts";
 import { seeded } from "./e2e/support/random.ts";
-
-const view = { title: "A page", purpose: "" };
-
-function appAt(address: string, options = {}) {
-  const place = { address };
-  const go = async (to: string) => void (to === "/locked" || Object.assign(place, { address: to }));
-  const routes = ["/books/[id]/", "/locked"].map((path) => ({ path, ...view }));
-  const app = createApp({ router: anyRouter({ routes, go, address: () => place.address }), ...options });
-  const lend = (action: any) => lendTo(app, { actions: [{ title: "Act", ...action }] });
-  return { place, lend, ...testAssistant(app) };
-}
 
 test("any destination survives its address", () => {
   const random = seeded(3);
@@ -113,4 +103,46 @@ test("a rebase keeps each side's changes, and the person's where both changed", 
       { revision: 2, rows: [row("c", 1), row("b", 1)], tags: ["x", "y"], steps: [1, 3], both: 3 },
     ),
   ).toEqual({ revision: 2, rows: [row("c", 1), row("b", 2)], tags: ["y"], steps: [5, 3], both: 2 });
+});
+
+test("lend reads its values when they are needed, the later of two wins, and each can be withdrawn", async () => {
+  const { app, look, call } = appAt("/");
+  const state = { tasks: ["a"], values: {} as { q?: string } };
+  const schema = z.object({ q: z.string().optional() });
+  const action = (result: string) => ({ name: "act", title: "Act", confirm: false, run: () => result });
+  lend(app, { actions: [action("first")], meta: { tasks: () => state.tasks, none: null } });
+  const withdraw = lend(app, () => ({
+    actions: [action("second")],
+    filters: { schema, values: state.values, apply: (values) => Object.assign(state, { values }) },
+  }));
+  state.tasks = ["a", "b"];
+  await call("filter", { mode: "replace", filters: { q: "x" } });
+  const { view: shown } = await look();
+  expect([shown.meta, shown.filters?.values]).toEqual([{ tasks: ["a", "b"] }, { q: "x" }]);
+  expect((await call("act")).result).toBe("second");
+  withdraw();
+  expect([(await look()).tools, (await call("act")).result]).toEqual([["act", "navigate"], "first"]);
+});
+
+test.for([
+  [undefined, ["Act: 7\nN: 7"]],
+  [true, ["Act: 7\nN: 7"]],
+  ["", ["Act: 7\nN: 7"]],
+  ["Sure?", ["Sure?"]],
+  [() => undefined, ["Act: 7\nN: 7"]],
+  [false, []],
+] as const)("an action with confirm: %s asks the assistant's call %j", async ([confirm, asked]) => {
+  const { lend, call } = appAt("/");
+  lend({ name: "act", input: z.object({ n: z.number() }), confirm, run() {} });
+  expect(await call("act", { n: 7 })).toMatchObject({ asked, outcome: asked.length ? "declined" : "done" });
+});
+
+test("a path outside ASCII matches its address, written either way", () => {
+  for (const address of ["/bücher/7", "/b%C3%BCcher/7/"])
+    expect(destinationOf(address, ["/bücher/:id"])).toEqual({
+      to: "/bücher/:id",
+      params: { id: "7" },
+      search: {},
+    });
+  expect(addressOf({ to: "/" })).toBe("/");
 });

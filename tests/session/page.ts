@@ -3,6 +3,7 @@
 import "fake-indexeddb/auto";
 import { z } from "zod";
 import {
+  type AppOptions,
   type ChatOptions,
   createApp,
   createLendhand,
@@ -38,6 +39,7 @@ export const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve
 
 export type Page = ReturnType<typeof openPage>;
 export type PageOptions = Pick<LendhandOptions, "url" | "user" | "transport" | "token"> &
+  Pick<AppOptions, "lookups"> &
   ChatOptions & { record?: string; pageMs?: number; act?(n: number, record: string): unknown };
 
 /** An app of records, with an action that runs at once and one that asks first. */
@@ -49,11 +51,13 @@ export function openPage({
   record = "r1",
   pageMs = 0,
   act,
+  lookups,
   ...chat
 }: PageOptions) {
   const place = { record, isBusy: false, isGone: false };
   const forever = new Promise<never>(() => {});
   const app = createApp({
+    lookups,
     router: {
       routes: () => [{ path: "/records/$id", title: "Record", purpose: "One record." }],
       location: () => ({ to: "/records/$id", params: { id: place.record } }),

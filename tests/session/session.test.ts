@@ -3,30 +3,17 @@
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, type TestContext, vi } from "vitest";
+import { describe, expect, vi } from "vitest";
 import { z } from "zod";
 import { stepOf } from "../../client-js/src/conversation/step.ts";
 import { createLendhand, declarePayload } from "../../client-js/src/index.ts";
 import { call, eventually, hold, httpError, JWT_VARS, raw, say, test } from "../e2e/support/index.ts";
-import type { Rig } from "../e2e/support/rig.ts";
 import { ROOT } from "../e2e/support/stage.ts";
-import { openPage, type Page, type PageOptions, pause } from "./page.ts";
+import { type Page, pause } from "./page.ts";
+import { visitor } from "./visitor.ts";
 
 const go = (id: string) => call("navigate", { to: "/records/$id", params: { id } });
 const never = () => new Promise<boolean>(() => {});
-
-/** Opens pages of one user, and notes where each action runs. */
-function visitor(rig: Rig, onTestFinished: TestContext["onTestFinished"], shared: Partial<PageOptions> = {}) {
-  const [user, acts] = [randomUUID(), [] as string[]];
-  const act = (n: number, record: string) => void acts.push(`${n} on ${record}`);
-  async function open(options: Partial<PageOptions> = {}) {
-    const page = openPage({ url: (await rig.worker()).url, user, act, ...shared, ...options });
-    onTestFinished(page.close);
-    await eventually(() => expect(page.session.state.isLoaded).toBe(true));
-    return page;
-  }
-  return { open, acts, user };
-}
 
 describe.for(["socket", "http"] as const)("over %s", (transport) => {
   test.concurrent("a call after the assistant's own move runs there, and one beside the move does not", async ({
