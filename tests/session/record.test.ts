@@ -39,11 +39,7 @@ describe.for([
     );
     const page = await visitor(rig, onTestFinished, { transport }).open();
     await page.say(script.opening());
-    const { id } = await eventually(
-      () =>
-        (page.session.state.messages.at(-1)?.parts.at(-1) as any).approval.id &&
-        (page.session.state.messages.at(-1)?.parts.at(-1) as any).approval,
-    );
+    const { id } = Object(page.session.state.messages.at(-1)?.parts.at(-1)).approval;
     await page.session.addToolApprovalResponse({ id, approved: true });
     await page.idle();
     for (const text of ["Edited", "Again"]) {
@@ -138,6 +134,7 @@ test.concurrent("what the person runs is not asked about, outlasts a reload, and
   await createSession(page.client, { thread: randomUUID() }).sendMessage({ text: elsewhere.opening() });
   await page.close();
   const again = await open({ thread: page.session.thread });
+  onTestFinished(() => page.client.signOut());
   expect([
     again.session.state.ran.length,
     await again.client.conversations.load(page.session.thread),
@@ -158,6 +155,7 @@ test.concurrent.for(["open", "closed"])(
     await page.client.signOut();
     await byHand(page, 2);
     const next = createLendhand({ app: page.app, user: randomUUID(), url: (await rig.worker()).url });
+    onTestFinished(() => next.signOut());
     await byHand(page, 3);
     const script = rig.script(say("Hi."));
     await createSession(next).sendMessage({ text: script.opening() });
@@ -208,10 +206,11 @@ test.concurrent("over HTTP, a lost answer is asked for three times in all, and i
   const lossy = await serve(async (request, response) => {
     const { url = "", method } = request;
     const body = method === "POST" ? Buffer.concat(await request.toArray()) : undefined;
-    const answer = await (await worker.fetch(url, { method, body })).text();
-    posts += Number(!!body);
-    if (body) response.destroy();
-    else response.end(answer);
+    const answer = await worker.fetch(url, { method, body });
+    const text = await answer.text();
+    if (!body || !answer.ok) return void response.writeHead(answer.status).end(text);
+    posts++;
+    response.destroy();
   });
   onTestFinished(() => Promise.all([lossy.close(), mcp.close()]).then(() => {}));
   const script = rig.script(...[1, 2, 3].flatMap(() => [refund, say("Done.")]));

@@ -127,7 +127,7 @@ export class Session {
     const isOver = (): boolean => [...open.runner.turns.values()].every(({ phase }) => phase === "calls");
     void this.#publisher.flushes
       .until(isOver)
-      .then(() => setTimeout(open.close, this.#stoppedAt + WRITE_MS - Date.now()));
+      .then(() => setTimeout(open.close, Math.max(0, this.#stoppedAt + WRITE_MS - Date.now())));
   };
 
   /** Saves the message, then sends it. Resolves when its first reply has ended, well or badly. */

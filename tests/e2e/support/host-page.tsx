@@ -84,8 +84,9 @@ function Thread({ children }: { children?: ReactNode }) {
 const adapters = { feedback: { submit: ({ type }: any) => test.effect(type) } };
 
 function WithRuntime({ client }: { client: Lendhand }) {
+  test.runtime = useLendhandRuntime(client, { adapters });
   return (
-    <AssistantRuntimeProvider runtime={useLendhandRuntime(client, { adapters })}>
+    <AssistantRuntimeProvider runtime={test.runtime}>
       <Thread>
         <ThreadPicker client={client} />
       </Thread>
