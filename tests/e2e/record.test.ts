@@ -128,7 +128,7 @@ test.concurrent("a filter and a sort are undone in the page, in any order and af
   const script = rig.script(
     filter({ status: ["late"] }),
     sort("total"),
-    filter({ region: ["north"] }),
+    filter({ region: ["Europe"] }),
     sort("daysLate"),
     say("There."),
     say("I see."),
@@ -143,10 +143,10 @@ test.concurrent("a filter and a sort are undone in the page, in any order and af
   await app.page.reload();
   await undo(
     "Sorted by days late",
-    '?status=["late"]&region=["north"]&sort={"field":"total","direction":"desc"}',
+    '?status=["late"]&region=["Europe"]&sort={"field":"total","direction":"desc"}',
   );
-  await undo("Filtered to late", '?region=["north"]&sort={"field":"total","direction":"desc"}');
-  await undo("Sorted by total", '?region=["north"]');
+  await undo("Filtered to late", '?region=["Europe"]&sort={"field":"total","direction":"desc"}');
+  await undo("Sorted by total", '?region=["Europe"]');
   await eventually(async () =>
     expect((await lines(app)).map((line) => line.endsWith("(undone)"))).toEqual([true, true, false, true]),
   );

@@ -3,6 +3,7 @@
 import type { ModelContext } from "@assistant-ui/react";
 import { toToolsJSONSchema } from "assistant-stream";
 import { newId } from "../base/ids.ts";
+import { INTERRUPTED } from "../base/internals.ts";
 import { lendable, type ToolSpec } from "../base/schemas.ts";
 import type { UIMessage } from "../base/ui-message.ts";
 import type { Session } from "../conversation/session.ts";
@@ -10,9 +11,6 @@ import { stepOf } from "../conversation/step.ts";
 import type { AppState } from "../lending/app.ts";
 import type { Chat } from "../react-support/chat.ts";
 import { askPerson, type ToolContext } from "./tool-card.tsx";
-
-/** How assistant-ui words the failure of a tool that Stop or a new message has interrupted. */
-const INTERRUPTED = /^(Error: )?Tool execution (was cancelled|aborted)/;
 
 export function specsOf(tools: ModelContext["tools"] = {}): Record<string, ToolSpec> {
   const specs = Object.entries(tools).flatMap(([name, tool]) =>

@@ -1,7 +1,8 @@
-import type { ReactNode } from "react";
+import { Component, type ReactNode, startTransition } from "react";
+import { hasPendingTransition, showsFallback } from "../base/internals.ts";
 import { type App, stateOf } from "../lending/app.ts";
+import type { Renderer, Settling } from "../lending/settling.ts";
 import { AppContext } from "../react-support/lending.ts";
-import { RenderWatcher } from "./internals.ts";
 
 /** Gives the page's hooks their app. */
 export function AppProvider({ app, children }: { app: App; children?: ReactNode }): ReactNode {
@@ -12,4 +13,29 @@ export function AppProvider({ app, children }: { app: App; children?: ReactNode 
       <RenderWatcher settling={state.settling} />
     </AppContext.Provider>
   );
+}
+
+/** Tells an app how far React has come with the page. */
+class RenderWatcher extends Component<{ settling: Settling }> implements Renderer {
+  readonly committed = (): Promise<void> =>
+    new Promise((resolve) => startTransition(() => this.forceUpdate(resolve)));
+  /** Routers move in a transition, which keeps the old page up while a lazy one loads. */
+  readonly isBehind = (): boolean => hasPendingTransition(this);
+  readonly isSuspended = (): boolean => showsFallback(this);
+
+  override componentDidMount(): void {
+    this.props.settling.renderer = this;
+  }
+
+  override componentDidUpdate(): void {
+    this.componentDidMount();
+  }
+
+  override componentWillUnmount(): void {
+    if (this.props.settling.renderer === this) this.props.settling.renderer = undefined;
+  }
+
+  override render(): null {
+    return null;
+  }
 }

@@ -1,10 +1,27 @@
 // Serves one bundled page on loopback, from an origin other than the Worker's.
 
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { basename } from "node:path";
-import { build } from "esbuild";
+import { build, type Plugin } from "esbuild";
+
+/** With LENDHAND_PEERS, a package that is installed in that folder is taken from there. */
+const peers: Plugin = {
+  name: "peers",
+  setup({ onResolve, resolve }) {
+    const folder = process.env.LENDHAND_PEERS;
+    const has = (name: string) => existsSync(`${folder}/node_modules/${/^(@[^/]+\/)?[^/]+/.exec(name)?.[0]}`);
+    if (!folder) return;
+    onResolve({ filter: /^[@a-z]/ }, ({ path, kind, resolveDir }) => {
+      if (resolveDir.startsWith(folder) || !has(path)) return undefined;
+      // React Router 6 has its browser half in a package apart.
+      const name = path === "react-router" && has("react-router-dom") ? "react-router-dom" : path;
+      return resolve(name, { kind, resolveDir: folder });
+    });
+  },
+};
 
 const OPTIONS = {
   bundle: true,
@@ -46,6 +63,7 @@ function files(entry: string): Promise<Map<string, string>> {
     entryPoints: { page: entry },
     format: "esm",
     splitting: true,
+    plugins: [peers],
     outdir: "/",
   } as const;
   const built =
