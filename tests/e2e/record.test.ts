@@ -84,7 +84,7 @@ describe.for(["socket", "http"])("over %s", (VITE_TRANSPORT) => {
     await script.request(1);
     await silver.fill("6");
     await gold.fill("17");
-    await app.say("And nonprofits");
+    await app.say(script.opening("And nonprofits"));
     gate.release();
     await app.sees("Both.");
     const included = await app.page.locator("main").getByRole("button", { pressed: true }).allTextContents();
