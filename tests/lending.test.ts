@@ -120,16 +120,17 @@ test("lend reads its values when they are needed, the later of two wins, and eac
   const { view: shown } = await look();
   expect([shown.meta, shown.filters?.values]).toEqual([{ tasks: ["a", "b"] }, { q: "x" }]);
   expect((await call("act")).result).toBe("second");
+  expect(() => lend(app, { actions: { act: action("") } as any })).toThrow("to be a list");
   withdraw();
   expect([(await look()).tools, (await call("act")).result]).toEqual([["act", "navigate"], "first"]);
 });
 
 test.for([
-  [undefined, ["Act: 7\nN: 7"]],
-  [true, ["Act: 7\nN: 7"]],
-  ["", ["Act: 7\nN: 7"]],
+  [undefined, ["Act\nN: 7"]],
+  [true, ["Act\nN: 7"]],
+  ["", ["Act\nN: 7"]],
   ["Sure?", ["Sure?"]],
-  [() => undefined, ["Act: 7\nN: 7"]],
+  [() => undefined, ["Act\nN: 7"]],
   [false, []],
 ] as const)("an action with confirm: %s asks the assistant's call %j", async ([confirm, asked]) => {
   const { lend, call } = appAt("/");

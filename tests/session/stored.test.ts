@@ -3,6 +3,7 @@
 import { expect, test } from "vitest";
 import { errorOf } from "../../client-js/src/base/errors.ts";
 import { takeEdit, takeTranscript } from "../../client-js/src/conversation/merge.ts";
+import { outgoing } from "../../client-js/src/conversation/request.ts";
 import { noteMessage } from "../../client-js/src/conversation/spans.ts";
 import { aged, fresh } from "../../client-js/src/screen/results.ts";
 import { Strays } from "../../client-js/src/transport/strays.ts";
@@ -102,4 +103,14 @@ test("the second half of a push is not taken for a message, and a transcript's b
   for (const frame of [...frames.slice(2), ...frames]) strays.read({ id: "s.push", done: false, ...frame });
   expect(taken).toMatchObject([{ id: "m", parts: [{ type: "text", text: "Hi" }] }]);
   expect(ids(takeTranscript([], [user("a"), { id: "b", role: "user" }, reply("c", {})], none))).toBe("a");
+});
+
+test("what was done goes on with the next message, if the one that told of it was refused", () => {
+  const ran = { type: "data-ran", data: { name: "refund" } };
+  const messages = [
+    { ...user("a"), parts: [{ type: "text", text: "Hi" }, ran] },
+    noteMessage("a", errorOf("not-sent")),
+    user("b", {}),
+  ];
+  expect(outgoing(messages, { start: 2, end: 3 } as any)).toEqual([{ id: "b", role: "user", parts: [ran] }]);
 });

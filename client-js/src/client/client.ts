@@ -3,7 +3,7 @@
 import { LendhandError } from "../base/errors.ts";
 import { Listeners } from "../base/listeners.ts";
 import type { Inspection } from "../base/wire.ts";
-import { Desk } from "../conversation/desk.ts";
+import { Recorder } from "../conversation/recorder.ts";
 import type { Services } from "../conversation/services.ts";
 import { type App, stateOf } from "../lending/app.ts";
 import { ConversationStore, type Conversations } from "../storage/conversations.ts";
@@ -61,12 +61,12 @@ export function createLendhand(options: LendhandOptions): Lendhand {
     else if (reporters.size === 0 || !(error instanceof LendhandError)) reportError(error);
   };
   const endpoint = new Endpoint(options, report);
-  const [conversations, desk] = [new ConversationStore(user), new Desk(user)];
+  const [conversations, recorder] = [new ConversationStore(user), new Recorder(user)];
   const app = options.app && stateOf(options.app);
-  if (app) app.recorder = desk.record;
+  if (app) app.record = recorder.record;
   conversations.signOuts.add(() => {
     endpoint.end();
-    desk.close();
+    recorder.close();
     forget(user);
   });
   const threads = options.threads ? new ThreadHub(endpoint, user, conversations, report) : undefined;
@@ -82,7 +82,7 @@ export function createLendhand(options: LendhandOptions): Lendhand {
     endpoint,
     transport,
     conversations,
-    desk,
+    recorder,
     threads,
     lingering,
     inspectors,

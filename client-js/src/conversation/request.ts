@@ -1,7 +1,7 @@
 // The messages that go to the server.
 
 import type { ErrorCode } from "../base/errors.ts";
-import type { UIMessage } from "../base/ui-message.ts";
+import type { Part, UIMessage } from "../base/ui-message.ts";
 import { aged } from "../screen/results.ts";
 import { answered, closeCalls, type Message, mapCalls, noteCode, withoutTurn } from "../storage/messages.ts";
 import type { Span } from "./spans.ts";
@@ -33,8 +33,16 @@ export function sendable(message: Message): UIMessage[] {
 
 /** All up to the end of this turn. */
 export function outgoing(messages: Message[], { start, end }: Span): UIMessage[] {
-  return messages.slice(0, end).flatMap((message, at) => {
-    if (message.role === "user" && NOT_TAKEN.has(noteCode(messages[at + 1]?.parts[0]))) return [];
+  // What was done goes on with the next message, if the one that told of it was never taken in.
+  const ran: Part[] = [];
+  return messages.slice(0, end).flatMap((given, at) => {
+    const isPersons = given.role === "user";
+    if (isPersons && NOT_TAKEN.has(noteCode(messages[at + 1]?.parts[0]))) {
+      ran.push(...given.parts.filter(({ type }) => type === "data-ran"));
+      return [];
+    }
+    const message =
+      isPersons && ran.length > 0 ? { ...given, parts: [...ran.splice(0), ...given.parts] } : given;
     return sendable(at < start ? withAgedResults(message) : message);
   });
 }

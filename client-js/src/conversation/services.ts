@@ -3,7 +3,7 @@ import type { Inspection } from "../base/wire.ts";
 import type { AppState } from "../lending/app.ts";
 import type { ConversationStore } from "../storage/conversations.ts";
 import type { Endpoint } from "../transport/endpoint.ts";
-import type { Desk } from "./desk.ts";
+import type { Recorder } from "./recorder.ts";
 
 /** What a user's sessions share. The client makes it. */
 export interface Services {
@@ -11,7 +11,7 @@ export interface Services {
   endpoint: Endpoint;
   transport: "socket" | "http";
   conversations: ConversationStore;
-  desk: Desk;
+  recorder: Recorder;
   threads: { written(id: string): void; subscribe(listener: () => void): () => void } | undefined;
   /** By thread, what closes a session that the person has left and that is still finishing its reply. */
   lingering: Map<string, () => void>;

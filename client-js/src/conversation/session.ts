@@ -3,7 +3,7 @@
 import { clock } from "../base/clock.ts";
 import { errorOf, failure, type LendhandError } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
-import type { CallPart, Part, UIMessage } from "../base/ui-message.ts";
+import type { CallPart, UIMessage } from "../base/ui-message.ts";
 import type { Chunk, RevisedProposal } from "../base/wire.ts";
 import type { Undo } from "../lending/lent.ts";
 import { undoOf } from "../lending/undo.ts";
@@ -24,12 +24,12 @@ import { HttpTransport } from "../transport/http-transport.ts";
 import { SocketTransport } from "../transport/socket-transport.ts";
 import { type ApprovalResponse, decide } from "./approvals.ts";
 import { compose, hasFileList, type Outbound, type RequestOptions, readFiles } from "./compose.ts";
-import { History, type OutboxChange } from "./history.ts";
-import { listenerOf } from "./listener.ts";
-import { takeEdit, without } from "./merge.ts";
+import { History } from "./history.ts";
+import { inboxOf } from "./inbox.ts";
+import { takeEdit } from "./merge.ts";
+import { again, type Opening, withMessage } from "./openings.ts";
 import { withEdits, withRan } from "./outbox.ts";
 import { Publisher } from "./publisher.ts";
-import { ranPart, recordOf, throughChanges } from "./record.ts";
 import { withAgedResults } from "./request.ts";
 import { Runner } from "./runner.ts";
 import type { Services } from "./services.ts";
@@ -62,14 +62,14 @@ export class Session {
 
   /** Hosts use `createSession`. */
   constructor(services: Services, thread: string, host: Host) {
-    const { app, conversations, desk, report } = services;
+    const { app, conversations, recorder, report } = services;
     const history = new History(conversations, thread, report);
     this.thread = thread;
     this.#services = services;
     this.#history = history;
     this.#publisher = new Publisher(report, () => ({
       ...this.#view.draw(history.messages, this.#open?.runner.turns ?? new Map()),
-      ran: this.#isLoaded ? [...desk.unfiled, ...history.outbox.ran] : [],
+      ran: this.#isLoaded ? [...recorder.unfiled, ...history.outbox.ran] : [],
       isLoaded: this.#isLoaded,
       connectionError: this.#connectionError,
     }));
@@ -107,23 +107,21 @@ export class Session {
 
   /** The person is looking at this thread, so what they run by hand belongs to it. Opening or writing to it says so too. */
   readonly attend = (): void => {
-    const { app, desk } = this.#services;
-    if (app) app.recorder = desk.record;
-    desk.attend(this.#file);
+    const { app, recorder } = this.#services;
+    if (app) app.record = recorder.record;
+    recorder.attend(this.#file);
   };
 
   /** The person has gone to another thread. A reply goes on until it needs them or the page, and then says so. */
   readonly leave = (): void => {
-    const [open, { desk, lingering }] = [this.#open, this.#services];
+    const [open, { recorder, lingering }] = [this.#open, this.#services];
     if (!open) return;
     this.#context.isLeft = true;
-    desk.leave(this.#file);
+    recorder.leave(this.#file);
     lingering.set(this.thread, open.close);
     // An approval waits in the conversation, and a call of the page's cannot.
-    const isAsking = ({ turn }: { turn: OpenTurn }): boolean =>
-      this.state.calls.length > 0 && open.runner.turns.has(turn.id);
-    for (const { turn } of openTurns(this.#history.messages).filter(isAsking))
-      void this.#history.change((messages) => endTurn(messages, turn.id, errorOf("left")));
+    const [running] = this.state.calls.length > 0 ? open.runner.turns.keys() : [];
+    if (running) void this.#history.change((messages) => endTurn(messages, running, errorOf("left")));
     const isOver = (): boolean => [...open.runner.turns.values()].every(({ phase }) => phase === "calls");
     void this.#publisher.flushes
       .until(isOver)
@@ -132,18 +130,12 @@ export class Session {
 
   /** Saves the message, then sends it. Resolves when its first reply has ended, well or badly. */
   readonly sendMessage = async (given?: Outbound, options?: RequestOptions): Promise<void> => {
-    if (!given) return this.#askAgain(this.#history.messages.length, options);
+    if (!given) return this.#begin(again(this.#history.messages, this.#history.messages.length), options);
     const whole = hasFileList(given) ? { ...given, files: await readFiles(given.files) } : given;
     const { messages, outbox } = this.#history;
     const dropped = given.messageId ? messages.slice(this.#indexOf(given.messageId)) : [];
     const written = compose(whole as Parameters<typeof compose>[0]);
-    const ran = [...recordOf(dropped), ...[...this.#services.desk.take(), ...outbox.ran].map(ranPart)];
-    const isRecorded = (part: Part): boolean => dropped.length > 0 && part.type === "data-ran";
-    const message = { ...written, parts: [...written.parts.filter((part) => !isRecorded(part)), ...ran] };
-    const gone = dropped.map(({ id }) => id);
-    const told = withEdits(gone, gone.includes(message.id) ? [message.id] : [], outbox.ran);
-    const change = (all: Message[]): Message[] => [...without(all, new Set([...gone, message.id])), message];
-    return this.#begin(message, change, told, options);
+    return this.#begin(withMessage(written, dropped, this.#services.recorder.take(), outbox), options);
   };
 
   /** Drops the last reply, or the one named and all after it, and asks again. No change that it made is repeated. */
@@ -153,7 +145,7 @@ export class Session {
   }: { messageId?: string } & RequestOptions = {}): Promise<void> => {
     const { messages } = this.#history;
     const at = messageId ? this.#indexOf(messageId) : messages.length - 1;
-    return this.#askAgain(messages[at]?.role === "assistant" ? at : at + 1, options);
+    return this.#begin(again(messages, messages[at]?.role === "assistant" ? at : at + 1), options);
   };
 
   /** Ends the thread's open turns, whichever tab has them. */
@@ -221,14 +213,8 @@ export class Session {
   readonly clearHistory = (): void => {
     const { messages, outbox } = this.#history;
     this.#open?.runner.transport.clear?.();
-    void this.#history.change(
-      () => [],
-      withEdits(
-        messages.map(({ id }) => id),
-        [],
-        outbox.ran,
-      ),
-    );
+    const gone = messages.map(({ id }) => id);
+    void this.#history.change(() => [], withEdits(gone, [], outbox.ran));
   };
 
   /** The failure's sentence is then shown in its turn's messages. */
@@ -251,36 +237,9 @@ export class Session {
     return at;
   }
 
-  /** Drops the messages from `from` on, but for the changes of the turn that is then the last, and answers it again. */
-  #askAgain(from: number, options?: RequestOptions): Promise<void> {
-    const stopped = (all: Message[]): Message[] =>
-      openTurns(all).reduce((rest, { turn }) => endTurn(rest, turn.id), all);
-    const messages = stopped(this.#history.messages);
-    const start = messages.findLastIndex(({ role }, at) => role === "user" && at < from);
-    const next = messages.findIndex(({ role }, at) => role === "user" && at > start);
-    const [question, end] = [messages[start], next < 0 ? messages.length : next];
-    if (!question) throw new TypeError("There is no message of the person's to answer.");
-    const replies = messages.slice(start + 1, end);
-    const changes = throughChanges(replies);
-    const asking = { ...question, parts: [...question.parts, ...recordOf(messages.slice(end))] };
-    const kept = [asking, ...changes.slice(from - start - 1)];
-    const gone = messages.slice(Math.max(from, start + 1 + changes.length)).map(({ id }) => id);
-    const change = (all: Message[]): Message[] =>
-      without(stopped(all), new Set(gone)).map(
-        (message) => kept.find(({ id }) => id === message.id) ?? message,
-      );
-    const last = replies.at(-1)?.parts.at(-1);
-    const answerOnly = (changes.length > 0 && last?.type === "text" && !noteCode(last)) || undefined;
-    return this.#begin(question, change, withEdits(gone, []), options, { regenerates: true, answerOnly });
-  }
-
-  /** Makes `change`, and opens a turn on what is then the person's last message. */
   async #begin(
-    question: Message,
-    change: (messages: Message[]) => Message[],
-    told: OutboxChange,
+    { question, change, changeOutbox, manner }: Opening,
     { body, headers }: RequestOptions = {},
-    manner?: Partial<OpenTurn>,
   ): Promise<void> {
     const { app, endpoint, threads, report } = this.#services;
     const runner = this.#runner();
@@ -314,21 +273,21 @@ export class Session {
         lendhand: turn,
       });
       return why ? endTurn(opened, turn.id, why) : opened;
-    }, told);
+    }, changeOutbox);
     this.#publisher.flush();
     await this.#publisher.flushes.until(() => (runner.turns.get(turn.id)?.phase ?? "calls") === "calls");
   }
 
   #runner(): Runner {
     if (this.#open) return this.#open.runner;
-    const [{ transport, endpoint, threads, desk, lingering }, history] = [this.#services, this.#history];
+    const [{ transport, endpoint, threads, recorder, lingering }, history] = [this.#services, this.#history];
     lingering.get(this.thread)?.();
-    const listener = listenerOf(this.#context, this.#services, (error) => {
+    const inbox = inboxOf(this.#context, this.#services, (error) => {
       this.#connectionError = error;
       this.#publisher.changed();
     });
     const Transport = transport === "http" ? HttpTransport : SocketTransport;
-    const runner = new Runner(this.#context, new Transport(endpoint, this.thread, listener));
+    const runner = new Runner(this.#context, new Transport(endpoint, this.thread, inbox));
     // The hub says which threads were deleted while this browser was away.
     const ends = [history.follow(), threads?.subscribe(() => {})];
     globalThis.addEventListener?.("pagehide", history.sync);
@@ -337,7 +296,7 @@ export class Session {
       [this.#open, this.#context.isLeft] = [undefined, false];
       if (lingering.get(this.thread) === close) lingering.delete(this.thread);
       runner.close();
-      desk.leave(this.#file);
+      recorder.leave(this.#file);
       for (const end of ends) end?.();
       globalThis.removeEventListener?.("pagehide", history.sync);
       void history.sync();

@@ -3,7 +3,7 @@
 import { type JsonSchema, lendable, parse, toJsonSchema } from "../base/schemas.ts";
 import { titled } from "../base/titles.ts";
 import type { Caution } from "../base/wire.ts";
-import { withNames } from "../screen/names.ts";
+import { type Wording, withNames } from "../screen/names.ts";
 import { doneOf } from "../storage/messages.ts";
 import type { AppState } from "./app.ts";
 import type { PageAction, Running } from "./lent.ts";
@@ -38,16 +38,16 @@ export async function perform(
   };
   const { title, input: schema, confirm: own, effect = "change" } = current();
   const input = (schema && (await parse(schema, given))) as never;
-  const usual = titled(title, withNames(given, app.screen().queries, name));
+  const named = (word?: Wording): unknown => withNames(given, app.screen().queries, name, word);
   const caution = assistant?.caution;
   // What the person runs is their own doing, so they are asked only the app's own question.
   if (assistant ? mustAsk(effect, own === false, caution) : own && own !== true) {
     const text = typeof own === "function" ? await own(input) : typeof own === "string" ? own : "";
-    if (!(await ask(text ? { text, caution } : { text: usual, input: given, caution })))
-      return { declined: true };
+    const question = text ? { text } : { text: title, input: named((record, id) => `${record} (${id})`) };
+    if (!(await ask({ ...question, caution }))) return { declined: true };
   }
   const action = current();
-  const done = action.done?.(input) ?? usual;
+  const done = action.done?.(input) ?? titled(title, named());
   const running = assistant && action.runForAssistant && { ask, undoable: assistant.undoable };
   return {
     result: await (running ? action.runForAssistant?.(input, running) : action.run(input)),
@@ -73,10 +73,10 @@ export function commandsOf(app: AppState | undefined, confirm?: Confirm): Comman
     input: schema && lendable(`input of the action "${name}"`, () => toJsonSchema(schema))[0],
     async run(input = {}) {
       // Whoever is signed in when it ends may be someone else.
-      const { recorder } = app;
+      const { record } = app;
       const outcome = await perform(app, name, input, askingBy(confirm));
       if (!("result" in outcome)) return outcome;
-      recorder?.(app.redaction().copy(doneOf({ name, input, title: outcome.title }, outcome.result)));
+      record?.(app.redaction().copy(doneOf({ name, input, title: outcome.title }, outcome.result)));
       return { result: outcome.result };
     },
   }));

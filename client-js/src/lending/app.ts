@@ -51,7 +51,11 @@ export function lend<Inputs extends unknown[], Values extends object, Field exte
   app: App,
   lent: Lendable<Inputs, Values, Field> | (() => Lendable<Inputs, Values, Field>),
 ): () => void {
-  return stateOf(app).lend((typeof lent === "function" ? lent : () => lent) as () => Lent);
+  const read = (typeof lent === "function" ? lent : () => lent) as () => Lent;
+  const { actions = [] } = read();
+  if (!Array.isArray(actions) || actions.some((action) => action && !(action.name && action.run)))
+    throw new TypeError("lend() needs `actions` to be a list, each with a `name` and a `run`.");
+  return stateOf(app).lend(read);
 }
 
 export function stateOf(app: App): AppState {
@@ -67,7 +71,7 @@ export class AppState {
   /** A new list after each such change. Of two that lend one name, the later wins. */
   lenders: readonly (() => Lent)[] = [];
   /** Takes what the person runs. The client of whoever is signed in sets it. */
-  recorder?: (done: Done) => void;
+  record?: (done: Done) => void;
   readonly #lookups: Map<string, Lookup>;
   readonly #cache?: CacheAdapter;
   readonly #screen: ScreenOptions;

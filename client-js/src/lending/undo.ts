@@ -11,7 +11,7 @@ import { rebase } from "./rebase.ts";
 /** Nothing if the page cannot do it now, or if nothing of the call is left. */
 export function undoOf(app: AppState, tool: string, undoable: Undoable): Undo | undefined {
   const { pins: [from, to] = [], before, after } = undoable;
-  if (to && !app.isAt(to)) return undefined;
+  if (to && !app.isAt(to, () => true)) return undefined;
   const { filters, sort, router } = app;
   if (tool === "filter" && filters) {
     const now = snapshot(filters.values);

@@ -14,28 +14,37 @@ function nameOf(record: Record<string, unknown>): string | undefined {
   return names.find(Boolean);
 }
 
-function* namesFor(id: string, data: unknown): Generator<string> {
-  const name = isRecord(data) && String(data.id) === id && nameOf(data);
-  if (name) yield name;
-  if (typeof data === "object" && data) for (const inner of Object.values(data)) yield* namesFor(id, inner);
-}
+export type Wording = (name: string, id: unknown) => string;
 
 /**
  * `input`, with a name for each id that has just one. A bare number may be the id of many kinds of record, so it is
  * looked for only in queries that are named after its field or, for a field that is just `id`, after `subject`.
  */
-export function withNames(input: unknown, queries: ScreenQuery[], subject: string, field = ""): unknown {
-  if (Array.isArray(input)) return input.map((item) => withNames(item, queries, subject, field));
-  if (isRecord(input)) {
-    return Object.fromEntries(
-      Object.entries(input).map(([key, inner]) => [key, withNames(inner, queries, subject, key)]),
+export function withNames(
+  input: unknown,
+  queries: ScreenQuery[],
+  subject: string,
+  word: Wording = (name) => name,
+): unknown {
+  const byId = new Map<string, { query: string; name: string }[]>();
+  const index = (query: string, data: unknown): void => {
+    const name = isRecord(data) && data.id != null && nameOf(data);
+    if (name) byId.set(String(data.id), [...(byId.get(String(data.id)) ?? []), { query, name }]);
+    if (typeof data === "object" && data) for (const inner of Object.values(data)) index(query, inner);
+  };
+  for (const { name, data } of queries) index(name.toLowerCase(), data);
+  const named = (value: unknown, field: string): unknown => {
+    if (Array.isArray(value)) return value.map((item) => named(item, field));
+    if (isRecord(value))
+      return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, named(inner, key)]));
+    const kind = /^(.*?)[_-]?ids?$/i.exec(field)?.[1];
+    const stems = (kind === "" ? subject : (kind ?? "")).toLowerCase().match(/\p{L}{3,}(?=\p{L})/gu) ?? [];
+    const isOfKind = (query: string): boolean =>
+      !/^\d+$/.test(`${value}`) || stems.some((stem) => query.includes(stem));
+    const [name, ...others] = new Set(
+      byId.get(`${value}`)?.flatMap((found) => (isOfKind(found.query) ? found.name : [])),
     );
-  }
-  const kind = /^(.*?)[_-]?ids?$/i.exec(field)?.[1];
-  const stems = (kind === "" ? subject : (kind ?? "")).toLowerCase().match(/\p{L}{3,}(?=\p{L})/gu) ?? [];
-  const isOfKind = ({ name }: ScreenQuery): boolean =>
-    stems.some((stem) => name.toLowerCase().includes(stem));
-  const searched = /^\d*$/.test(String(input)) ? queries.filter(isOfKind) : queries;
-  const [name, ...others] = new Set(searched.flatMap(({ data }) => [...namesFor(String(input), data)]));
-  return name && others.length === 0 ? name : input;
+    return name && others.length === 0 ? word(name, value) : value;
+  };
+  return named(input, "");
 }

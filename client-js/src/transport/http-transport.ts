@@ -4,7 +4,7 @@ import { createParser } from "eventsource-parser";
 import { errorOf, LendhandError } from "../base/errors.ts";
 import type { Chunk, Code } from "../base/wire.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { type Ending, type Exchange, type Listener, type Transport, withinLimit } from "./transport.ts";
+import { type Ending, type Exchange, type Inbox, type Transport, withinLimit } from "./transport.ts";
 
 /** The server sends something twice a second. */
 const SILENCE_MS = 15_000;
@@ -17,12 +17,12 @@ export class HttpTransport implements Transport {
   readonly tab = "http";
   readonly #endpoint: Endpoint;
   readonly #thread: string;
-  readonly #listener: Listener;
+  readonly #inbox: Inbox;
 
-  constructor(endpoint: Endpoint, thread: string, listener: Listener) {
+  constructor(endpoint: Endpoint, thread: string, inbox: Inbox) {
     this.#endpoint = endpoint;
     this.#thread = thread;
-    this.#listener = listener;
+    this.#inbox = inbox;
   }
 
   async exchange(exchange: Exchange): Promise<Ending> {
@@ -37,7 +37,7 @@ export class HttpTransport implements Transport {
     for (let tries = 0; !signal.aborted; ) {
       const ending = await this.#post(withinLimit(JSON.stringify(body)), exchange);
       if (ending?.failure?.code === "unknown-catalog" && !Object(body.app).catalog?.routes) {
-        body.app = { ...Object(body.app), catalog: this.#listener.catalog() };
+        body.app = { ...Object(body.app), catalog: this.#inbox.catalog() };
       } else if (ending) return ending;
       else if (++tries === TRIES) return { failure: errorOf("interrupted") };
       else {
@@ -67,7 +67,7 @@ export class HttpTransport implements Transport {
       response = await fetch(this.#endpoint.url("/api/chat"), { method: "POST", headers, body, signal });
       if (!response.ok) return await refusal(response);
       exchange.heard();
-      return await read(response, exchange, this.#listener, isAlive);
+      return await read(response, exchange, this.#inbox, isAlive);
     } catch (cause) {
       return response && { failure: errorOf("interrupted", cause) };
     } finally {
@@ -86,7 +86,7 @@ async function refusal(response: Response): Promise<Ending | undefined> {
 async function read(
   response: Response,
   exchange: Exchange,
-  listener: Listener,
+  inbox: Inbox,
   isAlive: () => void,
 ): Promise<Ending> {
   const ending: Ending = {};
@@ -94,7 +94,7 @@ async function read(
     onEvent({ data }) {
       const chunk: Chunk | undefined = data === "[DONE]" ? undefined : JSON.parse(data);
       if (chunk?.type === "error") ending.failure = new LendhandError(chunk.code, chunk.errorText);
-      else if (chunk?.type === "data-inspect") listener.inspected(chunk.data);
+      else if (chunk?.type === "data-inspect") inbox.inspected(chunk.data);
       else if (chunk) exchange.chunk(chunk);
     },
   });

@@ -7,7 +7,7 @@ import type { Endpoint } from "./endpoint.ts";
 import { Incoming, pushOf } from "./incoming.ts";
 import type { Frame, Socket } from "./socket.ts";
 import { Strays } from "./strays.ts";
-import { type Ending, type Exchange, type Listener, type Transport, withinLimit } from "./transport.ts";
+import { type Ending, type Exchange, fits, type Inbox, type Transport, withinLimit } from "./transport.ts";
 
 interface Running {
   exchange: Exchange;
@@ -24,7 +24,7 @@ export class SocketTransport implements Transport {
   tab: string = newId();
   readonly #endpoint: Endpoint;
   readonly #path: string;
-  readonly #listener: Listener;
+  readonly #inbox: Inbox;
   readonly #strays: Strays;
   #socket?: Socket;
   #running?: Running;
@@ -34,19 +34,20 @@ export class SocketTransport implements Transport {
   /** Edits are on their way. */
   #isTelling = false;
 
-  constructor(endpoint: Endpoint, thread: string, listener: Listener) {
+  constructor(endpoint: Endpoint, thread: string, inbox: Inbox) {
     this.#endpoint = endpoint;
     this.#path = `/agents/chat/${encodeURIComponent(thread)}`;
-    this.#listener = listener;
-    this.#strays = new Strays(listener, (frame) => this.#socket?.send(frame));
+    this.#inbox = inbox;
+    this.#strays = new Strays(inbox, (frame) => this.#socket?.send(frame));
   }
 
   idle(): void {
     this.#connect();
-    const edits = this.#socket?.isOpen && !this.#isTelling && this.#listener.edits();
-    if (!edits) return;
+    const edits = this.#socket?.isOpen && !this.#isTelling && this.#inbox.edits();
+    const frame = edits && JSON.stringify({ type: "cf_agent_chat_messages", ...edits });
+    if (!edits || !frame || !fits(frame)) return;
     this.#isTelling = true;
-    this.#socket?.send({ type: "cf_agent_chat_messages", messages: edits.messages, removed: edits.removed });
+    this.#socket?.send(frame);
     this.#socket?.ping(() => {
       this.#isTelling = false;
       edits.told();
@@ -59,7 +60,7 @@ export class SocketTransport implements Transport {
       closed: () => this.#closed(),
       frame: (frame) => this.#frame(frame),
       refused: (error) => {
-        this.#listener.refused(error);
+        this.#inbox.refused(error);
         this.#running?.end({ failure: error });
       },
     });
@@ -123,18 +124,18 @@ export class SocketTransport implements Transport {
   }
 
   #opened(): void {
-    this.#listener.refused(undefined);
+    this.#inbox.refused(undefined);
     this.#isTelling = false;
     if (this.#running) this.#begin(this.#running);
     else if (this.#held) this.#socket?.send({ type: "lendhand_awaited", id: this.#held.call });
     else this.#socket?.send({ type: "cf_agent_stream_resume_request", probeId: newId() });
-    if (!this.#listener.isBusy()) this.idle();
+    if (!this.#inbox.isBusy()) this.idle();
   }
 
   #closed(): void {
     this.#strays.forget();
     // The server would give another tab's turn to a new socket, if that tab's line were down too.
-    if (!this.#running && !this.#held && this.#listener.isBusy()) this.close();
+    if (!this.#running && !this.#held && this.#inbox.isBusy()) this.close();
     if (!this.#running) return;
     this.#running.stream = this.#running.probe = undefined;
     this.#running.exchange.heldUp();
@@ -195,12 +196,12 @@ export class SocketTransport implements Transport {
       this.#unlessPushed(running, errorOf("interrupted"));
     } else if (frame.type === "lendhand_expired" && frame.id === this.#held?.call) this.#held.expired();
     else if (frame.type === "lendhand_catalog_request") {
-      this.#socket?.send({ type: "lendhand_catalog", ...this.#listener.catalog() });
+      this.#socket?.send({ type: "lendhand_catalog", ...this.#inbox.catalog() });
     } else if (frame.type === "cf_agent_chat_messages")
-      this.#listener.transcript(frame.messages, frame.removed ?? []);
-    else if (frame.type === "cf_agent_message_updated") this.#listener.updated(frame.message);
-    else if (frame.type === "cf_agent_chat_clear") this.#listener.cleared();
-    else if (frame.type === "lendhand_inspect") this.#listener.inspected(frame.step);
+      this.#inbox.transcript(frame.messages, frame.removed ?? []);
+    else if (frame.type === "cf_agent_message_updated") this.#inbox.updated(frame.message);
+    else if (frame.type === "cf_agent_chat_clear") this.#inbox.cleared();
+    else if (frame.type === "lendhand_inspect") this.#inbox.inspected(frame.step);
   }
 
   #offered(id: string): void {
@@ -210,7 +211,7 @@ export class SocketTransport implements Transport {
       this.#socket?.send({ type: "cf_agent_stream_resume_ack", id });
       running.exchange.heard();
     } else if (running?.probe) this.#request(running).catch(running.fail);
-    else if (this.#listener.isBusy()) return;
+    else if (this.#inbox.isBusy()) return;
     else if (this.#wasStopped) this.#cancel(id);
     else this.#strays.accept(id);
   }

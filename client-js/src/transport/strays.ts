@@ -5,15 +5,15 @@ import type { Response } from "../base/wire.ts";
 import { noteOf, openCalls } from "../storage/messages.ts";
 import { Incoming, pushOf } from "./incoming.ts";
 import { Reply } from "./reply.ts";
-import type { Listener } from "./transport.ts";
+import type { Inbox } from "./transport.ts";
 
 export class Strays {
-  readonly #listener: Listener;
+  readonly #inbox: Inbox;
   readonly #send: (frame: object) => void;
   readonly #reading = new Map<string, { stream: Incoming; reply: Reply }>();
 
-  constructor(listener: Listener, send: (frame: object) => void) {
-    this.#listener = listener;
+  constructor(inbox: Inbox, send: (frame: object) => void) {
+    this.#inbox = inbox;
     this.#send = send;
   }
 
@@ -39,7 +39,7 @@ export class Strays {
     const { parts } = reply.message;
     const [call] = isPush ? [] : openCalls(reply.message);
     if (call) this.#send({ type: "cf_agent_chat_request_cancel", id: call.id });
-    void this.#listener
+    void this.#inbox
       .message({ ...reply.message, parts: failure ? [...parts, noteOf(failure)] : parts })
       .then(() => this.#send({ type: "lendhand_received", id }));
   }
@@ -48,7 +48,7 @@ export class Strays {
     const reply = new Reply();
     const stream = new Incoming(id, (chunk) => {
       reply.add(chunk);
-      this.#listener.data(chunk);
+      this.#inbox.data(chunk);
     });
     this.#reading.set(id, { stream, reply });
   }

@@ -39,7 +39,7 @@ export interface Ending {
 }
 
 /** What the server says outside any exchange. */
-export interface Listener {
+export interface Inbox {
   /** Whether a turn is open, in any tab. */
   isBusy(): boolean;
   catalog(): CatalogRef | undefined;
@@ -70,7 +70,11 @@ export interface Transport {
 }
 
 /** Past the limit, the platform would drop the connection without a word. */
+export function fits(json: string): boolean {
+  return json.length <= LIMITS.frameBytes / 3 || bytes(json) <= LIMITS.frameBytes;
+}
+
 export function withinLimit(json: string): string {
-  if (json.length > LIMITS.frameBytes / 3 && bytes(json) > LIMITS.frameBytes) throw errorOf("too-large");
+  if (!fits(json)) throw errorOf("too-large");
   return json;
 }

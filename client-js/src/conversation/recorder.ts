@@ -6,7 +6,7 @@ import { keyFor, recall, remember } from "../storage/tab-memory.ts";
 
 type Filer = (done: Done) => void;
 
-export class Desk {
+export class Recorder {
   readonly #key: string;
   #unfiled?: Done[];
   #filers: Filer[] = [];

@@ -2,7 +2,7 @@
 
 import type { LendhandError } from "../base/errors.ts";
 import { catalogOf } from "../lending/catalog.ts";
-import type { Listener } from "../transport/transport.ts";
+import type { Inbox } from "../transport/transport.ts";
 import { takeOutcomes } from "./approvals.ts";
 import { takeMessage, takeTranscript } from "./merge.ts";
 import { less } from "./outbox.ts";
@@ -11,11 +11,11 @@ import type { Services } from "./services.ts";
 import { openTurns } from "./spans.ts";
 import type { Context } from "./turn.ts";
 
-export function listenerOf(
+export function inboxOf(
   { history, app, hear }: Context,
   { inspectors }: Services,
   refused: (error: LendhandError | undefined) => void,
-): Listener {
+): Inbox {
   return {
     isBusy: () => openTurns(history.messages).length > 0,
     catalog: () => app && catalogOf(app.router),
