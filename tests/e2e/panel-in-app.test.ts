@@ -94,6 +94,7 @@ test.concurrent("a card opens a panel that was closed, and is withdrawn by Stop"
   await app.press("Close the assistant");
   await app.page.getByRole("button", { name: "Confirm" }).waitFor();
   await app.press("Stop");
-  await app.sees("Cancel an order: o_1003 (not run)");
+  await app.sees("This reply was stopped.");
+  expect((await app.messages()).at(-2)).toMatch(/^Cancel an order: .* \(not run\)$/);
   expect(await app.page.getByRole("button", { name: "Confirm" }).count()).toBe(0);
 });

@@ -1,29 +1,9 @@
 // <lendhand-panel> as one tag on a plain page.
 
 import { gzipSync } from "node:zlib";
-import { expect, type TestContext } from "vitest";
+import { expect } from "vitest";
 import { eventually, hold, httpError, say, test, think } from "./support/index.ts";
-import { focused, panelScript, seed, servePanel, violations } from "./support/panel.ts";
-import type { Rig } from "./support/rig.ts";
-
-type Context = Pick<TestContext, "onTestFinished"> & { rig: Rig };
-
-async function openPanel({ rig, onTestFinished }: Context, attributes?: string) {
-  const site = await servePanel((await rig.worker()).url, attributes);
-  onTestFinished(site.close);
-  const visit = async (elsewhere = false) => {
-    const tab = await rig.tab(elsewhere);
-    tab.page.on(
-      "console",
-      (line) => /Content Security|Trusted/.test(line.text()) && tab.pageErrors.push(line.text()),
-    );
-    await tab.page.goto(site.url);
-    const box = tab.page.getByLabel("Message", { exact: true });
-    const idle = () => tab.page.getByRole("button", { name: "Stop" }).waitFor({ state: "detached" });
-    return { ...tab, box, idle, log: tab.page.getByRole("log") };
-  };
-  return { ...(await visit()), site, visit };
-}
+import { focused, openPanel, panelScript, seed, violations } from "./support/panel.ts";
 
 test("all in, it is at most 125 kB gzipped, and has no React in it", async () => {
   const script = await panelScript();
@@ -95,11 +75,10 @@ test.concurrent("a reply is never markup, and fetches nothing", async ({ rig, on
   await panel.idle();
   await panel.sees("<script>");
   expect(await log.locator("img, script, style, b").count()).toBe(0);
-  const links = await log
-    .locator("a")
-    .evaluateAll((all: HTMLAnchorElement[]) => all.map((a) => `${a.protocol} ${a.text} ${a.rel}`));
-  expect(links.filter((link) => !/^http: .* noopener noreferrer$/.test(link))).toEqual([]);
-  expect(links.join()).toMatch(/Image: chart.*fine/);
+  expect([await log.locator("a").allInnerTexts(), await log.locator("[href]").count()]).toEqual([
+    ["Image: chart", "fine", 'Image: x"><b>'],
+    0,
+  ]);
   expect([await page.title(), site.requested.join()]).toEqual(["Plain", expect.not.stringContaining("leak")]);
 });
 
@@ -216,7 +195,11 @@ test.concurrent("files are attached by button, paste and drop, and one that cann
   await box.evaluate((own) => {
     const holding = (name: string, type: string) => {
       const data = new DataTransfer();
-      data.items.add(new File([name], name, { type }));
+      data.items.add(
+        new File([type ? Uint8Array.of(0x89, ...new TextEncoder().encode("PNG\r\n\x1a\n")) : name], name, {
+          type,
+        }),
+      );
       return data;
     };
     own.dispatchEvent(new ClipboardEvent("paste", { clipboardData: holding("shot.png", "image/png") }));

@@ -9,11 +9,12 @@ const REFRESH_MS = 700;
 const STEPS_KEPT = 30;
 
 const STYLE = `
-:host { all: initial; position: fixed; inset: auto auto 12px 12px; z-index: 2147483000; color-scheme: light dark;
+:host { all: initial; position: fixed; inset: 12dvh auto auto 0; z-index: 2147483000; color-scheme: light dark;
   font: 12px/1.5 ui-monospace, monospace; }
-aside > details { background: Canvas; color: CanvasText; border: 1px solid #8886; border-radius: 8px; padding: 4px 10px;
+aside > details { background: Canvas; color: CanvasText; border: 1px solid #8886; border-radius: 0 8px 8px 0; padding: 4px 10px;
   box-shadow: 0 4px 20px #0003; }
-aside > details[open] { width: min(640px, 100vw - 48px); max-height: 75vh; overflow: auto; }
+aside > details:not([open]) { padding: 8px 0; writing-mode: vertical-rl; }
+aside > details[open] { width: min(640px, 100vw - 48px); max-height: 65dvh; overflow: auto; }
 summary { cursor: pointer; overflow-wrap: anywhere; }
 h2 { font: bold 13px system-ui; margin: 12px 0 4px; }
 p, pre { margin: 2px 0; white-space: pre-wrap; overflow-wrap: anywhere; font: inherit; }

@@ -3,12 +3,12 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { brief, titled, titleFromName } from "../base/titles.ts";
 import type { CallPart } from "../base/ui-message.ts";
+import type { Words } from "../cards/labels.ts";
 import type { AppState } from "../lending/app.ts";
 import { callOf, type Done, localOf } from "../storage/messages.ts";
 import { type Outcome, outcomeOf } from "../storage/outcome.ts";
 import type { Conversation } from "./conversation.ts";
 import { type Icon, icon } from "./icons.ts";
-import type { Words } from "./labels.ts";
 
 type Shown = Outcome | "asking";
 
@@ -54,7 +54,7 @@ function filterWords([key, value]: [string, unknown]): [string, unknown] {
 }
 
 function line(outcome: Shown, text: string, remark?: string, button?: unknown): TemplateResult {
-  return html`<p class="activity" part="activity" data-outcome=${outcome}>${icon(ICONS[outcome])}
+  return html`<p class="activity" part="activity" tabindex="-1" data-outcome=${outcome}>${icon(ICONS[outcome])}
     <span><bdi>${text}</bdi>${remark ? html`<span class="remark"> (${remark})</span>` : nothing}</span>${button}</p>`;
 }
 
@@ -64,8 +64,13 @@ export function callLine(part: CallPart, conversation: Conversation, words: Word
     describe(part, outcome === "done", words, conversation.app),
     conversation.undoOf(part),
   ];
+  // The button goes once it has been pressed, and the focus stays on its line.
+  const press = ({ currentTarget }: Event): void => {
+    (currentTarget as Element).parentElement?.focus();
+    undo?.();
+  };
   const button = html`<button type="button" class="undo" part="button undo" aria-label=${words.say("undoThis", { line: text })}
-    @click=${undo}>${words.say("undo")}</button>`;
+    @click=${press}>${words.say("undo")}</button>`;
   const remark = outcome !== "done" ? outcome : localOf(part).isUndone && "undone";
   return line(outcome, text, remark ? words.say(remark) : undefined, undo && button);
 }

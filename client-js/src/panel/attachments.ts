@@ -3,9 +3,9 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { FilePart } from "../base/ui-message.ts";
 import { FILE_TYPES, LIMITS } from "../base/wire.ts";
+import type { Label } from "../cards/labels.ts";
 import { readFiles } from "../conversation/compose.ts";
 import { icon, iconButton } from "./icons.ts";
-import type { Label } from "./labels.ts";
 import { COMPOSER, type Surface } from "./surface.ts";
 
 /** A file grows by a third as it is encoded, and every later request holds it too. */
@@ -15,11 +15,16 @@ export function fileChip({ filename, mediaType }: FilePart, button?: TemplateRes
   return html`<span class="file" part="file">${icon("file")}<bdi>${filename ?? mediaType}</bdi>${button}</span>`;
 }
 
-/** Any UTF-8 text goes as plain text, since browsers give source code and CSV all sorts of types. */
+/** The first bytes of the images and PDFs that a model takes, and of UTF-16 text. */
+const SIGNATURES = /^(\x89PNG|\xff\xd8\xff|GIF8|RIFF.{4}WEBP|%PDF|\xff\xfe|\xfe\xff)/s;
+
+/** The server goes by the bytes, so only what is surely none of those is refused: no other text has a zero in it. */
 async function readable(file: File): Promise<File | undefined> {
   if (FILE_TYPES.includes(file.type)) return file;
-  const text = await file.text();
-  return /[\0\ufffd]/.test(text) ? undefined : new File([text], file.name, { type: "text/plain" });
+  const start = String.fromCharCode(...new Uint8Array(await file.slice(0, 4_096).arrayBuffer()));
+  if (!SIGNATURES.test(start) && start.includes("\0")) return undefined;
+  // Browsers give source code and CSV all sorts of types.
+  return new File([file], file.name, { type: "text/plain" });
 }
 
 export class Attachments {

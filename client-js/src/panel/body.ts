@@ -2,10 +2,11 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { newId } from "../base/ids.ts";
 import { internalsOf, type Lendhand } from "../client/client.ts";
 import { openingOf } from "../threads/threads.ts";
+import { Attachments } from "./attachments.ts";
 import { Composer } from "./composer.ts";
+import { contentStyles } from "./content-styles.ts";
 import { Conversation } from "./conversation.ts";
 import { iconButton } from "./icons.ts";
 import { Log } from "./log.ts";
@@ -27,6 +28,8 @@ export class Body {
   readonly #notices: Notices;
   readonly #list?: ThreadList;
   readonly #ends: (() => unknown)[] = [];
+  /** The files that wait in each thread. */
+  readonly #files = new Map<string, Attachments>();
   #open: Open;
   #isListing = false;
 
@@ -42,11 +45,20 @@ export class Body {
         chosen: (id) => this.#choose(id),
         deleted: (id) => this.#deleted(id),
       });
-    const { thread } = memory.kept;
-    this.#open = this.#opened(threads ? (thread ?? newId()) : client.user);
+    const [{ thread }, sheets] = [memory.kept, surface.element.shadowRoot?.adoptedStyleSheets];
+    const sheet = contentStyles.styleSheet as CSSStyleSheet;
+    if (!sheets?.includes(sheet)) sheets?.push(sheet);
+    this.#open = this.#opened(memory.thread);
     if (threads && !thread) this.#openLatest().catch(this.#notices.show);
     this.#ends.push(conversations.signOuts.add(() => this.#signedOut()));
-    if (app) this.#ends.push(app.router.subscribe(surface.changed), app.changes.add(surface.changed));
+    const moved = (): void => this.#open.conversation.lookAgain();
+    if (app) this.#ends.push(app.router.subscribe(moved), app.changes.add(moved));
+  }
+
+  /** One of the assistant's calls is running in the page. */
+  get isActing(): boolean {
+    const { state, questions } = this.#open.conversation;
+    return state.calls.some(({ id }) => !questions.has(id));
   }
 
   close(): void {
@@ -63,6 +75,15 @@ export class Body {
     this.#surface.changed();
   }
 
+  submit(): void {
+    void this.#open.composer.submit();
+  }
+
+  /** The panel has been moved in the document. */
+  moved(): void {
+    this.#open.log.follower.restore();
+  }
+
   attach(files: Iterable<File>): void {
     this.#isListing = false;
     this.#open.composer.attachments.add(files);
@@ -72,6 +93,8 @@ export class Body {
     const { conversation, log } = this.#open;
     const { status, isBusy, messages } = conversation.state;
     log.follower.measure();
+    if (messages.length > 0 && conversation.thread === this.#memory.kept.fresh)
+      this.#memory.keep({ fresh: undefined });
     if (status === "streaming") this.#notices.reached();
     if (!isBusy) this.#list?.title(conversation.thread, () => openingOf(messages));
   }
@@ -80,22 +103,23 @@ export class Body {
     this.#open.log.follower.settle();
   }
 
-  /** `closer` is the button that closes the panel. */
-  draw(closer: TemplateResult): TemplateResult {
+  /** `buttons` end the header. */
+  draw(buttons: TemplateResult): TemplateResult {
     const [{ say }, list, { conversation, log, composer }] = [this.#surface.words(), this.#list, this.#open];
     const listed = list?.get(conversation.thread);
     const toggle = (): void => {
-      this.#isListing = !this.#isListing;
+      const isListing = !this.#isListing;
+      this.#surface.show();
+      this.#isListing = isListing;
       void list?.refresh();
       this.#surface.changed();
     };
-    const begin = (): void =>
-      this.#choose(listed || conversation.state.messages.length > 0 ? newId() : conversation.thread);
+    const begin = (): void => this.#choose(this.#memory.fresh);
     const notices = this.#notices.draw(this.#isListing ? undefined : conversation.state.error?.code);
     return html`<header part="header">
         ${list ? iconButton("list", say("threads"), toggle, this.#isListing) : nothing}
         <h2 dir="auto">${this.#isListing ? say("threads") : (listed?.title ?? say("title"))}</h2>
-        ${list ? iconButton("plus", say("newThread"), begin) : nothing}${closer}
+        ${list ? iconButton("plus", say("newThread"), begin) : nothing}${buttons}
       </header>
       <slot></slot>
       ${keyed(conversation, this.#isListing ? list?.draw(conversation.thread) : log.draw(!!listed))}
@@ -105,14 +129,16 @@ export class Body {
   #opened(thread: string): Open {
     const conversation = new Conversation(this.#client, thread, this.#surface);
     const sent = (): void => {
-      this.showLatest();
+      this.#surface.show();
       this.#surface.focus(COMPOSER);
     };
+    const files = this.#files.get(thread) ?? new Attachments(this.#surface);
+    this.#files.set(thread, files);
     this.#memory.keep({ thread });
     return {
       conversation,
       log: new Log(conversation, this.#surface, this.#notices.show),
-      composer: new Composer(conversation, this.#surface, this.#memory, sent),
+      composer: new Composer(conversation, this.#surface, this.#memory, files, sent),
     };
   }
 
@@ -131,15 +157,17 @@ export class Body {
 
   /** What was being typed there moves to the new thread. */
   #deleted(thread: string): void {
-    const [draft, next] = [this.#memory.draft(thread), newId()];
-    this.#memory.keepDraft(thread, "");
+    const memory = this.#memory;
+    const typed = memory.typed(thread);
+    memory.keepTyped(thread, "");
     if (thread !== this.#open.conversation.thread) return;
-    this.#memory.keepDraft(next, draft);
-    this.#switchTo(next);
+    memory.keepTyped(memory.fresh, [memory.typed(memory.fresh), typed].filter(Boolean).join("\n"));
+    this.#switchTo(memory.fresh);
   }
 
   #signedOut(): void {
     this.#memory.forget();
+    this.#files.clear();
     this.#isListing = false;
     this.#surface.changed();
   }

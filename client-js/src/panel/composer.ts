@@ -1,12 +1,12 @@
 // Where the person writes. Stop has a place of its own beside Send, so no second click can land on it.
 
 import { html, nothing, type TemplateResult } from "lit";
-import { live } from "lit/directives/live.js";
-import { Attachments } from "./attachments.ts";
+import type { Attachments } from "./attachments.ts";
 import type { Conversation } from "./conversation.ts";
 import { icon, iconButton } from "./icons.ts";
 import type { Memory } from "./memory.ts";
-import { isSubmit, type Surface } from "./surface.ts";
+import type { Surface } from "./surface.ts";
+import { textBox } from "./text-box.ts";
 
 export class Composer {
   readonly attachments: Attachments;
@@ -16,8 +16,14 @@ export class Composer {
   readonly #sent: () => void;
   #isSending = false;
 
-  constructor(conversation: Conversation, surface: Surface, memory: Memory, sent: () => void) {
-    this.attachments = new Attachments(surface);
+  constructor(
+    conversation: Conversation,
+    surface: Surface,
+    memory: Memory,
+    files: Attachments,
+    sent: () => void,
+  ) {
+    this.attachments = files;
     this.#conversation = conversation;
     this.#surface = surface;
     this.#memory = memory;
@@ -25,7 +31,7 @@ export class Composer {
   }
 
   get #text(): string {
-    return this.#memory.draft(this.#conversation.thread);
+    return this.#memory.typed(this.#conversation.thread);
   }
 
   get isEmpty(): boolean {
@@ -34,20 +40,15 @@ export class Composer {
 
   draw(): TemplateResult {
     const { say } = this.#surface.words();
-    const pick = (): void =>
-      this.#surface.element.shadowRoot?.querySelector<HTMLElement>("[type=file]")?.click();
+    const pick = (): void => this.#surface.find("[type=file]")?.click();
     const stop = (): void => this.#conversation.stop();
     return html`${this.#starters()}
-      <form class="composer" part="composer" @submit=${this.#submit}>
+      <form class="composer" part="composer" @submit=${this.submit} @paste=${{ handleEvent: this.#pasted, capture: true }}>
         ${this.attachments.draw()}
         <div class="row">
           ${iconButton("clip", say("attach"), pick)}
           <input type="file" multiple hidden @change=${this.#picked}>
-          <div class="grower" data-text=${this.#text}>
-            <textarea rows="1" dir="auto" part="input" enterkeyhint="send" aria-label=${say("message")}
-              placeholder=${say("placeholder")} .value=${live(this.#text)} @input=${this.#typed} @paste=${this.#pasted}
-              @keydown=${(event: KeyboardEvent) => isSubmit(event) && this.#submit(event)}></textarea>
-          </div>
+          ${textBox(this.#surface, this.#memory, this.#conversation.thread, this.submit)}
           ${this.#conversation.state.isBusy ? iconButton("stop", say("stop"), stop) : nothing}
           <button class="icon-button send" part="button send" aria-label=${say("send")} title=${say("send")}
             aria-disabled=${this.isEmpty}>${icon("up")}</button>
@@ -64,7 +65,7 @@ export class Composer {
       this.#sent();
     };
     if (starters.length === 0) return nothing;
-    return html`<div class="starters" part="starters" role="group" aria-label=${this.#surface.words().say("starters")}
+    return html`<div class="chips starters" part="starters" role="group" aria-label=${this.#surface.words().say("starters")}
       ?data-compact=${state.messages.length > 0}>
       ${starters.map(
         (text) =>
@@ -72,11 +73,6 @@ export class Composer {
       )}
     </div>`;
   }
-
-  readonly #typed = ({ target }: Event): void => {
-    this.#memory.keepDraft(this.#conversation.thread, (target as HTMLTextAreaElement).value);
-    this.#surface.changed();
-  };
 
   readonly #picked = ({ target }: Event): void => {
     const input = target as HTMLInputElement;
@@ -92,14 +88,14 @@ export class Composer {
     this.attachments.add(files);
   };
 
-  readonly #submit = async (event: Event): Promise<void> => {
-    event.preventDefault();
+  readonly submit = async (event?: Event): Promise<void> => {
+    event?.preventDefault();
     if (this.#isSending || this.isEmpty) return;
     this.#isSending = true;
     const files = await this.attachments.take();
     this.#isSending = false;
     this.#conversation.send(this.#text.trim(), files);
-    this.#memory.keepDraft(this.#conversation.thread, "");
+    this.#memory.keepTyped(this.#conversation.thread, "");
     this.#sent();
   };
 }

@@ -1,8 +1,42 @@
-// How the conversation looks.
+// How the inside of the panel looks.
 
 import { type CSSResult, css } from "lit";
 
 export const contentStyles: CSSResult = css`
+  .button.primary, .lendhand-confirm button:first-of-type { border-color: transparent; background: var(--_accent); color: var(--_on-accent); }
+  .button.danger { border-color: transparent; background: var(--_danger); color: var(--_ground); }
+  .more { align-self: center; }
+  .choices { display: flex; flex-wrap: wrap; gap: 8px; }
+  .actions { display: flex; flex: none; }
+  .actions .icon-button, .file .icon-button { width: 28px; height: 28px; }
+  .actions .icon, .file .icon { width: 16px; height: 16px; }
+  .chips { display: flex; flex: none; flex-wrap: wrap; gap: 6px; }
+  .starters { padding: 3px 12px 8px; }
+  .starters[data-compact] { flex-wrap: nowrap; overflow-x: auto; white-space: nowrap; scrollbar-width: thin; }
+  .chips button {
+    padding: 4px 12px; border: 1px solid var(--_line); border-radius: 16px;
+    color: var(--_accent); font-size: 0.93em; text-align: start;
+  }
+  .chips button:is(:hover, [aria-pressed="true"]) { background: var(--_wash); }
+  .chips button[aria-disabled="true"] { background: none; color: var(--_muted); }
+  .row { display: flex; align-items: end; gap: 4px; }
+  .composer [data-icon="stop"] { background: var(--_soft); color: var(--_text); }
+  .send, .send:hover { background: var(--_accent); color: var(--_on-accent); }
+  .send[aria-disabled="true"] { background: var(--_soft); color: var(--_muted); }
+  .files { display: flex; flex-wrap: wrap; gap: 4px; max-height: 20dvh; overflow: auto; margin-bottom: 4px; }
+  .refusal { padding: 4px 8px; color: var(--_danger); font-size: 0.93em; overflow-wrap: anywhere; }
+
+  .threads { display: flex; flex: 1; flex-direction: column; gap: 8px; overflow: auto; padding: 8px; outline-offset: -2px; }
+  .threads ul { padding: 0; list-style: none; }
+  .threads summary, .threads .note { padding: 8px 10px; color: var(--_muted); }
+  .thread { display: flex; align-items: center; min-height: 44px; padding-inline-end: 4px; border-radius: 10px; }
+  .thread:hover { background: var(--_soft); }
+  .thread:has([aria-current="true"]) { background: var(--_wash); }
+  .thread-title { flex: 1; min-width: 0; padding: 10px; border-radius: 10px; text-align: start; outline-offset: -2px; }
+  .thread-title bdi { display: block; overflow: hidden; font-weight: 500; text-overflow: ellipsis; white-space: nowrap; }
+  .thread > small { flex: none; margin-inline: 4px; color: var(--_muted); }
+  .thread input { flex: 1; min-width: 0; margin: 4px; padding: 6px; border-radius: 6px; background: var(--_ground); }
+
   .scroller { position: relative; display: flex; flex: 1; min-height: 0; }
   .scroller > .icon-button {
     position: absolute; bottom: 10px; left: calc(50% - 17px);
@@ -44,6 +78,11 @@ export const contentStyles: CSSResult = css`
   :is(.activity, .note, .reasoning) .icon { width: 16px; height: 1.55em; }
   .activity[data-outcome="done"] .icon { color: light-dark(#15803d, #6ee7a0); }
   .activity:is([data-outcome="failed"], [data-outcome="started"]) { color: var(--_danger); }
+  .activity > span { flex: 1; }
+  .undo { flex: none; align-self: start; min-height: 24px; margin-block: -2px; padding-inline: 8px; border-radius: 6px; color: var(--_accent); font-weight: 500; }
+  .undo:hover { background: var(--_wash); }
+  .reasons span { width: 100%; color: var(--_muted); font-size: 0.93em; }
+  .editor .note { justify-self: start; }
   .reasoning summary { width: fit-content; min-height: 24px; list-style: none; }
   .reasoning[open] .icon { rotate: 90deg; scale: 1; }
   .reasoning p {
@@ -55,18 +94,27 @@ export const contentStyles: CSSResult = css`
     background: color-mix(in srgb, var(--_danger) 8%, var(--_ground)); color: var(--_danger);
   }
   .failure p { flex: 1 1 15em; }
-  .confirm {
+  .confirm, .lendhand-confirm {
     width: 100%; min-width: 0; padding: 12px 14px; border: 1px solid var(--_accent); border-radius: var(--_radius);
     background: var(--_ground);
   }
-  .confirm legend { float: inline-start; width: 100%; margin-bottom: 10px; padding: 0; font-weight: 500; white-space: pre-line; }
-  .confirm dl {
+  :is(.confirm, .lendhand-confirm) legend { float: inline-start; width: 100%; margin-bottom: 10px; padding: 0; font-weight: 500; white-space: pre-line; }
+  .lendhand-confirm dl {
     display: grid; grid-template-columns: fit-content(40%) 1fr; gap: 2px 14px; clear: both;
     margin: 0 0 12px; padding: 8px 10px; border-radius: 9px; background: var(--_soft);
   }
-  .confirm dt { color: var(--_muted); }
-  .confirm dd { margin: 0; white-space: pre-wrap; }
+  .lendhand-confirm dt { color: var(--_muted); }
+  .lendhand-confirm dt:empty { display: none; }
+  .lendhand-confirm dt:empty + dd { grid-column: span 2; }
+  .lendhand-confirm dd { margin: 0; white-space: pre-wrap; }
   .confirm .choices { clear: both; }
+  .lendhand-confirm button { margin-inline-end: 8px; }
+  .lendhand-confirm:has(.lendhand-caution) { border-color: light-dark(#b45309, #f7c65c); }
+  .lendhand-caution {
+    clear: both; margin-bottom: 12px; padding: 8px 10px; border-inline-start: 4px solid light-dark(#b45309, #f7c65c);
+    border-radius: 6px; background: light-dark(#fff4d6, #3a3016); color: light-dark(#5f4200, #f7dc97);
+  }
+  .lendhand-caution strong { font-weight: 500; }
   .card {
     display: flex; align-items: center; gap: 12px; padding: 10px 12px;
     border: 1px solid var(--_line); border-radius: var(--_radius); text-align: start;
@@ -79,11 +127,13 @@ export const contentStyles: CSSResult = css`
 
   .prose :is(p, ul, ol, pre, table, blockquote, hr) { margin-block: 0 8px; }
   .prose > :last-child, .prose :is(li, blockquote) > :last-child { margin-bottom: 0; }
-  .prose :is(h1, h2, h3, h4, h5, h6) { margin-block: 12px 4px; font-size: 1.05em; font-weight: 650; }
+  .prose h3 { margin-block: 12px 4px; font-size: 1.05em; font-weight: 650; }
   .prose > :first-child { margin-top: 0; }
   .prose :is(ul, ol) { padding-inline-start: 22px; }
   .prose strong { font-weight: 620; }
-  .prose a { color: var(--_accent); text-underline-offset: 2px; }
+  .prose a { color: var(--_accent); text-decoration: underline; text-underline-offset: 2px; cursor: pointer; }
+  .prose a:not([href]) { text-decoration-style: dashed; }
+  .prose small { color: var(--_muted); unicode-bidi: isolate; }
   .prose code { padding: 1px 5px; border-radius: 5px; background: var(--_soft); font: 0.9em ui-monospace, monospace; }
   .prose pre { overflow-x: auto; padding: 10px 12px; border: 1px solid var(--_line); border-radius: 10px; background: var(--_soft); }
   .prose pre code { padding: 0; }
@@ -97,6 +147,13 @@ export const contentStyles: CSSResult = css`
 
   .working { display: flex; gap: 4px; padding: 8px 2px; }
   .working i { width: 6px; height: 6px; border-radius: 50%; background: var(--_muted); }
+  @media (pointer: coarse) {
+    .actions .icon-button { width: 40px; height: 40px; }
+    .undo { min-height: 36px; margin-block: -6px; }
+  }
+  @media (max-height: 480px) {
+    .starters[data-compact] { display: none; }
+  }
   @media (prefers-reduced-motion: no-preference) {
     .icon-spinner { animation: spin 0.9s linear infinite; }
     .working i { animation: pulse 0.6s infinite alternate; }

@@ -1,4 +1,4 @@
-// The custom element: its properties, the launcher, and the keyboard and focus around whatever is inside.
+// The custom element: its properties, the launcher, and the frame around whatever is inside.
 
 import {
   type CSSResultGroup,
@@ -9,13 +9,16 @@ import {
   type PropertyValues,
   type TemplateResult,
 } from "lit";
+import { type PanelLabels, Words } from "../cards/labels.ts";
+import { followLanguage } from "../cards/language.ts";
+import { watchModals } from "../cards/modal.ts";
 import { createLendhand, type Lendhand } from "../client/client.ts";
-import { Body } from "./body.ts";
-import { contentStyles } from "./content-styles.ts";
-import { FULL_SCREEN, frameStyles } from "./frame-styles.ts";
+import { frameStyles } from "./frame-styles.ts";
 import { icon, iconButton } from "./icons.ts";
-import { type PanelLabels, Words } from "./labels.ts";
-import { Memory } from "./memory.ts";
+import { Keyboard } from "./keyboard.ts";
+import { Loader } from "./loader.ts";
+import { Perch } from "./perch.ts";
+import { Sheet } from "./sheet.ts";
 import { COMPOSER, isComposing, type Surface } from "./surface.ts";
 
 /** Afterwards it is taken away, so that someone who reads through the page does not meet it twice. */
@@ -31,7 +34,7 @@ export class LendhandPanel extends LitElement {
     client: { attribute: false },
     labels: { attribute: false },
   };
-  static override styles: CSSResultGroup = [frameStyles, contentStyles];
+  static override styles: CSSResultGroup = frameStyles;
 
   /** The Worker's address. The default is the page's own origin. */
   declare url?: string;
@@ -45,8 +48,16 @@ export class LendhandPanel extends LitElement {
   declare client?: Lendhand;
   declare labels?: PanelLabels;
 
-  #words = new Words({});
-  #bound?: { client: Lendhand; memory: Memory; body?: Body };
+  #words = new Words();
+  #translation?: PanelLabels;
+  #loader?: Loader;
+  /** All that is drawn. It is in the shadow root, unless a modal is open. */
+  #root?: HTMLElement;
+  #perch?: Perch;
+  #keyboard?: Keyboard;
+  readonly #sheet = new Sheet(this);
+  /** It only holds what another has drawn. */
+  #isTwin = false;
   #listening?: AbortController;
   #announcement?: HTMLElement;
   /** Where the focus is to go after the next drawing, and where it was before that. */
@@ -65,17 +76,25 @@ export class LendhandPanel extends LitElement {
       this.#wanted = selector;
       this.requestUpdate();
     },
+    find: (selector) => this.#root?.querySelector<HTMLElement>(selector) ?? null,
+    isOverModal: () => !!this.#perch?.modal,
     show: () => {
       this.open = true;
-      this.#bound?.body?.showLatest();
+      this.#sheet.lower(false);
+      this.#loader?.body?.showLatest();
     },
-    revealPage: () => matchMedia(FULL_SCREEN).matches && this.#close(),
+    revealPage: () => this.#sheet.lower(true),
   };
 
   override connectedCallback(): void {
     super.connectedCallback();
+    if (this.#isTwin) return;
     this.#listening = new AbortController();
-    addEventListener("keydown", this.#shortcut, this.#listening);
+    const { signal } = this.#listening;
+    addEventListener("keydown", this.#shortcut, { signal });
+    followLanguage(this, this.#translate, signal);
+    watchModals(this.#look, signal);
+    this.#sheet.listen(signal);
     this.requestUpdate();
   }
 
@@ -83,34 +102,46 @@ export class LendhandPanel extends LitElement {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.#listening?.abort();
-    queueMicrotask(() => this.isConnected || this.#unbind());
+    this.#keyboard = undefined;
+    queueMicrotask(() => {
+      if (this.isConnected) return;
+      this.#look();
+      this.#unbind();
+    });
+  }
+
+  protected override shouldUpdate(): boolean {
+    return !this.#isTwin;
   }
 
   protected override willUpdate(changed: PropertyValues): void {
-    this.#focused = this.shadowRoot?.activeElement;
-    if (changed.has("labels")) this.#words = new Words(this.labels ?? {});
+    this.#focused = (this.#root?.getRootNode() as ShadowRoot | undefined)?.activeElement;
+    if (changed.has("labels")) this.#translate(this.#translation);
     if (changed.has("client") || (!this.client && (changed.has("url") || changed.has("user"))))
       this.#unbind();
-    const bound = this.isConnected ? (this.#bound ?? this.#bind()) : undefined;
-    if (!bound) return;
-    const wasOpen = bound.memory.kept.isOpen;
-    // Nothing is connected until the panel has been opened in this tab.
-    if (this.open || wasOpen !== undefined)
-      bound.body ??= new Body(bound.client, this.#surface, bound.memory);
-    if (bound.body && wasOpen !== !!this.open) bound.memory.keep({ isOpen: !!this.open });
-    bound.body?.willDraw();
+    if (!this.isConnected) return;
+    const loader = this.#loader ?? this.#bind();
+    this.#sheet.settle();
+    // Nothing is fetched or connected until the panel has been opened in this tab.
+    if (!loader || !(this.open || loader.memory.kept.isOpen !== undefined)) return;
+    if (loader.memory.kept.isOpen !== !!this.open) loader.memory.keep({ isOpen: !!this.open });
+    loader.start();
+    loader.body?.willDraw();
   }
 
   protected override render(): TemplateResult {
-    const { say } = this.#words;
-    const closer = iconButton("close", say("close"), () => this.#close());
-    const unset = html`<header part="header"><h2>${say("title")}</h2>${closer}</header><p class="welcome">${say("noUser")}</p>`;
-    return html`<div class="root" @click=${ONE_CLICK} @keydown=${this.#key} @keyup=${keepTyping} @keypress=${keepTyping}>
+    const [{ say }, sheet] = [this.#words, this.#sheet];
+    const move = sheet.isLowered ? "raise" : "lower";
+    const buttons = html`${sheet.isSheet ? iconButton(move, say(move), () => sheet.lower(!sheet.isLowered)) : nothing}
+      ${iconButton("close", say("close"), () => this.#close())}`;
+    const unset = html`<header part="header"><h2>${say("title")}</h2>${buttons}</header><p class="welcome">${say("noUser")}</p>`;
+    return html`<div class="stand-in" ?hidden=${!(this.open && this.#perch?.modal)}></div>
+      <div class="root" @click=${ONE_CLICK} @keydown=${this.#key} @keyup=${keepTyping} @keypress=${keepTyping}>
       <button type="button" class="launcher" part="launcher" ?hidden=${this.open} aria-label=${say("open")}
         title=${say("open")} aria-keyshortcuts="Control+/ Meta+/" @click=${() => this.#enter()}>${icon("chat")}</button>
-      <aside class="panel" part="panel" ?hidden=${!this.open} aria-label=${say("title")}
+      <aside class="panel" part="panel" ?hidden=${!this.open} ?data-lowered=${sheet.isLowered} aria-label=${say("title")}
         @dragover=${this.#drag} @dragleave=${this.#drag} @drop=${this.#drag}>
-        ${this.#bound?.body?.draw(closer) ?? unset}
+        ${this.#loader ? this.#loader.draw(buttons) : unset}
         ${this.#isDropping ? html`<div class="dropping">${say("drop")}</div>` : nothing}
       </aside>
       <div class="announcer" aria-live="polite"></div>
@@ -118,7 +149,16 @@ export class LendhandPanel extends LitElement {
   }
 
   protected override updated(changed: PropertyValues): void {
-    this.#bound?.body?.drawn();
+    this.#root ??= this.renderRoot.querySelector(".root") as HTMLElement;
+    if (this.isConnected && this.#listening) {
+      const standing = {
+        modal: () => this.#perch?.modal,
+        fillsScreen: () => this.#sheet.fillsScreen,
+        isActing: () => !!this.#loader?.body?.isActing,
+      };
+      this.#keyboard ??= new Keyboard(this.#root, standing, this.#listening.signal);
+    }
+    this.#loader?.body?.drawn();
     const isLost = this.#focused && !(this.#focused.isConnected && this.#focused.checkVisibility());
     const wanted = this.#wanted ?? (isLost ? COMPOSER : undefined);
     this.#wanted = this.#focused = undefined;
@@ -129,28 +169,50 @@ export class LendhandPanel extends LitElement {
       );
   }
 
-  #bind(): { client: Lendhand; memory: Memory; body?: Body } | undefined {
+  #bind(): Loader | undefined {
     const user = this.user?.trim();
     const client =
       this.client ?? (user && createLendhand({ url: this.url ?? undefined, user, threads: true }));
     if (!client) return undefined;
-    this.#bound = { client, memory: new Memory(client.user) };
-    this.open ||= this.#bound.memory.kept.isOpen;
-    return this.#bound;
+    this.#loader = new Loader(client, this.#surface);
+    this.open ||= this.#loader.memory.kept.isOpen;
+    return this.#loader;
   }
 
   #unbind(): void {
-    this.#bound?.body?.close();
-    this.#bound = undefined;
+    this.#loader?.close();
+    this.#loader = undefined;
   }
+
+  readonly #translate = (translation?: PanelLabels): void => {
+    this.#translation = translation;
+    this.#words = new Words(this.labels ?? {}, translation);
+    this.requestUpdate();
+  };
+
+  readonly #look = (): void => {
+    if (!this.#root) return;
+    const makeTwin = (): HTMLElement => {
+      const twin = document.createElement(this.localName) as LendhandPanel;
+      twin.#isTwin = true;
+      return twin;
+    };
+    this.#perch ??= new Perch(this, makeTwin, this.#look);
+    const hasMoved = this.#perch.place(this.#root);
+    this.#keyboard?.recover(hasMoved);
+    if (!hasMoved) return;
+    this.#loader?.body?.moved();
+    if (this.#perch.modal && !this.#surface.find(".lendhand-confirm")) this.#sheet.lower(true);
+    this.requestUpdate();
+  };
 
   /** On a touch screen the composer is passed over, unless it has the focus, since a keyboard would cover the chat. */
   #focus(selector: string): void {
-    const find = (wanted: string): HTMLElement | null => this.renderRoot.querySelector<HTMLElement>(wanted);
+    const { find } = this.#surface;
     const isSpared =
       selector === COMPOSER && matchMedia("(pointer: coarse)").matches && !find(`${COMPOSER}:focus`);
     const target = this.open
-      ? ((isSpared ? null : find(selector)) ?? find(".log, .threads"))
+      ? ((isSpared ? null : find(selector)) ?? find(".log, .threads") ?? find("header button"))
       : find(".launcher");
     target?.focus({ preventScroll: selector === COMPOSER });
     if (target instanceof HTMLInputElement) target.select();
@@ -170,7 +232,7 @@ export class LendhandPanel extends LitElement {
   #announce(text: string): void {
     const line = Object.assign(document.createElement("p"), { textContent: text });
     this.#announcement?.remove();
-    this.#announcement = text ? this.renderRoot.querySelector(".announcer")?.appendChild(line) : undefined;
+    this.#announcement = text ? this.#surface.find(".announcer")?.appendChild(line) : undefined;
     setTimeout(() => line.remove(), ANNOUNCED_MS);
   }
 
@@ -178,7 +240,8 @@ export class LendhandPanel extends LitElement {
     if (event.key !== "/" || !(event.ctrlKey || event.metaKey) || event.altKey || event.defaultPrevented)
       return;
     event.preventDefault();
-    if (document.activeElement !== this) this.#returnTo = document.activeElement;
+    if (document.activeElement?.localName !== this.localName) this.#returnTo = document.activeElement;
+    this.#look();
     this.#enter();
   };
 
@@ -190,7 +253,7 @@ export class LendhandPanel extends LitElement {
   readonly #drag = (event: DragEvent): void => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    if (event.type === "drop") this.#bound?.body?.attach(event.dataTransfer.files);
+    if (event.type === "drop") this.#loader?.body?.attach(event.dataTransfer.files);
     this.#isDropping = event.type === "dragover";
     this.requestUpdate();
   };

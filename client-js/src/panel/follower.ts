@@ -54,6 +54,12 @@ export class Follower {
     this.settle();
   }
 
+  /** A box that is moved in the document loses its place. */
+  restore(): void {
+    if (this.#box) this.#box.scrollTop = this.#top;
+    this.settle();
+  }
+
   hold(): void {
     this.isFollowing = false;
     this.#held = this.#box && this.#box.scrollHeight - this.#box.scrollTop;

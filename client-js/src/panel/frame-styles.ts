@@ -1,9 +1,9 @@
-// The panel's colours, its place on the page, and its controls.
+// The panel's colours, its place on the page, and what shows before the rest has loaded.
 
 import { type CSSResult, css, unsafeCSS } from "lit";
 
 /** A phone, either way up. */
-export const FULL_SCREEN = "(max-width: 600px), (max-height: 480px)";
+export const PHONE = "(max-width: 600px), (max-height: 480px)";
 
 export const frameStyles: CSSResult = css`
   /* The element has no box, so the page's rules find nothing to act on. */
@@ -14,8 +14,6 @@ export const frameStyles: CSSResult = css`
   .root {
     all: initial;
     display: contents;
-    /* A modal dialog turns the rest of the page off this way. */
-    pointer-events: inherit;
     color-scheme: light dark;
     --_accent: var(--lendhand-accent, light-dark(#4f46e5, #a5b0ff));
     --_on-accent: var(--lendhand-on-accent, light-dark(#fff, #14162b));
@@ -52,6 +50,11 @@ export const frameStyles: CSSResult = css`
     background: var(--_accent); color: var(--_on-accent); box-shadow: var(--_shadow);
   }
   .launcher .icon { width: 26px; height: 26px; }
+  .root[popover] { display: block; position: fixed; inset: 0; pointer-events: none; }
+  .root[popover] > * { pointer-events: auto; }
+  .root[popover][data-room="none"] .launcher { display: none; }
+  .stand-in { display: none; }
+  .filler { flex: 1; }
   .panel {
     display: flex; flex-direction: column; overflow: hidden;
     width: min(var(--lendhand-width, 400px), 100vw - 40px);
@@ -59,18 +62,28 @@ export const frameStyles: CSSResult = css`
     border: 1px solid var(--_line); border-radius: calc(var(--_radius) + 4px);
     background: var(--_ground); box-shadow: var(--_shadow);
   }
-  @media not (${unsafeCSS(FULL_SCREEN.replace(", ", " or "))}) {
+  @media not (${unsafeCSS(PHONE.replace(", ", " or "))}) {
     :host([mode="docked" i]) .panel {
       position: sticky; inset: 0 auto auto; z-index: auto; flex: none;
       height: var(--lendhand-height, 100dvh);
       border-width: 0; border-inline-start-width: 1px; border-radius: 0; box-shadow: none;
     }
+    :host([mode="docked" i]) .stand-in { display: block; flex: none; width: min(var(--lendhand-width, 400px), 100vw - 40px); }
+    :host([mode="docked" i]) [popover] .panel { position: fixed; inset-inline-end: 0; height: 100dvh; }
+    [popover][data-room="start"] :is(.panel, .launcher) { inset-inline: 20px auto; }
+    :host([mode="docked" i]) [popover][data-room="start"] .panel { inset-inline: 0 auto; }
   }
-  @media ${unsafeCSS(FULL_SCREEN)} {
+  @media ${unsafeCSS(PHONE)} {
     .panel {
       inset: 0; width: auto; height: 100dvh; border: 0; border-radius: 0;
       padding: env(safe-area-inset-top) env(safe-area-inset-right) env(safe-area-inset-bottom) env(safe-area-inset-left);
     }
+    .panel[data-lowered] {
+      top: auto; height: max(36dvh, 160px); padding-top: 0; border-top: 1px solid var(--_line);
+      border-radius: var(--_radius) var(--_radius) 0 0;
+    }
+    [data-lowered] header { padding-block: 0; border: 0; }
+    [data-lowered] :is(.starters, slot) { display: none; }
     /* Any smaller, and iOS zooms in on a text box. */
     .root { font-size: 16px; }
   }
@@ -91,18 +104,11 @@ export const frameStyles: CSSResult = css`
   }
   .icon-button:hover { background: var(--_soft); color: var(--_text); }
   .icon-button[aria-pressed="true"] { background: var(--_wash); color: var(--_accent); }
-  .button {
+  .button, .lendhand-confirm button {
     flex: none; min-height: 34px; padding: 4px 14px; border: 1px solid var(--_line); border-radius: 9px;
     background: var(--_ground); color: var(--_text); font-weight: 500;
   }
-  .button:hover { border-color: var(--_muted); }
-  .button.primary { border-color: transparent; background: var(--_accent); color: var(--_on-accent); }
-  .button.danger { border-color: transparent; background: var(--_danger); color: var(--_ground); }
-  .more { align-self: center; }
-  .choices { display: flex; flex-wrap: wrap; gap: 8px; }
-  .actions { display: flex; flex: none; }
-  .actions .icon-button, .file .icon-button { width: 28px; height: 28px; }
-  .actions .icon, .file .icon { width: 16px; height: 16px; }
+  .button:hover, .lendhand-confirm button:hover { border-color: var(--_muted); }
 
   .notice {
     display: flex; align-items: center; gap: 8px; min-height: 40px; margin: 0 12px 8px; padding: 4px 10px;
@@ -110,51 +116,24 @@ export const frameStyles: CSSResult = css`
   }
   .notice p { flex: 1; }
   .notice .icon-button { color: inherit; }
-  .starters { display: flex; flex: none; flex-wrap: wrap; gap: 6px; padding: 3px 12px 8px; }
-  .starters[data-compact] { flex-wrap: nowrap; overflow-x: auto; white-space: nowrap; scrollbar-width: thin; }
-  .starters button {
-    padding: 4px 12px; border: 1px solid var(--_line); border-radius: 16px;
-    color: var(--_accent); font-size: 0.93em; text-align: start;
-  }
-  .starters button:hover { background: var(--_wash); }
-  .starters button[aria-disabled="true"] { background: none; color: var(--_muted); }
   .composer {
-    margin: 0 12px 12px; padding: 5px; border: 1px solid color-mix(in srgb, var(--_text) 24%, var(--_ground));
+    flex: none;    margin: 0 12px 12px; padding: 5px; border: 1px solid color-mix(in srgb, var(--_text) 24%, var(--_ground));
     border-radius: var(--_radius);
   }
   .composer:has(textarea:focus) { border-color: var(--_accent); outline: 1px solid var(--_accent); }
-  .row { display: flex; align-items: end; gap: 4px; }
   /* An unseen copy of the text gives the box its height. */
   .grower { position: relative; flex: 1; align-self: center; min-width: 0; }
   .grower::after { content: attr(data-text) " "; display: block; overflow: hidden; max-height: min(12em, 30dvh); visibility: hidden; }
   .grower::after, .grower textarea { padding: 4px 0; white-space: pre-wrap; overflow-wrap: anywhere; }
   .grower textarea { position: absolute; inset: 0; width: 100%; height: 100%; outline: 0; resize: none; }
   ::placeholder { color: var(--_muted); }
-  .composer [data-icon="stop"] { background: var(--_soft); color: var(--_text); }
-  .send, .send:hover { background: var(--_accent); color: var(--_on-accent); }
-  .send[aria-disabled="true"] { background: var(--_soft); color: var(--_muted); }
-  .files { display: flex; flex-wrap: wrap; gap: 4px; max-height: 20dvh; overflow: auto; margin-bottom: 4px; }
-  .refusal { padding: 4px 8px; color: var(--_danger); font-size: 0.93em; overflow-wrap: anywhere; }
-
-  .threads { display: flex; flex: 1; flex-direction: column; gap: 8px; overflow: auto; padding: 8px; outline-offset: -2px; }
-  .threads ul { padding: 0; list-style: none; }
-  .threads summary, .threads .note { padding: 8px 10px; color: var(--_muted); }
-  .thread { display: flex; align-items: center; min-height: 44px; padding-inline-end: 4px; border-radius: 10px; }
-  .thread:hover { background: var(--_soft); }
-  .thread:has([aria-current="true"]) { background: var(--_wash); }
-  .thread-title { flex: 1; min-width: 0; padding: 10px; border-radius: 10px; text-align: start; outline-offset: -2px; }
-  .thread-title bdi { display: block; overflow: hidden; font-weight: 500; text-overflow: ellipsis; white-space: nowrap; }
-  .thread > small { flex: none; margin-inline: 4px; color: var(--_muted); }
-  .thread input { flex: 1; min-width: 0; margin: 4px; padding: 6px; border-radius: 6px; background: var(--_ground); }
-
   @media (pointer: coarse) {
-    .icon-button, .actions .icon-button { width: 40px; height: 40px; }
-    .button { min-height: 42px; }
+    .icon-button { width: 40px; height: 40px; }
+    .button, .lendhand-confirm button { min-height: 42px; }
   }
   @media (max-height: 480px) {
     header { padding-block: 2px; }
     .composer { margin-bottom: 6px; padding-block: 2px; }
-    .starters[data-compact] { display: none; }
   }
   @media (forced-colors: active) {
     .launcher, .bubble, .send, [aria-pressed="true"] { border: 1px solid; }

@@ -3,7 +3,7 @@
 import type { PanelFeedback } from "./conversation.ts";
 import { LendhandPanel } from "./element.ts";
 
-export type { PanelLabels } from "./labels.ts";
+export type { PanelLabels } from "../cards/labels.ts";
 export { LendhandPanel, type PanelFeedback };
 
 if (!customElements.get("lendhand-panel")) customElements.define("lendhand-panel", LendhandPanel);

@@ -5,13 +5,14 @@ import { guard } from "lit/directives/guard.js";
 import { ref } from "lit/directives/ref.js";
 import { repeat } from "lit/directives/repeat.js";
 import type { UIMessage } from "../base/ui-message.ts";
-import { noteCode } from "../storage/messages.ts";
+import { isCall, noteCode } from "../storage/messages.ts";
+import { outcomeOf } from "../storage/outcome.ts";
 import { ranLine } from "./activity.ts";
-import { Cards, LEAVING } from "./cards.ts";
 import type { Conversation } from "./conversation.ts";
 import { Follower } from "./follower.ts";
 import { icon, iconButton } from "./icons.ts";
 import { Messages, type Place } from "./messages.ts";
+import { OPENING, Openers } from "./openers.ts";
 import type { Surface } from "./surface.ts";
 
 const PAGE = 60;
@@ -20,7 +21,6 @@ export class Log {
   readonly follower: Follower;
   readonly #conversation: Conversation;
   readonly #surface: Surface;
-  readonly #cards: Cards;
   readonly #messages: Messages;
   /** The index of the first message that is drawn. */
   #first = 0;
@@ -29,8 +29,7 @@ export class Log {
     this.follower = new Follower(surface.changed);
     this.#conversation = conversation;
     this.#surface = surface;
-    this.#cards = new Cards(conversation, surface, report);
-    this.#messages = new Messages(conversation, surface, this.#cards, report);
+    this.#messages = new Messages(conversation, surface, new Openers(conversation, surface, report), report);
   }
 
   /** With `isElsewhere`, the thread has messages that this browser lacks. */
@@ -57,11 +56,11 @@ export class Log {
     };
     return html`<div class="scroller">
       <div class="log" part="log" role="log" aria-live="off" aria-label=${words.say("conversation")} tabindex="0"
-        ${ref(this.follower.attach)} @scroll=${this.#scrolled} @click=${this.#cards.follow}>
+        ${ref(this.follower.attach)} @scroll=${this.#scrolled}>
         <div class="content">
           ${isLoaded && messages.length === 0 ? this.#empty(isElsewhere) : nothing}
           ${this.#first > 0 ? earlier : nothing}${shown}${this.#status(messages.at(-1))}
-          ${state.ran.map((ran) => ranLine(ran, words))}${questions.card(LEAVING)}
+          ${state.ran.map((ran) => ranLine(ran, words))}${questions.card(OPENING)}
         </div>
       </div>
       ${this.follower.isFollowing ? nothing : iconButton("down", words.say("latest"), toLatest)}
@@ -71,7 +70,7 @@ export class Log {
   #placeOf(at: number): Place {
     const { messages, isBusy, error } = this.#conversation.state;
     const next = messages[at + 1];
-    if (next) return next.role === "user" ? "ends-turn" : "within";
+    if (next) return next.role === "user" || next.parts.every(noteCode) ? "ends-turn" : "within";
     return isBusy || error ? "within" : "ends-thread";
   }
 
@@ -92,14 +91,11 @@ export class Log {
         <p role="alert">${words.failure(error)}</p>${isBusy ? nothing : retry}</article>`;
     if (!isBusy) return last?.role === "user" ? html`<div class="choices">${retry}</div>` : nothing;
     const part = last?.role === "assistant" ? last.parts.at(-1) : undefined;
-    const speaksForItself =
-      calls.length > 0 ||
-      this.#conversation.questions.ids.length > 0 ||
-      noteCode(part) ||
-      part?.type === "text";
-    return speaksForItself
-      ? nothing
-      : html`<div class="working" role="img" aria-label=${words.say("working")}><i></i><i></i><i></i></div>`;
+    const isWaiting = part && (noteCode(part) || (isCall(part) && outcomeOf(part) === "waiting"));
+    if (isWaiting || this.#conversation.questions.ids.length > 0) return nothing;
+    const dots = html`<div class="working" role="img" aria-label=${words.say("working")}><i></i><i></i><i></i></div>`;
+    const slow = html`<p class="note" part="note" role="status">${icon("clock")}${words.say("slow")}</p>`;
+    return html`${calls.length > 0 || part?.type === "text" ? nothing : dots}${this.#conversation.isSlow ? slow : nothing}`;
   }
 
   readonly #scrolled = (): void => {

@@ -1,64 +1,153 @@
 // A reply's Markdown, as elements. HTML in it stays text, and an image is only a link to itself.
 
-import DOMPurify from "dompurify";
+import { html, nothing } from "lit";
+import { AsyncDirective, directive } from "lit/async-directive.js";
 import { guard } from "lit/directives/guard.js";
-import MarkdownIt from "markdown-it";
-import type { Words } from "./labels.ts";
+import type { MarkedToken, Token, Tokens } from "marked";
+import type { Words } from "../cards/labels.ts";
+import { PIECE_CHARS, pieceAt, type Start } from "./lexer.ts";
 
-const parser = new MarkdownIt({ linkify: true, breaks: true });
-parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
-parser.validateLink = (url) => /^(https?:|mailto:|tel:|[^:]*([/?#]|$))/i.test(url);
-
-const { rules } = parser.renderer;
-// No element that could fetch is ever made. The address is the title, so the person sees where it leads.
-rules.image = (tokens, at) => {
-  const [address, name] = [tokens[at]?.attrGet("src"), tokens[at]?.content].map((text) =>
-    parser.utils.escapeHtml(String(text ?? "")),
-  );
-  return `<a data-image href="${address}" title="${address}">${name || address}</a>`;
-};
-// A strict CSP refuses the `style` attribute that columns are aligned by.
-rules.th_open = rules.td_open = (tokens, at) =>
-  `<${tokens[at]?.tag} data-align="${/\w+$/.exec(String(tokens[at]?.attrGet("style") ?? ""))?.[0] ?? ""}">`;
-
-const ALLOWED = {
-  ALLOWED_TAGS:
-    "a blockquote br code em h1 h2 h3 h4 h5 h6 hr li ol p pre s strong table tbody td th thead tr ul".split(
-      " ",
-    ),
-  ALLOWED_ATTR: ["href", "title", "start"],
-  RETURN_DOM_FRAGMENT: true as const,
-};
-
-function draw(markup: string, { say }: Words): DocumentFragment {
-  const fragment = DOMPurify.sanitize(markup, ALLOWED) ?? new DocumentFragment();
-  for (const block of fragment.children) block.setAttribute("dir", block.matches("pre") ? "ltr" : "auto");
-  for (const link of fragment.querySelectorAll("a")) {
-    Object.assign(link, { target: "_blank", rel: "noopener noreferrer" });
-    if ("image" in link.dataset) link.textContent = say("image", { name: link.textContent });
-  }
-  // They may scroll sideways, which a keyboard can do only from inside.
-  for (const wide of fragment.querySelectorAll<HTMLElement>("pre, table")) wide.tabIndex = 0;
-  // A reply's headings are no part of the page's outline.
-  for (const heading of fragment.querySelectorAll("h1, h2, h3, h4, h5, h6")) heading.ariaLevel = "3";
-  return fragment;
+export interface Setting {
+  words: Words;
+  link(address: string, content: unknown, words: string): unknown;
 }
 
-/** Each block is drawn again only if it has changed, so a selection in an earlier one survives streaming. */
-export function markdown(text: string, words: Words): unknown {
-  return guard([text, words], () => {
-    const [tokens, blocks] = [parser.parse(text, {}), [] as string[]];
-    let start = 0;
-    tokens.forEach(({ level, nesting }, at) => {
-      if (level > 0 || nesting > 0) return;
-      blocks.push(parser.renderer.render(tokens.slice(start, at + 1), parser.options, {}));
-      start = at + 1;
-    });
-    return blocks.map((markup) => guard([markup, words], () => draw(markup, words)));
+const ENTITIES = new Map(
+  Object.entries({
+    amp: "&",
+    lt: "<",
+    gt: ">",
+    quot: '"',
+    apos: "'",
+    nbsp: "\u00a0",
+    ndash: "–",
+    mdash: "—",
+  }),
+);
+
+function unescaped(text: string): string {
+  return text.replace(/&(#x?)?(\w{1,7});/gi, (whole, mark: string | undefined, name: string) => {
+    const code = Number(mark?.length === 2 ? `0x${name}` : name);
+    return mark && code > 0 && code < 0x110000 ? String.fromCodePoint(code) : (ENTITIES.get(name) ?? whole);
   });
 }
 
-/** For a screen reader, which would spell the marks out. */
-export function spoken(text: string, words: Words): string {
-  return draw(parser.render(text), words).textContent?.trim() ?? "";
+/** The words, without their marks. */
+function plain(tokens: Token[], separator = ""): string {
+  const one = (token: MarkedToken): string => {
+    if (token.type === "list") return plain(token.items, "\n");
+    if (token.type === "table")
+      return [token.header, ...token.rows]
+        .map((row) => row.map((cell) => plain(cell.tokens)).join(" "))
+        .join("\n");
+    if ("tokens" in token && token.tokens)
+      return plain(token.tokens, ["list_item", "blockquote"].includes(token.type) ? " " : "");
+    return token.type === "br" ? " " : "text" in token ? unescaped(token.text) : "";
+  };
+  return (tokens as MarkedToken[]).map(one).filter(Boolean).join(separator);
+}
+
+/** Code and tables may scroll sideways, which a keyboard can do only from inside. */
+function draw(tokens: Token[], setting: Setting): unknown[] {
+  const inside = (token: { tokens: Token[] }): unknown => draw(token.tokens, setting);
+  const row = (cells: Tokens.TableCell[]): unknown =>
+    html`<tr>${cells.map((cell) =>
+      cell.header
+        ? html`<th data-align=${cell.align ?? nothing}>${inside(cell)}</th>`
+        : html`<td data-align=${cell.align ?? nothing}>${inside(cell)}</td>`,
+    )}</tr>`;
+  return (tokens as MarkedToken[]).map((token) => {
+    switch (token.type) {
+      case "paragraph":
+        return html`<p dir="auto">${inside(token)}</p>`;
+      // A reply's headings are no part of the page's outline, so they have one level.
+      case "heading":
+        return html`<h3 dir="auto">${inside(token)}</h3>`;
+      case "blockquote":
+        return html`<blockquote dir="auto">${inside(token)}</blockquote>`;
+      case "list": {
+        const items = token.items.map((item) => html`<li>${inside(item)}</li>`);
+        return token.ordered
+          ? html`<ol dir="auto" start=${token.start}>${items}</ol>`
+          : html`<ul dir="auto">${items}</ul>`;
+      }
+      case "table":
+        return html`<table dir="auto" tabindex="0"><thead>${row(token.header)}</thead><tbody>${token.rows.map(row)}</tbody></table>`;
+      case "code":
+        return html`<pre dir="ltr" tabindex="0"><code>${`${token.text}\n`}</code></pre>`;
+      case "codespan":
+        return html`<code>${token.text}</code>`;
+      case "strong":
+        return html`<strong>${inside(token)}</strong>`;
+      case "em":
+        return html`<em>${inside(token)}</em>`;
+      case "del":
+        return html`<s>${inside(token)}</s>`;
+      case "hr":
+        return html`<hr>`;
+      case "br":
+        return html`<br>`;
+      case "checkbox":
+        return token.checked ? "☑ " : "☐ ";
+      case "link": {
+        const content = draw(token.tokens, { ...setting, link: (_, inner) => inner });
+        return setting.link(unescaped(token.href), content, token.text);
+      }
+      case "image": {
+        const name = setting.words.say("image", { name: token.text || token.href });
+        return setting.link(unescaped(token.href), name, name);
+      }
+      case "text":
+        return token.tokens ? draw(token.tokens, setting) : unescaped(token.text);
+      default:
+        return "text" in token ? token.text : nothing;
+    }
+  });
+}
+
+/** How much more text may be drawn before the next frame, by all replies together. */
+let room: number | undefined;
+
+function takeRoom(chars: number): boolean {
+  if (room === undefined)
+    requestAnimationFrame(() => {
+      room = undefined;
+    });
+  room ??= 2 * PIECE_CHARS;
+  if (room <= 0) return false;
+  room -= chars;
+  return true;
+}
+
+/** Only the last piece of a growing text is read again. What a frame has no room for follows in the next. */
+class Markdown extends AsyncDirective {
+  #text = "";
+  #done: unknown[] = [];
+  #last: unknown;
+  #start: Start = { at: 0 };
+  #frame = 0;
+
+  render(given: string, setting: Setting): unknown {
+    const text = given.replace(/\r\n?/g, "\n");
+    if (!text.startsWith(this.#text)) [this.#done, this.#start] = [[], { at: 0 }];
+    this.#text = text;
+    cancelAnimationFrame(this.#frame);
+    while (takeRoom(Math.min(PIECE_CHARS, text.length - this.#start.at))) {
+      const { tokens, next } = pieceAt(text, this.#start);
+      const drawn = guard([tokens], () => draw(tokens, setting));
+      this.#last = next ? nothing : drawn;
+      if (!next) return [...this.#done, drawn];
+      this.#done.push(drawn);
+      this.#start = next;
+    }
+    this.#frame = requestAnimationFrame(() => this.isConnected && this.setValue(this.render(text, setting)));
+    return [...this.#done, this.#last];
+  }
+}
+
+export const markdown: (text: string, setting: Setting) => unknown = directive(Markdown);
+
+/** For a screen reader, which would spell the marks out. Of a long reply it hears the start. */
+export function spoken(text: string): string {
+  return plain(pieceAt(text.slice(0, PIECE_CHARS), { at: 0 }).tokens, "\n").trim();
 }

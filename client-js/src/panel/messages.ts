@@ -1,34 +1,50 @@
 // One message: its parts, and the buttons under it.
 
 import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
 import type { Part, UIMessage } from "../base/ui-message.ts";
-import type { Payload } from "../base/wire.ts";
+import type { FeedbackReason, Payload } from "../base/wire.ts";
+import type { Label } from "../cards/labels.ts";
 import { type Done, isCall, readNote, textOf } from "../storage/messages.ts";
 import { callLine, ranLine } from "./activity.ts";
 import { fileChip } from "./attachments.ts";
-import type { Cards } from "./cards.ts";
+import { copyText } from "./clipboard.ts";
 import type { Conversation } from "./conversation.ts";
 import { icon, iconButton } from "./icons.ts";
 import { markdown } from "./markdown.ts";
+import type { Openers } from "./openers.ts";
 import { COMPOSER, isComposing, isSubmit, type Surface } from "./surface.ts";
 
 const COPIED_MS = 1_500;
+const REASONS: [FeedbackReason, Label][] = [
+  ["wrong", "reasonWrong"],
+  ["not-done", "reasonNotDone"],
+  ["unsafe", "reasonUnsafe"],
+  ["other", "reasonOther"],
+];
 
 /** Where a reply stands in the conversation. The last of a turn that has ended gets the buttons. */
 export type Place = "within" | "ends-turn" | "ends-thread";
 
 export class Messages {
-  #editing?: string;
+  #editing?: { id: string; text: string };
+  /** The reply that was just rated down, and may be given a reason. */
+  #rated?: string;
   #copied?: string;
   readonly #conversation: Conversation;
   readonly #surface: Surface;
-  readonly #cards: Cards;
+  readonly #openers: Openers;
   readonly #report: (error: unknown) => void;
 
-  constructor(conversation: Conversation, surface: Surface, cards: Cards, report: (error: unknown) => void) {
+  constructor(
+    conversation: Conversation,
+    surface: Surface,
+    openers: Openers,
+    report: (error: unknown) => void,
+  ) {
     this.#conversation = conversation;
     this.#surface = surface;
-    this.#cards = cards;
+    this.#openers = openers;
     this.#report = report;
   }
 
@@ -36,7 +52,9 @@ export class Messages {
   stateOf({ id, parts }: UIMessage): unknown {
     const isAsking = parts.some((part) => isCall(part) && this.#conversation.questions.has(part.toolCallId));
     const undos = parts.filter(isCall).map((part) => !!this.#conversation.undoOf(part));
-    return isAsking ? {} : `${id === this.#editing} ${id === this.#copied} ${undos}`;
+    return isAsking || id === this.#editing?.id
+      ? {}
+      : `${id === this.#rated} ${id === this.#copied} ${undos}`;
   }
 
   draw(message: UIMessage, place: Place): TemplateResult | typeof nothing {
@@ -50,22 +68,22 @@ export class Messages {
       part.type === "data-ran" ? ranLine(Object(part.data) as Done, words) : nothing,
     );
     const files = message.parts.map((part) => (part.type === "file" ? fileChip(part) : nothing));
-    const edit = (): void => this.#edit(message.id, ".editor textarea");
+    const edit = (): void => this.#edit({ id: message.id, text }, ".editor textarea");
     const bubble = html`<div class="written">
       <div class="actions">${this.#copyButton(message)}${iconButton("pen", words.say("edit"), edit)}</div>
       <p class="bubble" part="bubble" dir="auto">${text}</p>
     </div>`;
     return html`${ran}<article class="message user" part="message user" aria-label=${words.say("you")}>
-      ${files}${message.id === this.#editing ? this.#editor(message) : text ? bubble : nothing}
+      ${files}${message.id === this.#editing?.id ? this.#editor(message, this.#editing) : text ? bubble : nothing}
     </article>`;
   }
 
-  #editor(message: UIMessage): TemplateResult {
+  #editor(message: UIMessage, editing: { text: string }): TemplateResult {
     const { say } = this.#surface.words();
     const close = (): void => this.#edit(undefined, COMPOSER);
     const submit = (event: Event): void => {
       event.preventDefault();
-      const text = (event.target as Element).closest("form")?.querySelector("textarea")?.value.trim();
+      const text = editing.text.trim();
       if (!text) return;
       this.#conversation.resend(message, text);
       close();
@@ -76,8 +94,14 @@ export class Messages {
       event.preventDefault();
       close();
     };
+    const typed = ({ target }: Event): void => {
+      editing.text = (target as HTMLTextAreaElement).value;
+    };
+    const isLast = this.#conversation.state.messages.at(-1)?.id === message.id;
     return html`<form class="editor" @submit=${submit}>
-      <textarea dir="auto" aria-label=${say("editing")} .value=${textOf(message)} @keydown=${key}></textarea>
+      <textarea dir="auto" aria-label=${say("editing")} aria-describedby="drops" .value=${editing.text}
+        @input=${typed} @keydown=${key}></textarea>
+      <p id="drops" class="note" part="note">${isLast ? nothing : html`${icon("warning")}${say("editDrops")}`}</p>
       <div class="choices">
         <button class="button primary" part="button">${say("resend")}</button>
         <button type="button" class="button" part="button" @click=${close}>${say("cancel")}</button>
@@ -85,23 +109,35 @@ export class Messages {
     </form>`;
   }
 
-  #edit(id: string | undefined, focus: string): void {
-    this.#editing = id;
+  #edit(editing: { id: string; text: string } | undefined, focus: string): void {
+    this.#editing = editing;
     this.#surface.focus(focus);
   }
 
   #reply(message: UIMessage, place: Place): TemplateResult {
     const { say } = this.#surface.words();
-    const { rating } = Object(message.metadata);
+    const { rating, reason } = Object(message.metadata);
     const conversation = this.#conversation;
-    const actions = html`<div class="actions">
-      ${this.#copyButton(message)}
-      ${iconButton("good", say("rateUp"), () => conversation.rate(message, "up"), rating === "up")}
-      ${iconButton("bad", say("rateDown"), () => conversation.rate(message, "down"), rating === "down")}
-      ${place === "ends-thread" ? iconButton("retry", say("retry"), () => conversation.retry()) : nothing}
-    </div>`;
+    const rate = (given: "up" | "down"): void => {
+      this.#rated = given === "down" ? message.id : undefined;
+      void conversation.rate(message, given);
+      this.#surface.changed();
+    };
+    const judging = html`${this.#copyButton(message)}
+      ${iconButton("good", say("rateUp"), () => rate("up"), rating === "up")}
+      ${iconButton("bad", say("rateDown"), () => rate("down"), rating === "down")}`;
+    const retry =
+      place === "ends-thread" ? iconButton("retry", say("retry"), () => conversation.retry()) : nothing;
+    const hasWords = place !== "within" && textOf(message);
+    const reasons = html`<div class="chips reasons" part="reasons" role="group" aria-label=${say("reasons")}>
+      <span>${say("reasons")}</span>${REASONS.map(
+        ([one, label]) => html`<button type="button" part="button" aria-pressed=${one === reason}
+          @click=${() => conversation.rate(message, "down", one)}>${say(label)}</button>`,
+      )}</div>`;
     return html`<article class="message reply" part="message reply" data-place=${place} aria-label=${say("title")}>
-      ${message.parts.map((part) => this.#part(part))}${place !== "within" && textOf(message) ? actions : nothing}
+      ${message.parts.map((part) => this.#part(part))}
+      ${hasWords || place === "ends-thread" ? html`<div class="actions">${hasWords ? judging : nothing}${retry}</div>` : nothing}
+      ${message.id === this.#rated ? reasons : nothing}
     </article>`;
   }
 
@@ -110,15 +146,16 @@ export class Messages {
     const { questions } = this.#conversation;
     if (note) {
       const role = note.code === "waiting" ? "status" : nothing;
-      return html`<p class="note" part="note" role=${role}>${icon(note.code === "waiting" ? "clock" : "warning")}
+      return html`<p class="note" part="note" role=${role}>${icon(note.code === "waiting" ? "clock" : note.code === "stopped" ? "no" : "warning")}
         <span>${words.failure(note)}</span></p>`;
     }
-    if (part.type === "text") return html`<div class="prose" part="text">${markdown(part.text, words)}</div>`;
+    if (part.type === "text")
+      return html`<div class="prose" part="text">${guard([part.text, words], () => markdown(part.text, { words, link: this.#openers.link }))}</div>`;
     if (part.type === "reasoning" && part.text.trim())
       return html`<details class="reasoning" part="reasoning">
         <summary>${icon("next")}${words.say("reasoning")}</summary><p dir="auto">${part.text.trim()}</p>
       </details>`;
-    if (part.type === "data-payload") return this.#cards.draw(part.data as Payload);
+    if (part.type === "data-payload") return this.#openers.card(part.data as Payload);
     if (!isCall(part)) return nothing;
     return html`${callLine(part, this.#conversation, words)}${questions.card(part.toolCallId)}`;
   }
@@ -130,7 +167,7 @@ export class Messages {
       this.#surface.changed();
     };
     const copy = async (): Promise<void> => {
-      await navigator.clipboard.writeText(textOf(message));
+      await copyText(textOf(message));
       this.#surface.announce(say("copied"));
       mark(message.id);
       setTimeout(mark, COPIED_MS, undefined);

@@ -1,6 +1,6 @@
 // What the panel's parts need of the element that they are drawn in.
 
-import type { Words } from "./labels.ts";
+import type { Words } from "../cards/labels.ts";
 
 /** The box that the person types in. */
 export const COMPOSER = ".composer textarea";
@@ -14,9 +14,11 @@ export interface Surface {
   announce(text: string): void;
   /** Moves the focus there after the next drawing. */
   focus(selector: string): void;
-  /** Opens the panel. */
+  find(selector: string): HTMLElement | null;
+  isOverModal(): boolean;
+  /** Opens the panel, whole. */
   show(): void;
-  /** Closes the panel, if it covers the page. */
+  /** Lowers the panel, if it covers the page. */
   revealPage(): void;
 }
 

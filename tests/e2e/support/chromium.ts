@@ -13,11 +13,21 @@ const UNUSED = [
   "SpareRendererForSitePerProcess",
 ];
 
+/** A name for loopback that is no secure context. */
+export const INTRANET = "intranet.test";
+
 export function launchChromium(): Promise<Browser> {
   const folders = (process.env.PATH ?? "").split(delimiter);
   const onPath = NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
   const executablePath = process.env.CHROMIUM || onPath;
   if (!executablePath)
     throw new Error("Chromium was not found. Put it on PATH, or set CHROMIUM to its path.");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", `--disable-features=${UNUSED}`] });
+  return chromium.launch({
+    executablePath,
+    args: [
+      "--disable-gpu",
+      `--disable-features=${UNUSED}`,
+      `--host-resolver-rules=MAP ${INTRANET} 127.0.0.1`,
+    ],
+  });
 }

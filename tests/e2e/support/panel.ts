@@ -6,6 +6,8 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { build } from "esbuild";
 import type { Page } from "playwright-core";
+import type { TestContext } from "vitest";
+import type { Rig } from "./rig.ts";
 import { serve } from "./site.ts";
 import { ROOT } from "./stage.ts";
 
@@ -49,6 +51,48 @@ export async function servePanel(worker: string, attributes = "open") {
   return { ...site, user, requested };
 }
 
+export type Context = Pick<TestContext, "onTestFinished"> & { rig: Rig };
+
+export async function openPanel({ rig, onTestFinished }: Context, attributes?: string) {
+  const site = await servePanel((await rig.worker()).url, attributes);
+  onTestFinished(site.close);
+  const visit = async (elsewhere = false) => {
+    const tab = await panelTab(rig, elsewhere);
+    await tab.page.goto(site.url);
+    return tab;
+  };
+  return { ...(await visit()), site, visit };
+}
+
+async function panelTab(rig: Rig, elsewhere = false) {
+  const tab = await rig.tab(elsewhere);
+  tab.page.on(
+    "console",
+    (line) => /Content Security|Trusted/.test(line.text()) && tab.pageErrors.push(line.text()),
+  );
+  const box = tab.page.getByLabel("Message", { exact: true });
+  const idle = () => tab.page.getByRole("button", { name: "Stop" }).waitFor({ state: "detached" });
+  return { ...tab, box, idle, log: tab.page.getByRole("log") };
+}
+
+export const DESK = join(import.meta.dirname, "desk-page.tsx");
+
+/** Opens desk-page.tsx, with these settings. */
+export async function openDesk(rig: Rig, settings: Record<string, string> = {}, size?: [number, number]) {
+  const tab = await panelTab(rig);
+  if (size) await tab.page.setViewportSize({ width: size[0], height: size[1] });
+  await tab.page.goto(
+    `${await rig.site(DESK)}/?${new URLSearchParams({ ...settings, worker: (await rig.worker()).url })}`,
+  );
+  await tab.page.getByRole("heading", { name: "Deals" }).waitFor();
+  return { ...tab, effects: () => tab.page.evaluate<string[]>("effects") };
+}
+
+/** With SCREENSHOTS set to a folder, keeps a picture there for a person to look at. */
+export async function picture(page: Page, name: string) {
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+}
+
 /** Stores a conversation of this many messages, as the thread that the panel will open next. */
 export async function seed(page: Page, user: string, count: number, opening = "") {
   const reply = (at: number) => `Reply **${at}**\n\n- one\n- two\n\n| a | b |\n| - | - |\n| ${at} | \`x\` |`;
@@ -77,5 +121,5 @@ export async function violations(page: Page): Promise<string[]> {
 
 /** The name of what has the focus inside the panel. */
 export function focused(page: Page): Promise<string | null | undefined> {
-  return page.locator("lendhand-panel").evaluate((panel) => panel.shadowRoot?.activeElement?.ariaLabel);
+  return page.evaluate(() => document.activeElement?.shadowRoot?.activeElement?.ariaLabel);
 }

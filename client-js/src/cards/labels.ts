@@ -1,9 +1,10 @@
-// Every word that the panel shows or speaks, in English.
+// Every word that the panel and the cards show or speak, in English. Each file in languages/ has the same keys.
 
 import type { ErrorCode } from "../base/errors.ts";
+import { CAUTIONS, LEAVE } from "../lending/questions.ts";
 
 /** A name in braces is filled in. */
-const ENGLISH = {
+const OWN = {
   title: "Assistant",
   open: "Open the assistant",
   close: "Close the assistant",
@@ -17,6 +18,9 @@ const ENGLISH = {
   offline: "You are offline. What you send will go when you are back.",
   noUser: "The assistant has not been set up: it needs a user or a client.",
   dismiss: "Dismiss",
+  notLoaded: "The assistant could not be loaded, so check your connection and try again.",
+  lower: "Show the page",
+  raise: "Show the whole conversation",
 
   message: "Message",
   placeholder: "Ask anything",
@@ -25,12 +29,13 @@ const ENGLISH = {
   attach: "Attach a file",
   remove: "Remove {name}",
   drop: "Drop to attach",
-  wrongType: "{name} cannot be attached. Images (PNG, JPEG, GIF, WebP), PDFs and UTF-8 text can.",
+  wrongType: "{name} cannot be attached. Images (PNG, JPEG, GIF, WebP), PDFs and text can.",
   tooLarge: "{name} cannot be attached, since the files of a message may come to {size} MB.",
   unreadable: "{name} is empty, or could not be read.",
 
   you: "You",
   working: "Working",
+  slow: "This is taking longer than usual.",
   reasoning: "Reasoning",
   image: "Image: {name}",
   retry: "Retry",
@@ -39,13 +44,22 @@ const ENGLISH = {
   notCopied: "This browser did not allow copying.",
   edit: "Edit",
   editing: "Edit what you wrote",
+  editDrops: "Resending removes every message after this one. What was already done stays done.",
   resend: "Resend",
   cancel: "Cancel",
   rateUp: "Good reply",
   rateDown: "Bad reply",
+  reasons: "What went wrong?",
+  reasonWrong: "It is incorrect",
+  reasonNotDone: "It did not do what I asked",
+  reasonUnsafe: "It is unsafe",
+  reasonOther: "Something else",
   confirm: "Confirm",
   decline: "Decline",
-  leave: "Leave this page? What you have entered here is not saved.",
+  leave: LEAVE.text as string,
+  replace: "Change what you entered?",
+  link: "Open this link to {place}?",
+  linkCaution: "The assistant wrote this address itself. Whatever is in it is sent when you open it.",
   misfit: "This draft does not fit the form, so ask for it again.",
 
   opening: "Open {page}",
@@ -95,24 +109,38 @@ const ENGLISH = {
   deleteNo: "Keep",
 };
 
-export type Label = keyof typeof ENGLISH;
+export type Label = keyof typeof OWN | keyof typeof CAUTIONS;
 
-/** Any that are left out stay in English. `failures` replaces the sentence of each failure, by its code. */
+export const ENGLISH: Record<Label, string> = { ...OWN, ...CAUTIONS };
+
+/** Any that are left out stay in the page's language. `failures` replaces the sentence of each failure, by its code. */
 export type PanelLabels = Partial<Record<Label, string>> & { failures?: Partial<Record<ErrorCode, string>> };
+
+/** A number, a quoted name or the name of a setting. */
+const FACT = /[\d"]|[A-Z]_[A-Z]/;
+
+const filled = (text: string, values: Record<string, unknown>): string =>
+  text.replace(/{(\w+)}/g, (whole, name) => String(values[name] ?? whole));
 
 export class Words {
   readonly #given: PanelLabels;
+  readonly #translation: PanelLabels;
 
-  constructor(given: PanelLabels) {
+  constructor(given: PanelLabels = {}, translation: PanelLabels = {}) {
     this.#given = given;
+    this.#translation = translation;
   }
 
   readonly say = (label: Label, values: Record<string, unknown> = {}): string =>
-    (this.#given[label] ?? ENGLISH[label]).replace(/{(\w+)}/g, (whole, name) =>
-      String(values[name] ?? whole),
-    );
+    filled(this.#given[label] ?? this.#translation[label] ?? ENGLISH[label], values);
 
+  /** A translation has no place for the facts in a sentence, unless it says where, so the sentence then follows it. */
   failure({ code, message }: { code?: ErrorCode; message: string }): string {
-    return (code && this.#given.failures?.[code]) ?? message;
+    const [given, translated] = [this.#given, this.#translation].map(
+      ({ failures }) => code && failures?.[code],
+    );
+    const added = translated && !translated.includes("{") && FACT.test(message) ? " ({detail})" : "";
+    const text = given ?? (translated ? translated + added : "{detail}");
+    return filled(text, { detail: message, names: message.match(/"(\\.|[^"\\])*"/g)?.join(", ") ?? message });
   }
 }

@@ -1,0 +1,49 @@
+// The confirm card, for every chat. It is plain elements, so that it needs no framework and can be moved into a modal.
+
+import { cautionsOf, detailsOf, type Question } from "../lending/questions.ts";
+import type { Words } from "./labels.ts";
+
+function make(tag: string, attributes: Record<string, string>, ...children: (Node | string)[]): HTMLElement {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+/** A question, perhaps with a caution of the chat's own. */
+export type Asked = Question & { warning?: string };
+
+/** The question, and then each reason to look twice. */
+export function sentencesOf(asked: Asked, { say }: Words): string[] {
+  const warnings = asked.warning ? [asked.warning] : [];
+  return [asked.label ? say(asked.label) : asked.text, ...warnings, ...cautionsOf(asked, say)];
+}
+
+/** In a modal a card speaks for itself, since a screen reader hears nothing from outside one. */
+export function markOverModal(card: HTMLElement, isOver: boolean): HTMLElement {
+  card.classList.toggle("lendhand-over-modal", isOver);
+  for (const sentence of card.querySelectorAll("span, strong")) sentence.role = isOver ? "alert" : null;
+  return card;
+}
+
+export function drawCard(asked: Asked, words: Words, answer: (isYes: boolean) => void): HTMLElement {
+  const [[question = "", ...cautions], dir] = [sentencesOf(asked, words), "auto"];
+  const caution = (text: string): HTMLElement =>
+    make("p", { class: "lendhand-caution", part: "caution", dir }, make("strong", {}, text));
+  const details = make("dl", {});
+  for (const [name, value] of detailsOf(asked.input))
+    details.append(make("dt", { dir }, name), make("dd", { dir }, value));
+  const button = (label: "confirm" | "decline"): HTMLElement =>
+    Object.assign(make("button", { type: "button", part: "button" }, words.say(label)), {
+      onclick: () => answer(label === "confirm"),
+    });
+  return make(
+    "fieldset",
+    { class: "lendhand-confirm", part: "confirm", tabindex: "-1" },
+    make("legend", { dir }, make("span", {}, question)),
+    details.firstChild ? details : "",
+    ...cautions.map(caution),
+    button("confirm"),
+    button("decline"),
+  );
+}
