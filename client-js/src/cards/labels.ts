@@ -44,7 +44,8 @@ const OWN = {
   notCopied: "This browser did not allow copying.",
   edit: "Edit",
   editing: "Edit what you wrote",
-  editDrops: "Resending removes every message after this one. What was already done stays done.",
+  editDrops:
+    "Resending removes every message after this one. What was done is not undone, and stays on record.",
   resend: "Resend",
   cancel: "Cancel",
   rateUp: "Good reply",

@@ -5,7 +5,7 @@ import { type CSSResult, css } from "lit";
 export const contentStyles: CSSResult = css`
   .button.primary, .lendhand-confirm button:first-of-type { border-color: transparent; background: var(--_accent); color: var(--_on-accent); }
   .button.danger { border-color: transparent; background: var(--_danger); color: var(--_ground); }
-  .more { align-self: center; }
+  .more { display: block; margin-inline: auto; }
   .choices { display: flex; flex-wrap: wrap; gap: 8px; }
   .actions { display: flex; flex: none; }
   .actions .icon-button, .file .icon-button { width: 28px; height: 28px; }
