@@ -41,8 +41,22 @@ pub enum Query {
     KeepCatalog(String),
     /// Calls with these signatures now wait for approval.
     OpenApprovals(Vec<String>),
-    /// Close those of them that are open.
-    CloseApprovals(Vec<String>),
+    /// Close those of them that are open, and say which of these calls have started.
+    CloseApprovals(Vec<String>, Vec<String>),
+    /// Note that a write starts, unless its message has started one that is not among these calls.
+    Claim(Start, Vec<String>),
+    /// Forget that this call started.
+    Release(String),
+}
+
+/// A write that a message has started. A stored format.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Start {
+    /// A digest of the thread, and of the message's id and text.
+    pub(crate) message: String,
+    pub(crate) call: String,
+    /// As the person knows it.
+    pub(crate) tool: String,
 }
 
 /// How much a thread's transcript holds.
@@ -61,8 +75,10 @@ pub enum Verdict {
     Denied(String),
     /// The routes that were asked for.
     Catalog(String),
-    /// The approvals that were open until now.
-    Closed(Vec<String>),
+    /// The approvals that were open until now, and the calls that have started.
+    Closed(Vec<String>, Vec<String>),
+    /// The message has started a write with this tool before.
+    Started(String),
     /// The account could not be reached or read, or does not have what was asked for.
     Unavailable,
 }

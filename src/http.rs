@@ -5,7 +5,7 @@ use crate::ids::Ids;
 use crate::job::{Runner, Work};
 use crate::reply::Reply;
 use crate::text::{into_mended, to_json};
-use crate::turn::{Driver, Ending, Event};
+use crate::turn::{Driver, Ending, Event, Labels};
 use crate::wire::{Body, Chunk, RequestError};
 use futures::channel::mpsc;
 use futures::future::{Either, pending, select};
@@ -64,7 +64,9 @@ impl HttpTurn {
         let text = into_mended(body);
         let body = Body::parse(&text)?;
         let mut reply = Reply::new(body.reply_id().unwrap_or_else(|| ids.next()));
-        let mut driver = Driver::open(runner.agent.clone(), user, ids, runner.platform.now(), &body, None)?;
+        let labels = Labels::of(&user, body.thread().as_deref(), &body);
+        let mut driver =
+            Driver::open(runner.agent.clone(), user, ids, runner.platform.now(), &body, (None, labels))?;
         driver.leave_approvals_to_the_browser(&body);
         let events = encode(driver.start(None, false), &mut reply, &runner);
         Ok(Self { runner, driver, reply, events })

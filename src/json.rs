@@ -64,6 +64,17 @@ fn unescape_by(json: &str, piece_bytes: usize) -> Option<String> {
     Some(text)
 }
 
+/// The bytes of the string that `json` starts with, its quotes included.
+pub(crate) fn string_length(json: &str) -> usize {
+    let mut is_escaped = true;
+    let closes = |byte: u8| {
+        let was_escaped = is_escaped;
+        is_escaped = !was_escaped && byte == b'\\';
+        !was_escaped && byte == b'"'
+    };
+    json.bytes().position(closes).map_or(json.len(), |at| at + 1)
+}
+
 /// For `deserialize_with`.
 pub(crate) fn long_string<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
     unescape(<&RawValue>::deserialize(from)?.get()).ok_or_else(|| serde::de::Error::custom("not a string"))

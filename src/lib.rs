@@ -13,6 +13,7 @@ mod fill;
 mod host;
 mod http;
 mod ids;
+mod integers;
 mod job;
 mod journal;
 mod json;
@@ -43,7 +44,7 @@ pub use host::{Builder, Context, Producer, QueryField, Revised, Revision, Scene,
 /// For `lendhand-durable` and the tests. Not for hosts: it may change in any release.
 #[doc(hidden)]
 pub mod driver {
-    pub use crate::account::{Purpose, Query, ThreadSize, Verdict};
+    pub use crate::account::{Purpose, Query, Start, ThreadSize, Verdict};
     pub use crate::agent::Agent;
     pub use crate::auth::{Access, KeyCache, Refusal, Trust};
     pub use crate::feedback::{FEEDBACK_BYTES, feedback_line};
@@ -52,11 +53,11 @@ pub mod driver {
     pub use crate::limits::{FRAME_BYTES, NAME_BYTES};
     pub use crate::mcp::McpCache;
     pub use crate::platform::{
-        Class, Command, HttpBody, HttpRequest, HttpResponse, Platform, Unreachable, Via,
+        Class, Command, HttpBody, HttpRequest, HttpResponse, Platform, StoreError, Unreachable, Via,
     };
     pub use crate::settings::{BOUND, SettingError, Variables};
     pub use crate::socket::{Chat, Effect, Input, Socket, SocketId, Store};
-    pub use crate::threads::{Hub, Replies, StoreError, ThreadStore};
+    pub use crate::threads::{Hub, Replies, ThreadStore};
     pub use crate::tools::{Outcome, Task};
-    pub use crate::wire::{Code, PING, PONG, RequestError, Thread};
+    pub use crate::wire::{Code, PING, PONG, RequestError, Status, Thread};
 }

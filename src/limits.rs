@@ -51,6 +51,8 @@ pub const RESPONSE_BYTES: usize = 2 * MIB;
 pub const TURN_EXPIRY_MS: u64 = 60 * 60 * 1000;
 /// How long the outcome of a write waits to be told.
 pub const WRITE_EXPIRY_MS: u64 = 30 * 24 * 60 * 60 * 1000;
+/// Writes of one user that are remembered, for as long, so that their messages do not start them again.
+pub const STARTED_WRITES: usize = 512;
 /// Writes of one thread that wait to be told.
 pub const UNTOLD_WRITES: usize = 64;
 /// Bytes in those writes.

@@ -173,51 +173,39 @@ pub enum Event {
     },
     /// The response's total so far; replaces any earlier figure.
     Usage(Usage),
-    /// Parts of that total which are priced apart.
-    Breakdown(Breakdown),
 }
 
-/// Tokens that are counted in [`Usage`] too.
+/// Tokens spent.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Breakdown {
+#[serde(default)]
+pub struct Usage {
+    /// Prompt tokens, cached ones included.
+    pub input: u64,
+    /// Generated tokens, reasoning included.
+    pub output: u64,
     /// Prompt tokens that were read from the provider's cache.
     pub cached: u64,
     /// Generated tokens that were reasoning.
     pub reasoning: u64,
 }
 
-impl Breakdown {
-    /// Nothing if the provider gave neither.
-    pub(crate) fn event(cached: Option<u64>, reasoning: Option<u64>) -> Option<Event> {
-        let parts = Self { cached: cached.unwrap_or(0), reasoning: reasoning.unwrap_or(0) };
-        (parts != Self::default()).then_some(Event::Breakdown(parts))
-    }
-
-    pub(crate) fn add(&mut self, more: Self) {
-        self.cached = self.cached.saturating_add(more.cached);
-        self.reasoning = self.reasoning.saturating_add(more.reasoning);
-    }
-}
-
-/// Tokens spent.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Usage {
-    /// Prompt tokens, cached ones included.
-    pub input: u64,
-    /// Generated tokens, reasoning included.
-    pub output: u64,
-}
-
 impl Usage {
     /// For a provider that did not say.
     pub(crate) fn estimate(prompt_tokens: usize, response_bytes: usize) -> Self {
-        Self { input: prompt_tokens as u64, output: response_bytes.div_ceil(4) as u64 }
+        Self { input: prompt_tokens as u64, output: response_bytes.div_ceil(4) as u64, ..Self::default() }
     }
 
     pub(crate) fn add(&mut self, more: Self) {
-        self.input = self.input.saturating_add(more.input);
-        self.output = self.output.saturating_add(more.output);
+        *self = self.combined(more, u64::saturating_add);
+    }
+
+    pub(crate) fn combined(self, other: Self, by: fn(u64, u64) -> u64) -> Self {
+        Self {
+            input: by(self.input, other.input),
+            output: by(self.output, other.output),
+            cached: by(self.cached, other.cached),
+            reasoning: by(self.reasoning, other.reasoning),
+        }
     }
 
     pub(crate) fn total(self) -> u64 {

@@ -133,3 +133,8 @@ pub(crate) fn is_header_value(value: &str) -> bool {
 pub(crate) fn is_header(name: &str, value: &str) -> bool {
     is_header_name(name) && is_header_value(value)
 }
+
+/// An object's storage failed, and has logged why.
+#[derive(Debug, Clone, Copy, thiserror::Error)]
+#[error("What is stored could not be read or written, so please try again.")]
+pub struct StoreError;

@@ -3,6 +3,7 @@
 //! Nothing is written before the first output, so a turn that fails at once leaves no empty
 //! message behind.
 
+use crate::integers::quoted;
 use crate::turn::{Output, ShownCall};
 use crate::wire::{Chunk, Descriptor, Inspection, Metadata, RevisedProposal};
 use serde_json::json;
@@ -86,7 +87,7 @@ impl Reply {
             }
             Output::Approved(tool_call_id, outcome) => {
                 self.start();
-                self.fresh.push(Chunk::ToolOutputAvailable { tool_call_id, output: outcome.output });
+                self.fresh.push(Chunk::ToolOutputAvailable { tool_call_id, output: quoted(outcome.output) });
                 // A message that ends in the announcement of a write reads as one that was cut off.
                 self.end_step();
                 self.enter(Place::InStep);
@@ -94,9 +95,13 @@ impl Reply {
             Output::Served(call, outcome) => {
                 let (id, revision) = (call.id.clone(), outcome.revision());
                 self.call(call);
-                self.fresh
-                    .push(Chunk::ToolOutputAvailable { tool_call_id: id.clone(), output: outcome.output });
-                self.fresh.extend(outcome.payload.map(|data| Chunk::DataPayload { id: id.clone(), data }));
+                self.fresh.push(Chunk::ToolOutputAvailable {
+                    tool_call_id: id.clone(),
+                    output: quoted(outcome.output),
+                });
+                self.fresh.extend(
+                    outcome.payload.map(|data| Chunk::DataPayload { id: id.clone(), data: quoted(data) }),
+                );
                 self.fresh.extend(revision.map(|revision| revised(id, &revision)));
             }
             Output::Revised { call, revision } => {
@@ -114,7 +119,7 @@ impl Reply {
     /// Leaves a trace of a write in the message, for a stream that may break off before its outcome.
     pub(crate) fn announce(&mut self, ShownCall { id, name, input, .. }: ShownCall) {
         self.enter(Place::InStep);
-        self.fresh.push(Chunk::DataStarted { id, data: json!({ "toolName": name, "input": input }) });
+        self.fresh.push(Chunk::DataStarted { id, data: json!({ "toolName": name, "input": quoted(input) }) });
     }
 
     /// It is no part of the message, and does not start one.
@@ -128,7 +133,7 @@ impl Reply {
         self.fresh.push(Chunk::ToolInputAvailable {
             tool_call_id: id,
             tool_name: name,
-            input,
+            input: quoted(input),
             provider_metadata,
             title,
         });
@@ -166,5 +171,5 @@ impl Reply {
 }
 
 fn revised(id: String, revision: &RevisedProposal) -> Chunk {
-    Chunk::DataProposal { id, data: json!(revision), transient: true }
+    Chunk::DataProposal { id, data: quoted(json!(revision)), transient: true }
 }

@@ -96,7 +96,7 @@ pub(crate) fn is_question(text: &str) -> bool {
 /// Replaces escaped lone surrogates in JSON text with U+FFFD. `JSON.stringify` emits them
 /// for a string cut inside an emoji, and no Rust string can hold one.
 pub(crate) fn mend_json(json: &str) -> Cow<'_, str> {
-    if !json.contains("\\ud") && !json.contains("\\uD") {
+    if !json.contains("\\u") || !json.contains("\\ud") && !json.contains("\\uD") {
         return json.into();
     }
     let mut mended = String::with_capacity(json.len());

@@ -5,7 +5,7 @@ use crate::sockets::Sockets;
 use crate::sql::{Database, logged};
 use crate::{config, texts};
 use futures::future::{AbortHandle, abortable};
-use lendhand::driver::{Chat, Command, Effect, Input, JobId, Runner, Store, Work};
+use lendhand::driver::{Chat, Command, Effect, Input, JobId, Runner, Store, StoreError, Work};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -47,7 +47,7 @@ impl ChatObject {
             return Ok(awake);
         }
         let agent = config::agent(&self.env, self.configure).map_err(|error| error.to_string())?;
-        let database = Database::open(self.state.storage().sql(), &MIGRATIONS)?;
+        let database = Database::new(self.state.storage(), &MIGRATIONS);
         let (sockets, notes) = Sockets::surviving(&self.state, closing);
         let chat = RefCell::new(Chat::restore(agent.clone(), seed(), sockets.all(), notes));
         let runner = Runner { agent, platform: Rc::new(Workerd(self.env.clone())) };
@@ -68,7 +68,8 @@ impl ChatObject {
 
     async fn obey(&self, command: Command) -> Result<Response> {
         match command {
-            Command::Messages => Response::ok(Chat::transcript(&self.awake()?.database)),
+            Command::Messages => Chat::transcript(&self.awake()?.database)
+                .map_or_else(|error| Response::error(error.to_string(), 503), Response::ok),
             Command::Erase | Command::EraseUser(_) => {
                 self.awake()?.handle(Input::Erase);
                 self.awake.take();
@@ -102,14 +103,13 @@ impl ChatObject {
     }
 }
 
-/// The engine copes with a read or a write that was lost.
 impl Store for Database {
-    fn load(&self, key: &str) -> Option<String> {
-        logged(self.text(key)).ok().flatten()
+    fn load(&self, key: &str) -> Result<Option<String>, StoreError> {
+        logged(self.text(key))
     }
 
-    fn save(&self, key: &str, text: Option<&str>) {
-        _ = logged(self.set_text(key, text.unwrap_or_default()));
+    fn save(&self, key: &str, text: Option<&str>) -> Result<(), StoreError> {
+        logged(self.set_text(key, text.unwrap_or_default()))
     }
 }
 

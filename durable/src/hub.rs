@@ -35,7 +35,8 @@ impl HubObject {
                     agent: config::agent(&self.env, self.configure).map_err(|error| error.to_string())?,
                     platform: Rc::new(Workerd(self.env.clone())),
                 };
-                let database = Database::open(self.state.storage().sql(), &MIGRATIONS)?;
+                let database = Database::new(self.state.storage(), &MIGRATIONS);
+                database.has_tables()?;
                 self.awake.get_or_init(|| (runner, database))
             }
         };

@@ -5,7 +5,8 @@
 use lendhand::driver::StoreError;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use std::cell::Cell;
-use worker::{Error, Result, SqlCursor, SqlStorage, SqlStorageValue, console_error};
+use wasm_bindgen::prelude::*;
+use worker::{Error, Result, SqlCursor, SqlStorage, SqlStorageValue, Storage, console_error};
 
 #[derive(serde::Deserialize)]
 struct Format {
@@ -15,21 +16,48 @@ struct Format {
 /// Entry `n` takes the format from version `n` to `n + 1`. Never edit a released one.
 type Migrations = &'static [&'static [&'static str]];
 
+#[wasm_bindgen]
+extern "C" {
+    /// workers-rs offers only transactions that are awaited.
+    type Transactions;
+    #[wasm_bindgen(method, catch, js_name = transactionSync)]
+    fn atomically(this: &Transactions, work: &mut dyn FnMut() -> Result<(), JsValue>) -> Result<(), JsValue>;
+}
+
 pub(crate) struct Database {
+    storage: Storage,
     sql: SqlStorage,
     migrations: Migrations,
-    has_tables: Cell<bool>,
+    /// Unknown until it has been looked up.
+    has_tables: Cell<Option<bool>>,
 }
 
 impl Database {
-    pub(crate) fn open(sql: SqlStorage, migrations: Migrations) -> Result<Self> {
-        let found: Vec<IgnoredAny> =
-            sql.exec("SELECT name FROM sqlite_master WHERE name = 'format'", None)?.to_array()?;
-        let database = Self { sql, migrations, has_tables: Cell::new(!found.is_empty()) };
-        if let Some(Format { version }) = database.rows("SELECT version FROM format", [])?.pop() {
-            database.migrate(version)?;
+    pub(crate) fn new(storage: Storage, migrations: Migrations) -> Self {
+        Self { sql: storage.sql(), storage, migrations, has_tables: Cell::default() }
+    }
+
+    /// The first answer brings them up to date.
+    pub(crate) fn has_tables(&self) -> Result<bool> {
+        if let Some(known) = self.has_tables.get() {
+            return Ok(known);
         }
-        Ok(database)
+        let found: Vec<IgnoredAny> =
+            self.sql.exec("SELECT name FROM sqlite_master WHERE name = 'format'", None)?.to_array()?;
+        if found.is_empty() {
+            self.erased();
+            return Ok(false);
+        }
+        let formats: Vec<Format> = self.sql.exec("SELECT version FROM format", None)?.to_array()?;
+        self.migrate(formats.last().map_or(self.migrations.len(), |format| format.version))?;
+        Ok(true)
+    }
+
+    /// Takes back all of `work`'s statements if one fails.
+    pub(crate) fn atomically(&self, work: impl Fn() -> Result<()>) -> Result<()> {
+        let done = self.storage.as_raw().unchecked_ref::<Transactions>().atomically(&mut || Ok(work()?));
+        // The tables may have been made in it.
+        Ok(done.inspect_err(|_| self.has_tables.set(None))?)
     }
 
     fn migrate(&self, version: usize) -> Result<()> {
@@ -43,20 +71,21 @@ impl Database {
                 "CREATE TABLE IF NOT EXISTS format (version INTEGER NOT NULL); DELETE FROM format; INSERT INTO format VALUES ({})",
                 self.migrations.len()
             );
-            // Writes with no await between them commit together.
-            self.sql.exec(&format!("{}; {stamp}", due.concat().join(";")), None)?;
+            self.atomically(|| {
+                self.sql.exec(&format!("{}; {stamp}", due.concat().join(";")), None).map(drop)
+            })?;
         }
-        self.has_tables.set(true);
+        self.has_tables.set(Some(true));
         Ok(())
     }
 
     /// The object's storage has been deleted.
     pub(crate) fn erased(&self) {
-        self.has_tables.set(false);
+        self.has_tables.set(Some(false));
     }
 
     pub(crate) fn insert<const N: usize>(&self, query: &str, values: [SqlStorageValue; N]) -> Result<()> {
-        if !self.has_tables.get() {
+        if !self.has_tables()? {
             self.migrate(0)?;
         }
         self.change(query, values)
@@ -81,7 +110,7 @@ impl Database {
         query: &str,
         values: [SqlStorageValue; N],
     ) -> Result<Option<SqlCursor>> {
-        self.has_tables.get().then(|| self.sql.exec(query, Vec::from(values))).transpose()
+        self.has_tables()?.then(|| self.sql.exec(query, Vec::from(values))).transpose()
     }
 }
 

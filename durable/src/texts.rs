@@ -19,6 +19,10 @@ struct Row {
 impl Database {
     /// Empty text removes the key.
     pub(crate) fn set_text(&self, key: &str, text: &str) -> Result<()> {
+        self.atomically(|| self.set_rows(key, text))
+    }
+
+    fn set_rows(&self, key: &str, text: &str) -> Result<()> {
         let (mut part, mut rest) = (0, text);
         while let Some((data, after)) = rest.split_at_checked(rest.floor_char_boundary(ROW_BYTES))
             && !data.is_empty()

@@ -1,15 +1,13 @@
 //! A hub's storage, in SQLite.
 
 use crate::sql::{Database, logged};
-use lendhand::driver::{StoreError, Thread, ThreadStore};
+use lendhand::driver::{Status, StoreError, Thread, ThreadStore};
 use serde::Deserialize;
 use worker::SqlStorageValue;
 
 /// The rank is the row's key, so a page is a range scan. A new row's is above all others.
 pub(crate) const TABLE: &str =
     "CREATE TABLE threads (rank INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, data TEXT NOT NULL)";
-
-const IS_ARCHIVED: &str = "json_extract(data, '$.status') = 'archived'";
 
 #[derive(Deserialize)]
 struct Row {
@@ -51,14 +49,15 @@ impl ThreadStore for Database {
         Ok(logged(rows)?.into_iter().map(|Key { key }| key).collect())
     }
 
-    fn archived_below(&self, rank: u64, count: usize) -> Result<Vec<(u64, Thread)>, StoreError> {
+    fn below_with(&self, status: Status, rank: u64, count: usize) -> Result<Vec<(u64, Thread)>, StoreError> {
+        let name = if status == Status::Archived { "archived" } else { "regular" };
+        let has_it = format!("json_extract(data, '$.status') = '{name}'");
         // An index is no part of the format: SQLite keeps it up to date under any release.
-        logged(self.change(
-            &format!("CREATE INDEX IF NOT EXISTS archived ON threads (rank) WHERE {IS_ARCHIVED}"),
-            [],
-        ))?;
+        logged(
+            self.change(&format!("CREATE INDEX IF NOT EXISTS {name} ON threads (rank) WHERE {has_it}"), []),
+        )?;
         let query = format!(
-            "SELECT rank, data FROM threads INDEXED BY archived WHERE rank < ? AND {IS_ARCHIVED} ORDER BY rank DESC LIMIT ?"
+            "SELECT rank, data FROM threads INDEXED BY {name} WHERE rank < ? AND {has_it} ORDER BY rank DESC LIMIT ?"
         );
         self.threads(&query, [(rank as f64).into(), (count as f64).into()])
     }

@@ -1,6 +1,6 @@
 //! Checks a JSON Web Token against a shared secret or a key set.
 
-use super::{KeyCache, Refusal, User};
+use super::{KeyCache, Refusal, SECRET_BYTES, User};
 use crate::limits;
 use crate::platform::Platform;
 use crate::settings::{Reader, SettingError};
@@ -19,8 +19,6 @@ const SHARED_KEY_HOSTS: [&str; 5] = [
     "ciamlogin.com",
     "appleid.apple.com",
 ];
-const UNADDRESSED: &str = "Neither AUTH_ISSUER nor AUTH_AUDIENCE is set, so any token that AUTH_JWKS_URL's keys \
-    have signed is let in, whichever app it was made for.";
 
 #[derive(Debug, thiserror::Error)]
 enum TokenError {
@@ -57,16 +55,27 @@ pub(super) struct Verifier {
 
 impl Verifier {
     pub(super) fn read(reader: &Reader) -> Result<Self, SettingError> {
-        let secret =
-            reader.text("AUTH_JWT_SECRET").and_then(|text| DecodingKey::from_secret(text.as_bytes()).ok());
+        let secret = reader.text("AUTH_JWT_SECRET");
+        if secret.as_ref().is_some_and(|secret| secret.len() < SECRET_BYTES) {
+            return Err(SettingError::invalid(
+                "AUTH_JWT_SECRET",
+                format!("have at least {SECRET_BYTES} characters"),
+            ));
+        }
+        let secret = secret.and_then(|text| DecodingKey::from_secret(text.as_bytes()).ok());
         let (issuer, audiences) = (reader.text("AUTH_ISSUER"), reader.list("AUTH_AUDIENCE"));
         let is_shared = |url: &url::Url| {
             let host = format!(".{}", url.host_str().unwrap_or_default().trim_end_matches('.'));
             SHARED_KEY_HOSTS.iter().any(|shared| host.ends_with(&format!(".{shared}")))
         };
         let keys = match (secret, reader.url("AUTH_JWKS_URL")?) {
-            (None, Some(url)) if is_shared(&url) && issuer.is_none() && audiences.is_empty() => {
+            (None, Some(url)) if is_shared(&url) && (issuer.is_none() || audiences.is_empty()) => {
                 let needs = "AUTH_ISSUER and AUTH_AUDIENCE, since that provider signs for all its tenants with the same keys";
+                return Err(SettingError::needs("AUTH_JWKS_URL", needs));
+            }
+            (None, Some(_)) if audiences.is_empty() => {
+                let needs =
+                    "AUTH_AUDIENCE, or tokens that were made for the issuer's other apps would be let in";
                 return Err(SettingError::needs("AUTH_JWKS_URL", needs));
             }
             (Some(secret), None) => Keys::Secret(secret),
@@ -97,9 +106,6 @@ impl Verifier {
         let claims = match &self.keys {
             Keys::Secret(secret) => self.claims(token, secret),
             Keys::At(url) => {
-                if self.issuer.is_none() && self.audiences.is_empty() && cache.is_empty() {
-                    platform.warn(UNADDRESSED);
-                }
                 cache.try_keys(url, header.kid.as_deref(), platform, |key| self.claims(token, key)).await?
             }
         };

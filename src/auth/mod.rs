@@ -17,7 +17,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::rc::Rc;
 
-const ADMIN_TOKEN_BYTES: usize = 32;
+/// A shorter one can be guessed.
+const SECRET_BYTES: usize = 32;
 
 pub(crate) type Authenticator = Rc<dyn Fn(Credentials) -> LocalBoxFuture<'static, Result<User, Failure>>>;
 
@@ -131,10 +132,10 @@ impl Access {
             },
         };
         let admin = reader.key("ADMIN_TOKEN")?;
-        if admin.as_ref().is_some_and(|token| token.len() < ADMIN_TOKEN_BYTES) {
+        if admin.as_ref().is_some_and(|token| token.len() < SECRET_BYTES) {
             return Err(SettingError::invalid(
                 "ADMIN_TOKEN",
-                format!("have at least {ADMIN_TOKEN_BYTES} characters"),
+                format!("have at least {SECRET_BYTES} characters"),
             ));
         }
         Ok(Self { method, origins: origin::Origins::read(reader)?, admin: admin.as_deref().map(sha256) })

@@ -5,6 +5,7 @@ mod call;
 mod connection;
 mod content;
 mod exchange;
+mod handshake;
 mod headers;
 mod listing;
 mod server;

@@ -1,5 +1,6 @@
 //! Reads the text of a call's arguments as one object.
 
+use crate::integers::unrounded;
 use crate::json::depth;
 use crate::limits;
 use crate::text::{clip, mend_json};
@@ -23,7 +24,7 @@ pub(crate) fn parse_arguments(text: &str) -> Result<(Value, bool), ArgumentsErro
     if text.len() > limits::ARGUMENT_BYTES {
         return Err(ArgumentsError::TooLarge);
     }
-    let (value, mended) = match serde_json::from_str(&mend_json(text)) {
+    let (value, mended) = match serde_json::from_str(&unrounded(&mend_json(text))) {
         _ if text.trim().is_empty() => (Value::Null, false),
         Ok(Value::String(quoted)) => {
             sole_object(&quoted).map_or((quoted.into(), false), |inner| (inner, true))
@@ -45,6 +46,7 @@ pub(crate) fn parse_arguments(text: &str) -> Result<(Value, bool), ArgumentsErro
 /// Sees past a fence, a closing tag, a placeholder `{}`, and the same object sent twice.
 fn sole_object(text: &str) -> Option<Value> {
     let text = mend_json(text.trim().trim_start_matches('`').trim_start_matches("json"));
+    let text = unrounded(&text);
     let mut values = Deserializer::from_str(&text).into_iter::<Value>();
     let mut found = values.next()?.ok().filter(Value::is_object)?;
     loop {

@@ -1,6 +1,6 @@
 //! The JSON objects in which models write a call out: a name and arguments, under several keys.
 
-use super::WrittenCall;
+use crate::integers::unrounded;
 use crate::text::mend_json;
 use serde_json::Value;
 
@@ -10,6 +10,13 @@ const ARGUMENTS: [&str; 7] =
     ["arguments", "parameters", "args", "params", "input", "tool_input", "action_input"];
 const WRAPPERS: [&str; 5] = ["function", "tool_call", "function_call", "tool_calls", "tool_uses"];
 const LABELS: [&str; 3] = ["type", "id", "index"];
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct WrittenCall {
+    pub name: String,
+    /// JSON text, unchecked.
+    pub arguments: String,
+}
 
 /// What the first bytes of an object show.
 #[derive(Debug, PartialEq)]
@@ -45,7 +52,7 @@ pub(super) fn opening(json: &str) -> Option<Opening<'_>> {
 
 /// The calls that `json` is made of. `None` if it is anything else, such as a tool's definition.
 pub(super) fn calls(json: &str) -> Option<Vec<WrittenCall>> {
-    read(&serde_json::from_str(&mend_json(json)).ok()?).filter(|calls| !calls.is_empty())
+    read(&serde_json::from_str(&unrounded(&mend_json(json))).ok()?).filter(|calls| !calls.is_empty())
 }
 
 fn read(value: &Value) -> Option<Vec<WrittenCall>> {

@@ -1,7 +1,6 @@
 //! Reads markup piece by piece, for as long as it is nothing but calls: JSON, fences and tags.
 
-use super::WrittenCall;
-use super::envelope::{self, Opening};
+use super::envelope::{self, Opening, WrittenCall};
 use serde_json::{Map, Value};
 
 /// No tag, fence line or opening of a call is longer.

@@ -13,8 +13,9 @@ mod text_calls;
 mod think;
 
 pub(crate) use arguments::{ArgumentsError, parse_arguments};
+pub(crate) use envelope::WrittenCall;
 pub(crate) use markers::{BEFORE, Claim, Claims, defused, last_claim};
 pub(crate) use markup::Offered;
 pub(crate) use name::among_debris;
-pub(crate) use text_calls::{Held, TextCalls, WrittenCall};
+pub(crate) use text_calls::{Held, TextCalls};
 pub(crate) use think::ThinkTags;

@@ -3,14 +3,8 @@
 //! From a character that could open one, text is held. It is let go as words as soon as anything
 //! turns up that is no part of a call, and reading goes on from there, so no text is read twice over.
 
+use super::envelope::WrittenCall;
 use super::markup::{Markup, Offered, Place, Progress};
-
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct WrittenCall {
-    pub name: String,
-    /// JSON text, unchecked.
-    pub arguments: String,
-}
 
 /// What the text that was held back turned out to be.
 pub(crate) enum Held {

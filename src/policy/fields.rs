@@ -1,6 +1,6 @@
 //! The keys and values in JSON text, read without building it, since it may be megabytes or cut short.
 
-use crate::json::unescape;
+use crate::json::{string_length, unescape};
 use serde::de::IgnoredAny;
 use std::borrow::Cow;
 
@@ -42,14 +42,4 @@ pub(super) fn each(json: &str, mut visit: impl FnMut(&str, &str)) {
             _ => {}
         }
     }
-}
-
-fn string_length(json: &str) -> usize {
-    let mut is_escaped = true;
-    let closes = |byte: u8| {
-        let was_escaped = is_escaped;
-        is_escaped = !was_escaped && byte == b'\\';
-        !was_escaped && byte == b'"'
-    };
-    json.bytes().position(closes).map_or(json.len(), |at| at + 1)
 }

@@ -5,8 +5,10 @@ use crate::limits;
 use crate::model::{Answer, Content};
 use crate::policy::{Evidence, Origin};
 use crate::text::cut;
-use crate::wire::{self, Part, Source, ToolOutput};
+use crate::wire::{self, Doubt, Part, Source, ToolOutput};
 use serde::Deserialize;
+
+pub(super) const STARTED: &str = "This call had started when it was interrupted, and may well have taken effect. Do not repeat it unless the page shows that it did not.";
 
 pub(super) fn of_person(parts: Vec<Part>, evidence: &mut Evidence) -> Vec<Content> {
     let mut content = Vec::new();
@@ -51,6 +53,7 @@ pub(crate) fn answer(output: ToolOutput) -> Answer {
     let mut answer = match output {
         ToolOutput::Error(reason) => Answer::failure(&reason),
         ToolOutput::Value(None) => Answer::text("null"),
+        ToolOutput::Value(Some(json)) if Doubt::of(json).started => Answer::failure(STARTED),
         ToolOutput::Value(Some(json)) => {
             match json.get().starts_with('{').then(|| serde_json::from_str(json.get())) {
                 Some(Ok(envelope)) => open(envelope),

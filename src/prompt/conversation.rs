@@ -56,10 +56,15 @@ pub(crate) fn read(messages: &[&RawValue], app: Option<&App>) -> Option<Conversa
     }
     reader.read.system.retain(|text| !text.is_empty());
     let mut earlier = std::mem::take(&mut reader.read.evidence);
+    reader.view = app.and_then(|app| app.began.clone());
+    reader.read.screen = reader.view.as_ref().map(Screen::of);
     reader.read.steps = reader.steps(&replies, Age::Open).finish();
+    if !reader.has_changed {
+        reader.read.screen = None;
+    }
     // The page is the one that the turn began on, unless its steps have changed it.
     let view = app.and_then(|app| app.view.as_ref());
-    let began = app.and_then(|app| app.began.as_ref()).or(view.filter(|_| reader.view.is_none()));
+    let began = app.and_then(|app| app.began.as_ref()).or(view.filter(|_| !reader.has_changed));
     began.inspect(|view| earlier.add_page(view));
     earlier.append(std::mem::take(&mut reader.read.evidence));
     view.inspect(|view| earlier.add_page(view));
@@ -78,15 +83,29 @@ fn person(text: &str) -> Rc<Message> {
     Rc::new(Message::User(vec![Content::Text(text.to_owned())]))
 }
 
-/// A write that was announced, with nothing after it, reads as a call that was never answered.
+/// A write that was announced or approved, and has no outcome, reads as one call that had started.
 fn parts_of<'a>(reply: &UiMessage<'a>) -> Vec<Part<'a>> {
-    let mut parts: Vec<Part> = reply.parts().collect();
-    if let Some(last) = parts.last_mut().filter(|last| last.r#type == "data-started")
-        && let Some(Ok(call)) = last.data.map(|data| serde_json::from_str(data.get()))
-    {
-        *last = Part { r#type: "dynamic-tool".into(), ..call };
-    }
-    parts
+    let parts: Vec<Part> = reply.parts().collect();
+    let is_notice = |part: &Part| part.r#type == "data-started";
+    let id = |json: Option<&'a RawValue>| json.map(RawValue::get);
+    let announced: BTreeSet<&str> =
+        parts.iter().filter(|it| is_notice(it)).filter_map(|it| id(it.id)).collect();
+    let called: BTreeSet<&str> = parts.iter().filter_map(|it| id(it.tool_call_id)).collect();
+    let started = |call: Part<'a>| {
+        let output = serde_json::from_str(r#"{"started":true,"unanswered":true}"#).ok();
+        Part { state: "output-available".into(), output, ..call }
+    };
+    let last = parts.len().saturating_sub(1);
+    let read = |(at, part): (usize, Part<'a>)| {
+        if is_notice(&part) && id(part.id).map_or(at == last, |id| !called.contains(id)) {
+            let call = serde_json::from_str(part.data?.get()).ok()?;
+            return Some(started(Part { r#type: "dynamic-tool".into(), tool_call_id: part.id, ..call }));
+        }
+        let has_begun = id(part.tool_call_id).is_some_and(|id| announced.contains(id))
+            || part.approval().is_some_and(|it| it.approved == Some(true));
+        Some(if has_begun && !part.has_outcome() { started(part) } else { part })
+    };
+    parts.into_iter().enumerate().filter_map(read).collect()
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -100,8 +119,9 @@ struct Reader {
     markers: bool,
     read: Conversation,
     call_ids: BTreeSet<String>,
-    /// The page that the open turn's last change led to.
+    /// The page that the open turn has come to, where that is known.
     view: Option<View>,
+    has_changed: bool,
 }
 
 impl Reader {
@@ -190,6 +210,7 @@ impl Reader {
             "output-available" if self.markers => {
                 let (answer, change) =
                     app_answer(ToolOutput::Value(part.output), self.view.as_ref(), &mut self.read.screen);
+                self.has_changed |= change.is_some();
                 self.view = change.map(|change| change.view).or(self.view.take());
                 answer
             }

@@ -6,9 +6,14 @@ use crate::text::{clip, cut, to_json};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use std::rc::Rc;
+use yore::code_pages::CP1252;
 
-/// Types that say nothing of what is inside. Windows gives the last to a CSV once Excel is installed.
-const VAGUE: [&str; 3] = ["", "application/octet-stream", "application/vnd.ms-excel"];
+/// Windows gives it to a CSV once Excel is installed.
+const EXCEL: &str = "application/vnd.ms-excel";
+/// Types that say nothing of what is inside.
+const VAGUE: [&str; 3] = ["", "application/octet-stream", EXCEL];
+/// Of base64, enough to tell a file's type by.
+const OPENING_CHARS: usize = 128;
 const TEXT_ENDINGS: [&str; 8] = ["json", "xml", "csv", "tsv", "txt", "md", "log", "yaml"];
 
 fn essence(media_type: &str) -> String {
@@ -22,9 +27,17 @@ fn essence(media_type: &str) -> String {
 pub(super) fn file(media_type: &str, url: &str, name: Option<String>) -> Content {
     let inline = url.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,"));
     let stated = inline.map(|(stated, _)| essence(stated)).filter(|stated| !VAGUE.contains(&stated.as_str()));
-    let kind = stated.unwrap_or_else(|| essence(media_type));
+    let declared = stated.unwrap_or_else(|| essence(media_type));
+    let found = inline
+        .and_then(|(_, data)| type_of(data))
+        .filter(|it| limits::FILE_TYPES.contains(it) || limits::FILE_TYPES.contains(&&*declared));
+    let kind = found.map_or(declared, str::to_owned);
     if limits::FILE_TYPES.contains(&kind.as_str()) && (inline.is_some() || url.starts_with("http")) {
-        return Content::File(File { media_type: kind, url: url.into(), name });
+        let url = match inline.filter(|(stated, _)| *stated != kind) {
+            Some((_, data)) => format!("data:{kind};base64,{data}").into(),
+            None => url.into(),
+        };
+        return Content::File(File { media_type: kind, url, name });
     }
     let name = name.as_deref().unwrap_or("untitled");
     let label = to_json(&clip(name, 200));
@@ -34,13 +47,10 @@ pub(super) fn file(media_type: &str, url: &str, name: Option<String>) -> Content
     let bytes = inline
         .filter(|_| textual || VAGUE.contains(&kind.as_str()))
         .and_then(|(_, data)| BASE64_STANDARD.decode(data).ok());
-    Content::Text(match bytes.map(String::from_utf8) {
-        Some(Ok(text)) if !text.contains('\0') => {
-            let text = text.trim_start_matches('\u{feff}');
-            format!("Attached file {label}:\n{}", cut(text, limits::RESULT_CHARS))
-        }
+    Content::Text(match bytes.map(|bytes| text_of(bytes, textual || kind == EXCEL)) {
+        Some(Some(text)) => format!("Attached file {label}:\n{}", cut(&text, limits::RESULT_CHARS)),
         Some(_) if textual => format!(
-            "(The file {label} was attached, and you cannot read it because its encoding is not UTF-8. Tell the \
+            "(The file {label} was attached, and you cannot read it because its encoding is not known. Tell the \
             person to save it as UTF-8, which Excel calls \"CSV UTF-8\", and attach it again.)"
         ),
         _ => format!(
@@ -48,6 +58,32 @@ pub(super) fn file(media_type: &str, url: &str, name: Option<String>) -> Content
             to_json(&clip(&kind, 100))
         ),
     })
+}
+
+/// What the first bytes of some base64 show it to be.
+fn type_of(data: &str) -> Option<&'static str> {
+    let opening = BASE64_STANDARD.decode(data.get(..OPENING_CHARS).unwrap_or(data)).ok()?;
+    infer::get(&opening).map(|kind| kind.mime_type())
+}
+
+/// In the encodings that Windows saves in. Only a file that is `textual` by its name or type may be in the
+/// last, since any bytes read as that.
+fn text_of(bytes: Vec<u8>, textual: bool) -> Option<String> {
+    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    let text = match bytes.as_slice() {
+        [0xFF, 0xFE, rest @ ..] => wide(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => wide(rest, u16::from_be_bytes),
+        _ => match String::from_utf8(bytes) {
+            Ok(text) => text,
+            // The bytes that Windows-1252 leaves unused are common in the encodings of East Asia.
+            Err(other) => Some(CP1252.decode(other.as_bytes()).into_owned())
+                .filter(|text| textual && !text.contains(|c| ('\u{80}'..='\u{9f}').contains(&c)))?,
+        },
+    };
+    let is_text = !text.contains('\0');
+    is_text.then(|| text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// Puts a note in place of every file. Returns whether there was one.

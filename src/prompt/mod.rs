@@ -25,6 +25,6 @@ pub(crate) use file::withhold_files;
 pub(crate) use fit::fit;
 pub(crate) use name::portable_name;
 pub(crate) use request::{AppPrompt, Prompt, Urge};
-pub(crate) use result::{STARTED, UNANSWERED, app_answer, denial, point_onward, took_effect};
+pub(crate) use result::{UNANSWERED, app_answer, denial, is_in_doubt, point_onward, took_effect};
 pub(crate) use screen::{Screen, shortened, word};
 pub(crate) use witness::witness_call;

@@ -1,6 +1,6 @@
 //! What came of an app's tool, told in sentences. A small model reads JSON back to the person.
 
-use super::content::answer;
+use super::content::{STARTED, answer};
 use super::screen::{Screen, excerpt};
 use crate::limits;
 use crate::model::{Answer, Call};
@@ -14,7 +14,6 @@ use std::collections::BTreeMap;
 pub(crate) const UNANSWERED: &str = "This call was never answered. Do not assume that it took effect.";
 const DECLINED: &str = "The person declined, so nothing was changed.";
 
-pub(crate) const STARTED: &str = "This call had started when it was interrupted, and may well have taken effect. Do not repeat it unless the page shows that it did not.";
 const REASON_CHARS: usize = 1_000;
 /// Part of a request could mean something else, so a longer one is not restated.
 const RESTATED_BYTES: usize = 500;
@@ -96,7 +95,6 @@ fn unchanged(fields: &Fields) -> Option<Answer> {
         ["unanswered"] | ["error", "unanswered"] if is_true("unanswered") => {
             Some(Answer::failure(UNANSWERED))
         }
-        ["started", "unanswered"] if is_true("started") => Some(Answer::failure(STARTED)),
         ["error"] | ["error", "refused"] => Some(answer(ToolOutput::Error(text("error")?))),
         ["label", "made", "note", "value"] | ["made", "note", "value"] => {
             let value = excerpt(&crate::json::small_value(fields.get("value")?)?, limits::MADE_BYTES);
@@ -134,6 +132,11 @@ pub(crate) fn denial(reason: Option<&str>) -> Answer {
     let reason =
         reason.map(|reason| format!(" Their reason: {}", json_line(&clip(reason, REASON_CHARS).into())));
     Answer::failure(&format!("{DECLINED}{}", reason.unwrap_or_default()))
+}
+
+/// Whether the call had started, and its outcome was lost.
+pub(crate) fn is_in_doubt(answer: &Answer) -> bool {
+    answer.failed && answer.text.contains(STARTED)
 }
 
 /// False for a call that failed, was declined or was never answered, in an app's words or a plain host's.

@@ -2,7 +2,7 @@
 
 use super::fragments::{Calls, Fragment};
 use super::{Codec, Failure, append, failure, text_at};
-use crate::model::{Breakdown, Event, Fault, Finish, Seal, Usage};
+use crate::model::{Event, Fault, Finish, Seal, Usage};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -36,7 +36,6 @@ pub(super) struct AnthropicStream {
     call_input: Option<String>,
     signature: String,
     usage: Usage,
-    cached: u64,
     finish: Option<Finish>,
     done: bool,
 }
@@ -55,11 +54,11 @@ impl AnthropicStream {
         let input = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"].map(figure);
         self.usage.input = self.usage.input.max(input.into_iter().fold(0, u64::saturating_add));
         self.usage.output = self.usage.output.max(figure("output_tokens"));
-        self.cached = self.cached.max(figure("cache_read_input_tokens"));
+        self.usage.cached = self.usage.cached.max(figure("cache_read_input_tokens"));
+        let thinking = usage.pointer("/output_tokens_details/thinking_tokens").and_then(Value::as_u64);
+        self.usage.reasoning = thinking.unwrap_or(self.usage.reasoning);
         // The output's count is whole only at the end. Until then an estimate is closer.
         out.extend(self.finish.map(|_| Event::Usage(self.usage)));
-        let thinking = usage.pointer("/output_tokens_details/thinking_tokens").and_then(Value::as_u64);
-        out.extend(self.finish.and_then(|_| Breakdown::event(Some(self.cached), thinking)));
     }
 }
 

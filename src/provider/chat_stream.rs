@@ -4,7 +4,7 @@ use super::dialect::CALL_ID;
 use super::fragments::{Calls, Fragment};
 use super::{Codec, Failure, append, failure, text_at};
 use crate::limits;
-use crate::model::{Breakdown, Event, Fault, Finish, Seal, Usage};
+use crate::model::{Event, Fault, Finish, Seal, Usage};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -160,13 +160,16 @@ impl Codec for ChatStream {
             let input = tokens.prompt_tokens.unwrap_or(0);
             // Some servers count reasoning in the total alone.
             let rest = tokens.total_tokens.unwrap_or(0).saturating_sub(input);
-            let usage = Usage { input, output: tokens.completion_tokens.unwrap_or(0).max(rest) };
-            out.extend((usage.total() > 0).then_some(Event::Usage(usage)));
             let figure = |details: &Value, key: &str| details.get(key)?.as_u64();
-            out.extend(Breakdown::event(
-                figure(&tokens.prompt_tokens_details, "cached_tokens").or(tokens.prompt_cache_hit_tokens),
-                figure(&tokens.completion_tokens_details, "reasoning_tokens"),
-            ));
+            let cached =
+                figure(&tokens.prompt_tokens_details, "cached_tokens").or(tokens.prompt_cache_hit_tokens);
+            let usage = Usage {
+                input,
+                output: tokens.completion_tokens.unwrap_or(0).max(rest),
+                cached: cached.unwrap_or(0),
+                reasoning: figure(&tokens.completion_tokens_details, "reasoning_tokens").unwrap_or(0),
+            };
+            out.extend((usage.total() > 0).then_some(Event::Usage(usage)));
         }
         self.finish = match finish_reason.map(|reason| reason.to_lowercase()).as_deref() {
             None | Some("") => self.finish,

@@ -5,7 +5,7 @@
 use crate::journal::{Attempt, Journal};
 use crate::limits;
 use crate::mend::ThinkTags;
-use crate::model::{Breakdown, Event, Fault, Finish, Model, Request, Usage};
+use crate::model::{Event, Fault, Finish, Model, Request, Usage};
 use crate::platform::Platform;
 use crate::tokens::tokens;
 use futures::future::{Either, select};
@@ -20,24 +20,16 @@ const LONGEST_WAIT_MS: u64 = 20_000;
 
 /// A running total that is right at every moment, so that requests which are aborted are in it too.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Spent(Rc<Cell<Usage>>, Rc<Cell<Breakdown>>, pub Journal);
+pub(crate) struct Spent(Rc<Cell<Usage>>, pub Journal);
 
 impl Spent {
     pub(crate) fn get(&self) -> Usage {
         self.0.get()
     }
 
-    pub(crate) fn breakdown(&self) -> Breakdown {
-        self.1.get()
-    }
-
     /// Changes one request's `share` of the total.
     fn amend(&self, share: &Cell<Usage>, usage: Usage) {
-        let (total, before) = (self.get(), share.replace(usage));
-        let mut total = Usage {
-            input: total.input.saturating_sub(before.input),
-            output: total.output.saturating_sub(before.output),
-        };
+        let mut total = self.get().combined(share.replace(usage), u64::saturating_sub);
         total.add(usage);
         self.0.set(total);
     }
@@ -59,7 +51,6 @@ impl ModelClient {
         let request = &request;
         let (text, bytes, counted) = (RefCell::new(String::new()), Cell::new(0), Cell::new(None));
         let (share, prompt_tokens) = (Cell::default(), tokens(request));
-        let earlier = spent.breakdown();
         let count =
             || spent.amend(&share, counted.get().unwrap_or(Usage::estimate(prompt_tokens, bytes.get())));
         let gather = |events: Vec<Event>| {
@@ -72,10 +63,6 @@ impl ModelClient {
                         text.borrow_mut().push_str(&more)
                     }
                     Event::Usage(usage) => counted.set(Some(usage)),
-                    Event::Breakdown(mut parts) => {
-                        parts.add(earlier);
-                        spent.1.set(parts);
-                    }
                     _ => {}
                 }
             }
@@ -83,7 +70,7 @@ impl ModelClient {
         };
         count();
         let ending = self.respond(request, &gather).await;
-        spent.2.add(request.journal.take());
+        spent.1.add(request.journal.take());
         if ending.is_err_and(|fault| !fault.is_billed()) && bytes.get() == 0 {
             spent.amend(&share, counted.get().unwrap_or_default());
         }

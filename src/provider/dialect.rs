@@ -1,6 +1,7 @@
-//! Where the servers that speak Chat Completions differ. They are known by their address and
-//! model name, which also show through a gateway.
+//! Where the servers that speak Chat Completions differ. Unless `MODEL_DIALECT` names one, they are
+//! known by their address and model name, which also show through a gateway.
 
+use super::endpoint::Vendor;
 use super::{Api, Endpoint};
 use crate::schema::edit;
 use serde_json::value::RawValue;
@@ -44,22 +45,27 @@ impl Dialect {
 
     pub(super) fn of(endpoint: &Endpoint) -> Self {
         let (url, name) = (endpoint.base_url.to_lowercase(), endpoint.name.to_lowercase());
-        let is_router = url.contains("openrouter");
-        let served_by = |marks: &[&str]| {
-            !is_router && marks.iter().any(|mark| url.contains(mark) || name.starts_with(&format!("{mark}/")))
+        let is = |vendor: Vendor, guess: bool| endpoint.vendor.map_or(guess, |named| named == vendor);
+        let is_router = is(Vendor::OpenRouter, url.contains("openrouter"));
+        let served_by = |vendor: Vendor, mark: &str| {
+            is(vendor, !is_router && (url.contains(mark) || name.starts_with(&format!("{mark}/"))))
         };
+        let (is_mistral, is_moonshot) =
+            (served_by(Vendor::Mistral, "mistral"), served_by(Vendor::Kimi, "moonshot"));
+        // A router passes a model's own needs on.
+        let model_is = |mark: &str| (is_router || endpoint.vendor.is_none()) && name.contains(mark);
         let needs_content = endpoint.api == Api::WorkersAi;
         let defaults = [
             // Mistral and Groq report usage unasked.
             (
-                !needs_content && !served_by(&["mistral", "groq"]),
+                !needs_content && !is_mistral && !served_by(Vendor::Groq, "groq"),
                 "stream_options",
                 json!({ "include_usage": true }),
             ),
             // The default on Workers AI is too short for an answer.
             (needs_content, "max_tokens", json!(4096)),
         ];
-        let is_deepseek = served_by(&["deepseek"]);
+        let is_deepseek = served_by(Vendor::DeepSeek, "deepseek");
         let model = name.rsplit('/').next().unwrap_or_default();
         let is_before_v4 = [
             "deepseek-r1",
@@ -71,25 +77,34 @@ impl Dialect {
         ]
         .iter()
         .any(|old| model.starts_with(old));
-        let needs_reasoning =
-            is_deepseek || !is_router && (name.starts_with("deepseek-") || model.starts_with("deepseek-v4"));
-        let is_openai = url.contains("openai.com")
-            || url.contains("openai.azure")
-            || !is_router && name.starts_with("gpt-") && !name.contains("oss");
+        let needs_reasoning = is_deepseek
+            || is(
+                Vendor::DeepSeek,
+                !is_router && (name.starts_with("deepseek-") || model.starts_with("deepseek-v4")),
+            );
+        let is_openai = is(
+            Vendor::OpenAi,
+            url.contains("openai.com")
+                || url.contains("openai.azure")
+                || !is_router && name.starts_with("gpt-") && !name.contains("oss"),
+        );
         Self {
             is_openai,
             takes_breakpoints: is_router && name.starts_with("anthropic/"),
-            takes_no_choice: is_openai || is_router || served_by(&["deepseek", "mistral", "moonshot"]),
+            takes_no_choice: is_openai || is_router || is_deepseek || is_mistral || is_moonshot,
             needs_content,
-            needs_bridge: served_by(&["mistral"]) || name.contains("stral") || name.contains("xtral"),
+            needs_bridge: is_mistral || model_is("stral") || model_is("xtral"),
             needs_reasoning,
             always_needs_reasoning: needs_reasoning && !is_before_v4,
-            needs_tools: url.contains("bedrock")
-                || ["bedrock", "anthropic.", "amazon."].iter().any(|mark| name.contains(mark)),
-            is_mistral: served_by(&["mistral"]),
-            is_kimi: name.contains("kimi") || served_by(&["moonshot"]),
+            needs_tools: is(
+                Vendor::Bedrock,
+                url.contains("bedrock")
+                    || ["bedrock", "anthropic.", "amazon."].iter().any(|mark| name.contains(mark)),
+            ),
+            is_mistral,
+            is_kimi: is_moonshot || model_is("kimi"),
             is_deepseek,
-            is_gemini: !is_router && name.contains("gemini"),
+            is_gemini: is(Vendor::Gemini, !is_router && name.contains("gemini")),
             defaults: defaults
                 .into_iter()
                 .filter(|(applies, ..)| *applies)

@@ -21,6 +21,31 @@ const APIS: [(&str, Api); 4] = [
     ("anthropic", Api::Anthropic),
     ("workers-ai", Api::WorkersAi),
 ];
+/// Whose server it is, as `MODEL_DIALECT` says.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Vendor {
+    Plain,
+    OpenAi,
+    OpenRouter,
+    Gemini,
+    Mistral,
+    DeepSeek,
+    Kimi,
+    Groq,
+    Bedrock,
+}
+
+const VENDORS: [(&str, Vendor); 9] = [
+    ("plain", Vendor::Plain),
+    ("openai", Vendor::OpenAi),
+    ("openrouter", Vendor::OpenRouter),
+    ("gemini", Vendor::Gemini),
+    ("mistral", Vendor::Mistral),
+    ("deepseek", Vendor::DeepSeek),
+    ("kimi", Vendor::Kimi),
+    ("groq", Vendor::Groq),
+    ("bedrock", Vendor::Bedrock),
+];
 /// Fields of a request that options may not replace.
 const OURS: [&str; 7] = ["model", "messages", "input", "system", "instructions", "tools", "stream"];
 
@@ -32,6 +57,7 @@ pub(crate) struct Endpoint {
     pub(super) api: Api,
     pub(super) base_url: String,
     pub(super) name: String,
+    pub(super) vendor: Option<Vendor>,
     key: Option<String>,
     gateway: Option<String>,
     headers: Vec<(String, String)>,
@@ -59,7 +85,8 @@ impl Endpoint {
             (_, None) if !elsewhere => None,
             // A key is lent only to another model at the same address.
             (Some(main), Some(name)) if !elsewhere => {
-                Some(Self { name, options: options(reader, prefix)?, ..main.clone() })
+                let vendor = vendor(reader, prefix)?.or(main.vendor);
+                Some(Self { name, vendor, options: options(reader, prefix)?, ..main.clone() })
             }
             _ => Some(Self::read(reader, prefix)?),
         })
@@ -102,7 +129,8 @@ impl Endpoint {
                 "the provider workers-ai. For any other, put the gateway's address in its base URL",
             ));
         }
-        Ok(Self { api, base_url, name, key, gateway, headers, options: options(reader, prefix)? })
+        let vendor = vendor(reader, prefix)?;
+        Ok(Self { api, base_url, name, vendor, key, gateway, headers, options: options(reader, prefix)? })
     }
 
     /// As OpenTelemetry names a provider, which is by its API.
@@ -164,6 +192,10 @@ impl Endpoint {
             body: Some(to_long_json(body)),
         }
     }
+}
+
+fn vendor(reader: &Reader, prefix: &str) -> Result<Option<Vendor>, SettingError> {
+    reader.choice(&format!("{prefix}_DIALECT"), &VENDORS)
 }
 
 fn options(reader: &Reader, prefix: &str) -> Result<Map<String, Value>, SettingError> {

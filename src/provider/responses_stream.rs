@@ -1,7 +1,7 @@
 //! Decodes OpenAI Responses streams. Item ids are never relied on: some proxies change them on every event.
 
 use super::{Codec, Failure, append, failure, text_at};
-use crate::model::{Breakdown, Event, Fault, Finish, Seal, Usage};
+use crate::model::{Event, Fault, Finish, Seal, Usage};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -75,16 +75,13 @@ impl Codec for ResponsesStream {
                         None => Finish::Stop,
                     });
                 let figure = |key: &str| response.get("usage")?.get(key)?.as_u64();
+                let part = |pointer: &str| response.pointer(pointer).and_then(Value::as_u64).unwrap_or(0);
+                let cached = part("/usage/input_tokens_details/cached_tokens");
+                let reasoning = part("/usage/output_tokens_details/reasoning_tokens");
+                let totals = figure("input_tokens").zip(figure("output_tokens"));
                 out.extend(
-                    figure("input_tokens")
-                        .zip(figure("output_tokens"))
-                        .map(|(input, output)| Event::Usage(Usage { input, output })),
+                    totals.map(|(input, output)| Event::Usage(Usage { input, output, cached, reasoning })),
                 );
-                let part = |pointer: &str| response.pointer(pointer)?.as_u64();
-                out.extend(Breakdown::event(
-                    part("/usage/input_tokens_details/cached_tokens"),
-                    part("/usage/output_tokens_details/reasoning_tokens"),
-                ));
             }
             "failed" => return Err(failure::of_event(response.get("error").unwrap_or(&Value::Null))),
             "error" => return Err(failure::of_event(&serde_json::from_str(data).unwrap_or_default())),

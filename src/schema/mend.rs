@@ -2,12 +2,14 @@
 //!
 //! Only a value that the validator has faulted is touched, so whatever the schema allows stays as it is.
 
+use crate::integers::unrounded;
+use crate::text::mend_json;
 use jsonschema::error::{TypeKind, ValidationErrorKind as Kind};
 use jsonschema::{JsonType, ValidationError};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The largest whole number that reaches the page unchanged.
+/// Beyond it, a number that was read as a float may have been rounded.
 const SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 
 /// New values by JSON Pointer. `None` takes a property out.
@@ -97,8 +99,9 @@ fn is_whole(value: &Value) -> bool {
 fn other_type(given: &Value) -> Option<Value> {
     let Some(text) = given.as_str() else { return is_whole(given).then(|| given.to_string().into()) };
     let word = ["true", "false", "null"].into_iter().find(|word| text.trim().eq_ignore_ascii_case(word));
-    let value: Value = serde_json::from_str(&crate::text::mend_json(word.unwrap_or(text))).ok()?;
+    let value: Value = serde_json::from_str(&unrounded(&mend_json(word.unwrap_or(text)))).ok()?;
     match value.as_f64() {
+        _ if is_whole(&value) => Some(value),
         Some(number) if number.abs() > SAFE_INTEGER => None,
         Some(number) if number.fract() == 0.0 => Some((number as i64).into()),
         _ => (!value.is_string()).then_some(value),

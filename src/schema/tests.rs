@@ -194,7 +194,7 @@ fn a_value_with_no_reading_or_several_is_refused() {
         (json!({ "type": "integer" }), json!("5.5")),
         (json!({ "type": "integer" }), json!("007")),
         (json!({ "type": "integer" }), json!("1,000")),
-        (json!({ "type": "integer" }), json!("9007199254740993")),
+        (json!({ "type": "integer" }), json!("123456789012345678901234567890")),
         (json!({ "type": "integer", "maximum": 4 }), json!("5")),
         (json!({ "type": "integer" }), Value::Null),
         (json!({ "type": "boolean" }), json!("yes")),

@@ -1,6 +1,6 @@
 //! Takes what a paused turn waits for: the browser's results, and the person's decisions on approvals.
 
-use super::checkpoint::{Checkpoint, interrupted};
+use super::checkpoint::Checkpoint;
 use super::effect::Socket;
 use super::io::Io;
 use super::open_turn::{OpenTurn, State};
@@ -49,8 +49,9 @@ impl Turns {
         };
         let State::Waiting(progress) = std::mem::replace(&mut open.state, State::Over) else { return };
         open.continue_on(from.id, io);
-        let Some(past) = Checkpoint::past(io) else {
-            return self.conclude(*progress, interrupted(), io);
+        let past = match Checkpoint::past(io) {
+            Ok(past) => past,
+            Err(ending) => return self.conclude(*progress, ending, io),
         };
         let (agent, ids) = (io.agent.clone(), io.ids.fork());
         let (driver, events) =

@@ -6,8 +6,10 @@
 use super::effect::{Effect, SocketId};
 use super::io::Io;
 use super::open_turn::{OpenTurn, State};
+use super::store::failure;
 use super::stream::{Link, Stream};
 use crate::json::to_long_json;
+use crate::platform::StoreError;
 use crate::turn::{Ending, Labels, Past, Progress, Tally};
 use crate::wire::{Code, Reason};
 use serde::{Deserialize, Serialize};
@@ -49,9 +51,22 @@ enum Stage<S, P> {
     Over { stream: S },
 }
 
+/// The first format has the page as a section of system text.
+#[derive(Deserialize)]
+struct FirstPast {
+    screen: Option<String>,
+}
+
 impl Checkpoint {
-    pub(super) fn past(io: &Io) -> Option<Past> {
-        serde_json::from_str(&io.load(PAST)?).ok()
+    /// The error is how the turn ends.
+    pub(super) fn past(io: &Io) -> Result<Past, Ending> {
+        let text = io.load(PAST).map_err(|_| Ending::Failed(failure()))?.ok_or_else(interrupted)?;
+        let mut past: Past = serde_json::from_str(&text).map_err(|_| interrupted())?;
+        // Only the first format has no date.
+        if past.clock.date.is_empty() {
+            past.system.extend(serde_json::from_str(&text).ok().and_then(|first: FirstPast| first.screen));
+        }
+        Ok(past)
     }
 
     pub(super) fn save_past(&mut self, past: &Past, io: &mut Io) {
@@ -72,6 +87,11 @@ impl Checkpoint {
         }
         if open.is_none_or(|open| matches!(open.state, State::Over)) {
             self.remove_past(io);
+            // Only the turn's record leads to its past, so it must not go first.
+            if io.unsaved.has(PAST) {
+                self.is_stale = true;
+                return;
+            }
         }
         let had_turn = std::mem::replace(&mut self.has_turn, open.is_some());
         let Some(open @ OpenTurn { stream, since, owner_is_behind, .. }) = open else {
@@ -100,17 +120,19 @@ impl Checkpoint {
         io.save(TURN, Some(to_long_json(&saved)));
     }
 
-    pub(super) fn load(io: &mut Io) -> (Self, Option<OpenTurn>) {
+    pub(super) fn load(io: &mut Io) -> Result<(Self, Option<OpenTurn>), StoreError> {
         let Some(saved) =
-            io.load(TURN).map(|text| serde_json::from_str::<Saved<Stream, Box<Progress>>>(&text))
+            io.load(TURN)?.map(|text| serde_json::from_str::<Saved<Stream, Box<Progress>>>(&text))
         else {
-            return (Self::default(), None);
+            return Ok((Self::default(), None));
         };
         let Ok(Saved { owner, bystanders, since, has_past, owner_is_behind, labels, stage }) = saved else {
             io.push(Effect::Warn("An open turn could not be read, and was dropped.".to_owned()));
-            return (Self { is_stale: true, has_turn: true, has_past: true }, None);
+            return Ok((Self { is_stale: true, has_turn: true, has_past: true }, None));
         };
-        let checkpoint = Self { is_stale: matches!(stage, Stage::Running { .. }), has_turn: true, has_past };
+        // A turn that paused may have saved its past, and then failed to save that it had.
+        let was_running = matches!(stage, Stage::Running { .. });
+        let checkpoint = Self { is_stale: was_running, has_turn: true, has_past: has_past || was_running };
         let survivor = io.socket_of(&owner);
         let (state, mut stream) = match stage {
             Stage::Waiting { stream, progress } => (State::Waiting(progress), stream),
@@ -133,6 +155,6 @@ impl Checkpoint {
         }
         let mut open = OpenTurn::new(owner, bystanders, since, state, stream);
         (open.owner_is_behind, open.labels) = (owner_is_behind, labels);
-        (checkpoint, Some(open))
+        Ok((checkpoint, Some(open)))
     }
 }

@@ -10,6 +10,7 @@ use super::open_turn::{OpenTurn, RELOAD_MS, State};
 use super::stream::Stream;
 use super::transcript_store::TranscriptStore;
 use super::turns::{Stop, Turns};
+use crate::platform::StoreError;
 use crate::turn::Ending;
 use crate::wire::{Code, Reason, ServerFrame};
 use std::collections::BTreeSet;
@@ -24,8 +25,8 @@ pub(super) struct Delivery {
 }
 
 impl Delivery {
-    pub(super) fn load(notes: &[(SocketId, String)], io: &Io) -> Self {
-        Self { last_replies: LastReplies::load(notes, io), silent: BTreeSet::new() }
+    pub(super) fn load(notes: &[(SocketId, String)], io: &Io) -> Result<Self, StoreError> {
+        Ok(Self { last_replies: LastReplies::load(notes, io)?, silent: BTreeSet::new() })
     }
 
     pub(super) fn opened(&mut self, socket: Socket, turns: &mut Turns, io: &mut Io) {

@@ -4,11 +4,11 @@ use super::delivery::Delivery;
 use super::effect::{Input, Socket, SocketId};
 use super::io::Io;
 use super::turns::{Stop, Turns};
+use crate::platform::StoreError;
 use crate::text::into_mended;
 use crate::wire::{Body, ClientFrame, Code, Notice, Reason, RequestError, Response, ServerFrame};
 use serde_json::json;
 use std::collections::VecDeque;
-use std::convert::identity;
 
 const RECENT_REQUESTS: usize = 16;
 const EXPIRED: &str = "Your sign-in had expired, so please send that again.";
@@ -22,8 +22,9 @@ pub(super) struct Dispatcher {
 }
 
 impl Dispatcher {
-    pub(super) fn load(notes: &[(SocketId, String)], io: &mut Io) -> Self {
-        Self { turns: Turns::load(io), delivery: Delivery::load(notes, io), requests: VecDeque::new() }
+    pub(super) fn load(notes: &[(SocketId, String)], io: &mut Io) -> Result<Self, StoreError> {
+        // The open turn comes last, since loading it has effects.
+        Ok(Self { delivery: Delivery::load(notes, io)?, turns: Turns::load(io)?, requests: VecDeque::new() })
     }
 
     /// When the chat next has something to do by itself.
@@ -43,6 +44,14 @@ impl Dispatcher {
             Input::Wake => turns.expire(io),
             Input::Erase => self.clear(None, io),
         }
+        self.settle(io);
+        if io.is_failing() && self.turns.give_up(io) {
+            self.settle(io);
+        }
+    }
+
+    /// Sends what is due, and saves what has changed.
+    fn settle(&mut self, io: &mut Io) {
         let Self { turns, delivery, .. } = self;
         delivery.deliver(turns, io);
         delivery.push_late(turns, io);
@@ -69,9 +78,7 @@ impl Dispatcher {
     fn frame(&mut self, socket: SocketId, text: String, io: &mut Io) {
         let Some(from) = io.socket(socket).cloned() else { return };
         let Self { turns, delivery, requests } = self;
-        // One search clears both the frame and the body that is a string in it.
-        let mend: fn(String) -> String = if text.contains("\\u") { into_mended } else { identity };
-        let text = mend(text);
+        let text = into_mended(text);
         let frame = match ClientFrame::parse(&text) {
             Ok(frame) => frame,
             Err(error) => return io.send(socket, &Notice::Warning { message: error.to_string() }),
@@ -91,16 +98,15 @@ impl Dispatcher {
                 requests.push_front(id.clone());
                 // The frame may be megabytes, and the body is a copy of it.
                 drop(text);
-                if let Err(error) = self.request(from, &id, body.map(mend), io) {
+                if let Err(error) = self.request(from, &id, body.map(into_mended), io) {
                     io.respond(socket, Response::failed(&id, &error.into()));
                 }
             }
             ClientFrame::Result(result) => turns.result(from, &result, io),
             ClientFrame::Decision(decision) => {
-                let known = turns.open.iter().map(|open| &open.stream).chain(delivery.last_replies.streams());
-                let asked_in = known.filter_map(|stream| stream.asked_in(&decision.call)).next().cloned();
                 if !turns.decision(from, &decision, io) {
-                    asked_in.iter().for_each(|asking| asking.send(vec![socket], io));
+                    let mut known = turns.open.iter().map(|open| &open.stream).chain(delivery.last_replies.streams());
+                    known.find_map(|stream| stream.asked_in(&decision.call)).inspect(|asking| asking.send(vec![socket], io));
                 }
             }
             ClientFrame::Cancel { id } => delivery.cancel(&from, &id, turns, io),
@@ -116,14 +122,14 @@ impl Dispatcher {
             }
             ClientFrame::Catalog { hash, routes } => turns.take_catalog(&hash, routes.get(), io),
             // An open turn's own messages are recorded from its stream and its results.
-            ClientFrame::Messages(messages) if turns.open.is_none() => {
-                turns.transcript.sync(&from, messages.get(), io)
+            ClientFrame::Messages { messages, removed } if turns.open.is_none() || !removed.is_empty() => {
+                turns.transcript.sync(&from, messages.get(), removed, io)
             }
             ClientFrame::Clear => self.clear(Some(socket), io),
             ClientFrame::Call { id } => {
                 io.send(socket, &json!({ "type": "rpc", "id": id, "success": false, "error": NO_METHODS, "code": Code::BadRequest }))
             }
-            ClientFrame::Awaited { .. } | ClientFrame::Messages(_) | ClientFrame::Ignored => {}
+            ClientFrame::Awaited { .. } | ClientFrame::Messages { .. } | ClientFrame::Ignored => {}
         }
     }
 

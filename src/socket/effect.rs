@@ -21,15 +21,6 @@ pub struct Socket {
     pub user: User,
 }
 
-/// Text by key. A chat writes to it directly, so that no large text waits in memory beside the
-/// next. The writes of one input must commit together, and before any of its effects.
-pub trait Store {
-    /// The text under `key`, if any.
-    fn load(&self, key: &str) -> Option<String>;
-    /// Replaces what is under `key`. `None` removes it.
-    fn save(&self, key: &str, text: Option<&str>);
-}
-
 /// Something that happened.
 #[derive(Debug)]
 #[non_exhaustive]

@@ -1,13 +1,16 @@
 //! What every part of a chat works with while one input is handled, and the effects that they ask for.
 
-use super::effect::{Effect, Socket, SocketId, Store};
+use super::effect::{Effect, Socket, SocketId};
+use super::store::{Store, Unsaved};
 use crate::agent::Agent;
 use crate::ids::Ids;
 use crate::job::{JobId, Work};
+use crate::platform::StoreError;
 use crate::text::to_json;
 use crate::turn::Tally;
 use crate::wire::{Response, ServerFrame};
 use serde::Serialize;
+use std::cell::Cell;
 use std::rc::Rc;
 
 pub(super) struct Io<'a> {
@@ -18,6 +21,9 @@ pub(super) struct Io<'a> {
     pub last_job: &'a mut u64,
     pub now: u64,
     pub store: &'a dyn Store,
+    pub unsaved: &'a mut Unsaved,
+    /// A read has failed during this input.
+    pub has_misread: Cell<bool>,
     pub effects: Vec<Effect>,
 }
 
@@ -59,12 +65,25 @@ impl Io<'_> {
         self.sockets.iter().rfind(|socket| socket.tab == tab).map(|socket| socket.id)
     }
 
-    pub(super) fn load(&self, key: &str) -> Option<String> {
-        self.store.load(key)
+    pub(super) fn load(&self, key: &str) -> Result<Option<String>, StoreError> {
+        self.unsaved.load(self.store, key).inspect_err(|_| self.has_misread.set(true))
     }
 
     /// `None` removes the key.
-    pub(super) fn save(&self, key: &str, text: Option<String>) {
-        self.store.save(key, text.as_deref());
+    pub(super) fn save(&mut self, key: &'static str, text: Option<String>) {
+        self.unsaved.save(self.store, key, text);
+    }
+
+    /// Whether the store has failed, so that no turn may go on.
+    pub(super) fn is_failing(&self) -> bool {
+        self.has_misread.get() || !self.unsaved.is_empty()
+    }
+
+    /// Takes back a job that this input was about to start, and returns whether it was one.
+    pub(super) fn withdraw(&mut self, job: JobId) -> bool {
+        self.effects
+            .extract_if(.., |effect| matches!(effect, Effect::Start(started, _) if *started == job))
+            .count()
+            > 0
     }
 }

@@ -7,6 +7,7 @@ use super::effect::{Effect, SocketId};
 use super::io::Io;
 use super::stream::Stream;
 use crate::limits;
+use crate::platform::StoreError;
 use crate::text::to_json;
 use serde::{Deserialize, Serialize};
 
@@ -32,14 +33,15 @@ pub(super) struct LastReplies {
 }
 
 impl LastReplies {
-    pub(super) fn load(notes: &[(SocketId, String)], io: &Io) -> Self {
+    pub(super) fn load(notes: &[(SocketId, String)], io: &Io) -> Result<Self, StoreError> {
         let stored =
-            io.load(KEY).map(|text| serde_json::from_str::<Vec<LastReply>>(&text).unwrap_or_default());
+            io.load(KEY)?.map(|text| serde_json::from_str::<Vec<LastReply>>(&text).unwrap_or_default());
         let is_stale = stored.as_ref().is_some_and(Vec::is_empty);
-        let riding = notes.iter().filter_map(|(socket, note)| {
-            Some(LastReply { carrier: Some(*socket), ..serde_json::from_str(note).ok()? })
-        });
-        Self { all: stored.into_iter().flatten().chain(riding).collect(), is_stale }
+        let riding =
+            notes.iter().filter(|(socket, _)| io.socket(*socket).is_some()).filter_map(|(socket, note)| {
+                Some(LastReply { carrier: Some(*socket), ..serde_json::from_str(note).ok()? })
+            });
+        Ok(Self { all: stored.into_iter().flatten().chain(riding).collect(), is_stale })
     }
 
     pub(super) fn save(&mut self, io: &mut Io) {

@@ -15,19 +15,31 @@ mod last_replies;
 mod open_turn;
 mod push;
 mod request;
+mod store;
 mod stream;
 mod transcript;
 mod transcript_store;
 mod turns;
+mod unreadable;
 mod writes;
 
-pub use effect::{Effect, Input, Socket, SocketId, Store};
+pub use effect::{Effect, Input, Socket, SocketId};
+pub use store::Store;
 
 use crate::agent::Agent;
 use crate::ids::Ids;
+use crate::job::{JobId, Work};
+use crate::platform::StoreError;
 use dispatch::Dispatcher;
 use io::Io;
 use std::rc::Rc;
+use store::Unsaved;
+
+/// After a store has failed, it is tried again this often, for as long as the object can be kept awake for that.
+const RETRY_MS: u64 = 2_000;
+const RETRIES: u32 = 15;
+/// And after that, by an alarm.
+const REREAD_MS: u64 = 5 * 60 * 1000;
 
 /// The chat agent of one thread.
 pub struct Chat {
@@ -39,6 +51,9 @@ pub struct Chat {
     notes: Vec<(SocketId, String)>,
     dispatcher: Option<Dispatcher>,
     wake_at: Option<u64>,
+    unsaved: Unsaved,
+    /// The wait for the next try, and how many there have been.
+    retry: (Option<JobId>, u32),
 }
 
 impl Chat {
@@ -50,23 +65,44 @@ impl Chat {
         sockets: Vec<Socket>,
         notes: Vec<(SocketId, String)>,
     ) -> Self {
-        Self { agent, ids: Ids::new(seed), sockets, last_job: 0, notes, dispatcher: None, wake_at: None }
+        let (dispatcher, wake_at, unsaved, retry) = Default::default();
+        Self { agent, ids: Ids::new(seed), sockets, last_job: 0, notes, dispatcher, wake_at, unsaved, retry }
     }
 
     /// The answer to `get-messages`.
-    pub fn transcript(store: &dyn Store) -> String {
-        store.load(transcript_store::KEY).unwrap_or_else(|| transcript::EMPTY.to_owned())
+    pub fn transcript(store: &dyn Store) -> Result<String, StoreError> {
+        Ok(store.load(transcript_store::KEY)?.unwrap_or_else(|| transcript::EMPTY.to_owned()))
     }
 
     /// `now` is in milliseconds since the Unix epoch.
     pub fn handle(&mut self, now: u64, input: Input, store: &dyn Store) -> Vec<Effect> {
-        let Self { agent, ids, sockets, last_job, notes, dispatcher, wake_at } = self;
-        let mut io = Io { agent, ids, sockets, last_job, now, store, effects: Vec::new() };
-        let dispatcher = dispatcher.get_or_insert_with(|| Dispatcher::load(&std::mem::take(notes), &mut io));
+        let Self { agent, ids, sockets, last_job, notes, dispatcher, wake_at, unsaved, retry } = self;
+        unsaved.retry(store);
+        let (has_misread, effects) = Default::default();
+        let mut io = Io { agent, ids, sockets, last_job, now, store, unsaved, has_misread, effects };
         wake_at.take_if(|_| matches!(input, Input::Wake));
-        dispatcher.handle(input, &mut io);
+        retry.0.take_if(|waiting| matches!(input, Input::Job { job, .. } if job == *waiting));
+        if dispatcher.is_none() {
+            *dispatcher = Dispatcher::load(notes, &mut io).ok();
+        }
+        let deadline = match dispatcher {
+            Some(dispatcher) => {
+                notes.clear();
+                dispatcher.handle(input, &mut io);
+                dispatcher.deadline(&io)
+            }
+            None => {
+                unreadable::handle(input, &mut io);
+                Some(now + REREAD_MS)
+            }
+        };
+        if dispatcher.is_some() && io.unsaved.is_empty() {
+            retry.1 = 0;
+        } else if retry.0.is_none() && retry.1 < RETRIES {
+            *retry = (Some(io.start(Work::Wait(RETRY_MS))), retry.1 + 1);
+        }
         // An alarm is only ever moved earlier, since each move is a billed write.
-        if let Some(at) = dispatcher.deadline(&io).filter(|at| wake_at.is_none_or(|set| *at < set)) {
+        if let Some(at) = deadline.filter(|at| wake_at.is_none_or(|set| *at < set)) {
             *wake_at = Some(at);
             io.push(Effect::WakeAt(at));
         }

@@ -179,7 +179,8 @@ impl OpenTurn {
 
     /// Starts the stream that follows a step's last result, which came over `socket`.
     pub(super) fn continue_on(&mut self, socket: SocketId, io: &mut Io) {
-        self.stream.detach(io);
+        // Another tab may have answered before the owner took the stream's end.
+        self.stream.abandon(io);
         let answers = self.stream.asking.take();
         self.stream = Stream::new(io.ids.next(), io.ids.next(), Link::Detached);
         self.stream.answers = answers;

@@ -5,13 +5,20 @@ use super::effect::Socket;
 use super::io::Io;
 use super::transcript;
 use super::transcript_store::TranscriptStore;
-use super::writes::{Owed, Writes};
+use super::writes::{Owed, Recap, Writes};
 use crate::account::Purpose;
 use crate::job::JobId;
 use crate::text::to_json;
-use crate::turn::{Driver, Output};
+use crate::turn::{Driver, Labels, Output};
 use crate::wire::{Body, RequestError, Role, UiMessage};
 use serde_json::value::RawValue;
+
+pub(super) struct Asked<'a> {
+    pub from: &'a Socket,
+    /// The id of the reply.
+    pub message: &'a str,
+    pub labels: &'a Labels,
+}
 
 pub(super) struct Opened {
     pub driver: Driver,
@@ -34,58 +41,59 @@ pub(super) fn reserve(
     Ok(store.reserve(purpose, from, bytes, io))
 }
 
-/// For a request that holds its own history. `message` is the id of the reply. After an error, nothing has changed.
+/// For a request that holds its own history. After an error, nothing has changed.
 pub(super) fn open(
-    from: &Socket,
+    asked: &Asked,
     body: Body,
-    message: &str,
     writes: &mut Writes,
     io: &mut Io,
 ) -> Result<Opened, RequestError> {
-    let owed = writes.owed(&body.messages, &[], from, io);
-    start(from, body, &owed, message, writes, io)
+    let owed = writes.owed(&body.messages, &[], asked.from, io);
+    start(asked, body, &owed, writes, io)
 }
 
 /// The same for one whose history is the transcript, which takes its messages in.
 pub(super) fn open_stored(
-    from: &Socket,
+    asked: &Asked,
     text: String,
-    message: &str,
-    (writes, store): (&mut Writes, &mut TranscriptStore),
+    writes: &mut Writes,
+    store: &mut TranscriptStore,
     io: &mut Io,
 ) -> Result<Opened, RequestError> {
     let body = Body::parse(&text)?;
     let revision = TranscriptStore::with_request(&body, io)?;
     let history = transcript::messages(&revision.json);
-    let owed = writes.owed(&body.messages, &history, from, io);
+    let owed = writes.owed(&body.messages, &history, asked.from, io);
     // Either may be 16 MB, and the turn is about to make a third copy.
     let rest = to_json(&body.with_messages(Vec::new()));
     drop(text);
-    let opened = start(from, Body::parse(&rest)?.with_messages(history), &owed, message, writes, io)?;
+    let opened = start(asked, Body::parse(&rest)?.with_messages(history), &owed, writes, io)?;
     let owner_is_behind = owed.is_page_behind || revision.results_cut;
     store.save(revision, io);
     Ok(Opened { owner_is_behind, ..opened })
 }
 
 fn start(
-    from: &Socket,
+    &Asked { from, message, labels }: &Asked,
     body: Body,
     owed: &Owed,
-    message: &str,
     writes: &mut Writes,
     io: &mut Io,
 ) -> Result<Opened, RequestError> {
-    let recap = writes.recap(owed);
+    let Recap { amended, added } = writes.recap(owed, &body.messages);
     let mut body: Body = body;
+    for (at, known) in body.messages.iter_mut().enumerate() {
+        *known = amended.get(&at).map_or(*known, |json| &**json);
+    }
     let is_from_person =
         |message: &&RawValue| UiMessage::read(message).is_some_and(|read| read.role == Role::User);
-    if let Some(recap) = &recap
+    if let Some(added) = &added
         && let Some(at) = body.messages.iter().rposition(is_from_person)
     {
-        body.messages.insert(at, recap);
+        body.messages.insert(at, added);
     }
-    let mut driver =
-        Driver::open(io.agent.clone(), from.user.clone(), io.ids.fork(), io.now, &body, Some(&from.thread))?;
+    let place = (Some(from.thread.as_str()), labels.clone());
+    let mut driver = Driver::open(io.agent.clone(), from.user.clone(), io.ids.fork(), io.now, &body, place)?;
     let retold = writes.retell(owed, from, message, &mut driver, io);
     Ok(Opened { driver, retold, owner_is_behind: false })
 }

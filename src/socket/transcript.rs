@@ -4,6 +4,7 @@
 //! text, borrowed from wherever they came, and only the one that changes is copied.
 
 use super::assembly;
+use crate::integers::quoted;
 use crate::json::to_long_json;
 use crate::limits;
 use crate::text::{cut, to_json};
@@ -72,13 +73,26 @@ fn spliced(whole: &str, edits: &[(&str, String)]) -> String {
     pieces.concat()
 }
 
-/// A call's part, as JSON text, with a new state and the one field that goes with it.
-fn settled<'a>(mut fields: Fields<'a>, state: &str, key: &str, value: &'a RawValue) -> String {
+/// A call's part, as JSON text, with a new state and the fields that go with it.
+fn settled<'a>(
+    mut fields: Fields<'a>,
+    state: &str,
+    added: impl IntoIterator<Item = (&'a str, &'a RawValue)>,
+) -> String {
     fields.retain(|known, _| !matches!(known.as_str(), "output" | "errorText"));
+    fields.extend(added.into_iter().map(|(key, json)| (key.to_owned(), json)));
     let state = to_raw_value(state).unwrap_or_default();
     let mut fields: Fields = fields;
-    fields.extend([("state".to_owned(), &*state), (key.to_owned(), value)]);
+    fields.insert("state".to_owned(), &state);
     to_long_json(&fields)
+}
+
+/// Nothing unless the message has a call that this settles.
+pub(super) fn settled_message(message: &RawValue, settlement: &Settlement) -> Option<Box<RawValue>> {
+    let mut entry = Entry::new(message.get());
+    entry.edit_parts(|part| settlement.applied_to(part));
+    let Cow::Owned(json) = entry.json else { return None };
+    RawValue::from_string(json).ok()
 }
 
 fn is(fields: &Fields, key: &str, text: &str) -> bool {
@@ -94,23 +108,22 @@ impl Settlement<'_> {
                 (if approved { "approval-responded" } else { "output-denied" }, Some(approved), None)
             }
             Self::Ran { call, output } if is_call(call) => {
-                ("output-available", Some(true), Some(("output", to_raw_value(output))))
+                ("output-available", Some(true), Some(("output", to_raw_value(&quoted(output.clone())))))
             }
             Self::Expired { running } if is_open && !running.is_some_and(is_call) => {
                 ("output-error", None, Some(("errorText", to_raw_value(EXPIRED))))
             }
             _ => return None,
         };
-        let mut approval: Map<String, Value> = serde_json::from_str(part.get("approval")?.get()).ok()?;
-        approval.insert("approved".to_owned(), approved.into());
-        let mut changes = vec![("state", to_raw_value(state))];
-        changes.extend(field.into_iter().chain(approved.map(|_| ("approval", to_raw_value(&approval)))));
         let mut part: Fields = part;
-        part.retain(|key, _| !matches!(key.as_str(), "output" | "errorText" | "approval"));
-        part.extend(
-            changes.iter().filter_map(|(key, json)| Some(((*key).to_owned(), json.as_deref().ok()?))),
-        );
-        Some(to_long_json(&part))
+        let approval =
+            part.remove("approval").and_then(|json| serde_json::from_str::<Map<_, _>>(json.get()).ok());
+        let approval = approval.zip(approved).map(|(mut approval, approved)| {
+            approval.insert("approved".to_owned(), approved.into());
+            ("approval", to_raw_value(&approval))
+        });
+        let added: Vec<_> = field.into_iter().chain(approval).collect();
+        Some(settled(part, state, added.iter().filter_map(|(key, json)| Some((*key, json.as_deref().ok()?)))))
     }
 }
 
@@ -138,7 +151,7 @@ impl<'a> Entry<'a> {
             let unanswered = to_raw_value(&serde_json::json!({ "unanswered": true })).unwrap_or_default();
             self.edit_parts(|part| {
                 is(&part, "state", "input-available")
-                    .then(|| settled(part, "output-available", "output", &unanswered))
+                    .then(|| settled(part, "output-available", [("output", &*unanswered)]))
             });
         }
     }
@@ -174,7 +187,7 @@ impl<'a> Transcript<'a> {
     }
 
     /// Adds and replaces by id, so a tab that is behind loses nothing. A message with no id is known by its place.
-    pub(super) fn merge(&mut self, messages: &[&'a RawValue]) -> Option<usize> {
+    fn merge(&mut self, messages: &[&'a RawValue]) -> Option<usize> {
         let mut places: BTreeMap<_, _> =
             self.0.iter().enumerate().filter_map(|(at, entry)| Some((entry.id.clone()?, at))).collect();
         let mut last = None;
@@ -216,11 +229,11 @@ impl<'a> Transcript<'a> {
         entry.edit_parts(|part| {
             is(&part, "toolCallId", &result.call).then(|| match &result.output {
                 ToolOutput::Value(json) => {
-                    settled(part, "output-available", "output", json.unwrap_or(RawValue::NULL))
+                    settled(part, "output-available", [("output", json.unwrap_or(RawValue::NULL))])
                 }
                 ToolOutput::Error(text) => {
                     let text = to_raw_value(&cut(text, limits::RESULT_CHARS)).unwrap_or_default();
-                    settled(part, "output-error", "errorText", &text)
+                    settled(part, "output-error", [("errorText", &*text)])
                 }
             })
         });
@@ -273,7 +286,7 @@ impl<'a> Transcript<'a> {
                     .ok()
                     .filter(|short| short.get().len() < output.len())?;
                 excess = excess.saturating_sub(output.len() - short.get().len());
-                Some(settled(part, "output-available", "output", &short))
+                Some(settled(part, "output-available", [("output", &*short)]))
             });
         }
         self.bytes() < before

@@ -7,6 +7,7 @@ use super::transcript::{self, EMPTY, Settlement, Transcript};
 use crate::account::{Purpose, Query, ThreadSize, Verdict};
 use crate::job::{JobId, Work};
 use crate::limits;
+use crate::platform::StoreError;
 use crate::text::to_json;
 use crate::wire::{Body, Chunk, Notice, Removals, RequestError, ToolResult};
 use serde_json::value::RawValue;
@@ -47,52 +48,56 @@ impl Revision {
 }
 
 /// Gives `read` the stored transcript with `messages` merged in, and the rest of its [`Revision`].
-/// `removals` come with a request, and not with messages that were only set.
 fn merged<T>(
     messages: &[&RawValue],
-    removals: Option<&Removals>,
+    removals: &Removals,
     io: &Io,
     read: impl FnOnce(&Transcript, bool, Option<Vec<String>>) -> T,
 ) -> Result<T, RequestError> {
-    let stored = io.load(KEY).unwrap_or_default();
+    let stored = io.load(KEY)?.unwrap_or_default();
     let mut transcript = Transcript::read(&stored);
-    let gone = removals.map(|removals| transcript.take_request(messages, removals));
-    if removals.is_none() {
-        transcript.merge(messages);
-    }
+    let gone = transcript.take_request(messages, removals);
     let results_cut = transcript.cut_results();
     if transcript.bytes() > limits::FRAME_BYTES {
         return Err(RequestError::TooLarge);
     }
     let transcript = transcript.detach(messages);
     drop(stored);
-    let removed = removed_after(&transcript, gone.unwrap_or_default(), io);
+    let removed = removed_after(&transcript, gone, io)?;
     Ok(read(&transcript, results_cut, removed))
 }
 
 /// The removed ids with `gone` added, less any that are back. Nothing if that changes none.
-fn removed_after(transcript: &Transcript, gone: Vec<String>, io: &Io) -> Option<Vec<String>> {
+fn removed_after(
+    transcript: &Transcript,
+    gone: Vec<String>,
+    io: &Io,
+) -> Result<Option<Vec<String>>, StoreError> {
     let before: Vec<String> =
-        io.load(REMOVED).and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
+        io.load(REMOVED)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
     let present: BTreeSet<&str> = transcript.ids().collect();
     let is_gone = |id: &String| id.len() <= limits::NAME_BYTES && !present.contains(id.as_str());
     let mut after: Vec<String> = before.iter().cloned().chain(gone).filter(is_gone).collect();
     after.drain(..after.len().saturating_sub(limits::REMOVED_IDS));
-    (after != before).then_some(after)
+    Ok((after != before).then_some(after))
 }
 
 fn size(from: &Socket, bytes: usize) -> ThreadSize {
     ThreadSize { thread: from.thread.clone(), bytes: bytes as u64 }
 }
 
+fn not_stored(to: SocketId, why: impl std::fmt::Display, io: &mut Io) {
+    io.send(to, &Notice::Warning { message: format!("The messages were not stored. {why}") });
+}
+
 impl TranscriptStore {
     /// The transcript with a request's messages in it.
     pub(super) fn with_request(body: &Body, io: &Io) -> Result<Revision, RequestError> {
-        merged(&body.messages, Some(&body.removals()), io, Revision::of)
+        merged(&body.messages, &body.removals(), io, Revision::of)
     }
 
     pub(super) fn bytes_with_request(body: &Body, io: &Io) -> Result<usize, RequestError> {
-        merged(&body.messages, Some(&body.removals()), io, |transcript, _, _| transcript.bytes())
+        merged(&body.messages, &body.removals(), io, |transcript, _, _| transcript.bytes())
     }
 
     /// Asks the account for leave to store a transcript of this size.
@@ -125,7 +130,7 @@ impl TranscriptStore {
             return false;
         }
         let revision = {
-            let stored = io.load(KEY).unwrap_or_default();
+            let Ok(stored) = io.load(KEY).map(Option::unwrap_or_default) else { return false };
             let mut transcript = Transcript::read(&stored);
             change(&mut transcript);
             let results_cut = transcript.cut_results();
@@ -152,25 +157,43 @@ impl TranscriptStore {
         self.edit(io, |transcript| transcript.take_message(chunks));
     }
 
-    /// Takes the messages of the hook's `setMessages`.
-    pub(super) fn sync(&mut self, from: &Socket, messages: &str, io: &mut Io) {
+    /// Takes messages that a browser has set, and drops those that it has `removed`.
+    pub(super) fn sync(&mut self, from: &Socket, messages: &str, removed: BTreeSet<String>, io: &mut Io) {
         self.cancel_sync();
         let list = transcript::messages(messages);
-        if list.is_empty() || !io.agent.keeps_history() {
+        if !io.agent.keeps_history() {
+            return;
+        }
+        // What a person deletes goes at once, whatever their limits say.
+        if !removed.is_empty() {
+            self.save_messages(from.id, &[], removed, io);
+            Self::send(|socket| socket.tab != from.tab, false, io);
+        }
+        if list.is_empty() {
             return;
         }
         if !io.agent.settings.counts_transcripts() {
-            return self.save_messages(&list, io);
+            return self.save_messages(from.id, &list, BTreeSet::new(), io);
         }
-        if let Ok(bytes) = merged(&list, None, io, |transcript, _, _| transcript.bytes()) {
-            let job = self.reserve(Purpose::Sync, from, bytes, io);
-            self.sync = Some(Sync { job, from: from.id, messages: messages.to_owned() });
+        match merged(&list, &Removals::only(BTreeSet::new()), io, |transcript, _, _| transcript.bytes()) {
+            Ok(bytes) => {
+                let job = self.reserve(Purpose::Sync, from, bytes, io);
+                self.sync = Some(Sync { job, from: from.id, messages: messages.to_owned() });
+            }
+            Err(error) => not_stored(from.id, error, io),
         }
     }
 
-    fn save_messages(&mut self, messages: &[&RawValue], io: &mut Io) {
-        if let Ok(revision) = merged(messages, None, io, Revision::of) {
-            self.save(revision, io);
+    fn save_messages(
+        &mut self,
+        from: SocketId,
+        messages: &[&RawValue],
+        removed: BTreeSet<String>,
+        io: &mut Io,
+    ) {
+        match merged(messages, &Removals::only(removed), io, Revision::of) {
+            Ok(revision) => self.save(revision, io),
+            Err(error) => not_stored(from, error, io),
         }
     }
 
@@ -182,13 +205,13 @@ impl TranscriptStore {
     pub(super) fn verdict(&mut self, job: JobId, verdict: &Verdict, io: &mut Io) {
         let Some(Sync { from, messages, .. }) = self.sync.take_if(|sync| sync.job == job) else { return };
         let why = match verdict {
-            Verdict::Granted => return self.save_messages(&transcript::messages(&messages), io),
-            Verdict::Denied(sentence) => sentence,
-            Verdict::Catalog(_) | Verdict::Closed(_) | Verdict::Unavailable => {
-                "The account could not be reached."
+            Verdict::Granted => {
+                return self.save_messages(from, &transcript::messages(&messages), BTreeSet::new(), io);
             }
+            Verdict::Denied(sentence) => sentence,
+            _ => "The account could not be reached.",
         };
-        io.send(from, &Notice::Warning { message: format!("The messages were not stored. {why}") });
+        not_stored(from, why, io);
     }
 
     pub(super) fn send(wanted: impl Fn(&Socket) -> bool, on_connect: bool, io: &mut Io) {
@@ -198,8 +221,11 @@ impl TranscriptStore {
             return;
         }
         // An empty transcript would wipe a conversation that began in browser mode.
-        let Some(messages) = io.load(KEY).filter(|messages| messages != EMPTY) else { return };
-        let removed = io.load(REMOVED).map(|ids| format!(r#""removed":{ids},"#)).unwrap_or_default();
+        let (Ok(Some(messages)), Ok(removed)) = (io.load(KEY), io.load(REMOVED)) else { return };
+        if messages == EMPTY && removed.is_none() {
+            return;
+        }
+        let removed = removed.map(|ids| format!(r#""removed":{ids},"#)).unwrap_or_default();
         let head =
             format!(r#"{{"type":"cf_agent_chat_messages","connect":{on_connect},{removed}"messages":"#);
         let frame = [&head, &*messages, "}"].concat();

@@ -6,7 +6,8 @@ use super::checkpoint::Checkpoint;
 use super::effect::{Effect, Socket};
 use super::io::Io;
 use super::open_turn::{OpenTurn, State};
-use super::request::{self, Opened};
+use super::request::{self, Asked, Opened};
+use super::store;
 use super::stream::{Link, Stream};
 use super::transcript::Settlement;
 use super::transcript_store::TranscriptStore;
@@ -16,12 +17,16 @@ use crate::app::Catalog;
 use crate::job::{JobId, Report};
 use crate::limits;
 use crate::model::Fault;
+use crate::platform::StoreError;
 use crate::turn::{Driver, Ending, Event, Labels, OVER_LIMIT, Output, Progress, Tally};
 use crate::wire::{Body, Code, Notice, Reason, RequestError};
 use std::rc::Rc;
 
 /// While a job runs, the object is woken this often, in case it has lost its memory.
 const WATCH_MS: u64 = 30_000;
+
+/// The cause in the log of a turn that the store failed.
+const STORE: &str = "store";
 
 /// Why a turn ends before its time.
 #[derive(Clone, Copy, PartialEq)]
@@ -74,10 +79,10 @@ fn close(driver: Driver, io: &mut Io) -> Progress {
 }
 
 impl Turns {
-    pub(super) fn load(io: &mut Io) -> Self {
-        let (checkpoint, open) = Checkpoint::load(io);
-        let (writes, transcript) = (Writes::load(io), TranscriptStore::default());
-        Self { open, finishing: None, catalog: None, checkpoint, writes, transcript }
+    pub(super) fn load(io: &mut Io) -> Result<Self, StoreError> {
+        let (writes, transcript) = (Writes::load(io)?, TranscriptStore::default());
+        let (checkpoint, open) = Checkpoint::load(io)?;
+        Ok(Self { open, finishing: None, catalog: None, checkpoint, writes, transcript })
     }
 
     pub(super) fn save(&mut self, io: &mut Io) {
@@ -114,7 +119,8 @@ impl Turns {
         stream.continued = continued;
         let labels = Labels::of(&from.user, Some(&from.thread), &body);
         let can_start = self.finishing.is_none() && !io.agent.keeps_history();
-        let opened = can_start.then(|| request::open(from, body, stream.message_id(), &mut self.writes, io));
+        let asked = Asked { from, message: stream.message_id(), labels: &labels };
+        let opened = can_start.then(|| request::open(&asked, body, &mut self.writes, io));
         let bystanders = io.sockets.iter().map(|other| other.tab.clone()).filter(|other| *other != from.tab);
         let open = OpenTurn::new(from.tab.clone(), bystanders.collect(), io.now, State::Over, stream);
         self.open.insert(open).labels = labels;
@@ -147,21 +153,49 @@ impl Turns {
                 };
             }
             None | Some(Verdict::Granted) => {
-                let (message, writes) = (open.stream.message_id(), &mut self.writes);
+                let asked = &Asked { from: &from, message: open.stream.message_id(), labels: &open.labels };
+                let writes = &mut self.writes;
                 let opened = if io.agent.keeps_history() {
-                    request::open_stored(&from, body, message, (writes, &mut self.transcript), io)
+                    request::open_stored(asked, body, writes, &mut self.transcript, io)
                 } else {
-                    Body::parse(&body).and_then(|body| request::open(&from, body, message, writes, io))
+                    Body::parse(&body).and_then(|body| request::open(asked, body, writes, io))
                 };
                 return self.start(opened, io);
             }
             Some(Verdict::Denied(sentence)) => (OVER_LIMIT, Reason::new(Code::Limit, sentence)),
             Some(_) => ("account", Fault::Unavailable.into()),
         };
+        self.turn_away(cause, why, io);
+    }
+
+    /// Ends a turn that has not started.
+    fn turn_away(&mut self, cause: &str, why: Reason, io: &mut Io) {
+        let Some(open) = &mut self.open else { return };
         let ending = Ending::Failed(why);
         io.log(&Tally::bare(open.labels.clone(), open.since, Some(cause)), ending.outcome());
         open.stream.end(ending);
         self.checkpoint.is_stale = true;
+    }
+
+    /// Fails the turn that is at work, since the store has failed, and returns whether there was one. A write that
+    /// has started is left to finish, and one that was about to start does not.
+    pub(super) fn give_up(&mut self, io: &mut Io) -> bool {
+        let Some(open) = self.open.as_mut().filter(|open| open.is_at_work()) else { return false };
+        let State::Running { job, mut driver } = std::mem::replace(&mut open.state, State::Over) else {
+            self.turn_away(STORE, store::failure(), io);
+            return true;
+        };
+        if !io.withdraw(job) && driver.is_writing() {
+            open.state = State::Running { job, driver };
+            return false;
+        }
+        if driver.is_writing() {
+            self.writes.cancel();
+        }
+        open.settle(&Settlement::Expired { running: None }, None, &mut self.transcript, io);
+        let events = driver.fail(STORE, store::failure());
+        self.apply(driver, Some(job), events, io);
+        true
     }
 
     fn start(&mut self, opened: Result<Opened, RequestError>, io: &mut Io) {
@@ -226,8 +260,28 @@ impl Turns {
     }
 
     /// `job` is the one that has been running.
-    pub(super) fn apply(&mut self, driver: Driver, mut job: Option<JobId>, events: Vec<Event>, io: &mut Io) {
+    pub(super) fn apply(
+        &mut self,
+        mut driver: Driver,
+        mut job: Option<JobId>,
+        mut events: Vec<Event>,
+        io: &mut Io,
+    ) {
         let Some(open) = &mut self.open else { return };
+        if matches!(events.last(), Some(Event::End(Ending::Paused))) {
+            self.checkpoint.save_past(driver.past(), io);
+            // The page gets no call whose result could not be taken.
+            if io.is_failing() {
+                events.retain(|event| {
+                    !matches!(
+                        event,
+                        Event::End(_)
+                            | Event::Output(Output::Call(_) | Output::Ask { .. } | Output::Finish(_))
+                    )
+                });
+                events.extend(driver.fail(STORE, store::failure()));
+            }
+        }
         let tell_owner = |notice: Notice, owner: &str, io: &mut Io| {
             io.socket_of(owner).into_iter().for_each(|socket| io.send(socket, &notice))
         };
@@ -271,20 +325,18 @@ impl Turns {
                     self.writes.start(*write, asked_in, &open.owner, io.now);
                     job = Some(io.start(work));
                 }
-                Event::End(ending) => {
-                    if ending == Ending::Paused {
-                        self.checkpoint.save_past(driver.past(), io);
-                    }
-                    return self.conclude(close(driver, io), ending, io);
-                }
+                Event::End(ending) => return self.conclude(close(driver, io), ending, io),
             }
         }
         open.state = job.map_or(State::Over, |job| State::Running { job, driver });
     }
 
-    pub(super) fn conclude(&mut self, progress: Progress, ending: Ending, io: &mut Io) {
+    pub(super) fn conclude(&mut self, mut progress: Progress, mut ending: Ending, io: &mut Io) {
         let Some(open) = &mut self.open else { return };
         open.owner_is_behind |= self.transcript.record_reply(&open.stream.log, io);
+        if ending == Ending::Answered && io.is_failing() {
+            (ending, progress.tally.cause) = (Ending::Failed(store::failure()), Some(STORE.to_owned()));
+        }
         // The owner has built the same messages from its stream, and may be holding a call.
         let tell_owner = open.owner_is_behind && ending != Ending::Paused;
         TranscriptStore::send(|socket| tell_owner || socket.tab != open.owner, false, io);

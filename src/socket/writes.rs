@@ -7,9 +7,10 @@ use super::effect::{Effect, Socket, SocketId};
 use super::io::Io;
 use super::open_turn::RELOAD_MS;
 use super::push::push;
-use super::transcript::Settlement;
+use super::transcript::{Settlement, settled_message};
 use super::transcript_store::TranscriptStore;
 use crate::limits;
+use crate::platform::StoreError;
 use crate::reply::Reply;
 use crate::text::to_json;
 use crate::tools::Outcome;
@@ -18,7 +19,7 @@ use crate::wire::{self, Chunk, FinishReason, UiMessage};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use serde_json::value::RawValue;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 const KEY: &str = "writes";
 const UNKNOWN: &str = "The server was interrupted, so this may or may not have been done.";
@@ -69,7 +70,9 @@ impl Entry {
         match &self.state {
             CallState::Running => None,
             CallState::Done(outcome) => Some((**outcome).clone()),
-            CallState::Unknown => Some(Outcome::failure(json!({ "unanswered": true, "error": UNKNOWN }))),
+            CallState::Unknown => {
+                Some(Outcome::failure(json!({ "started": true, "unanswered": true, "error": UNKNOWN })))
+            }
         }
     }
 
@@ -80,8 +83,7 @@ impl Entry {
     /// A call that was approved is in the page's messages before its outcome is.
     fn is_shown_in(&self, message: &RawValue) -> bool {
         let has_outcome = |part: wire::Part| {
-            wire::string(part.tool_call_id).as_deref() == Some(self.id())
-                && part.output.is_some_and(|output| !output.get().contains(r#""unanswered":true"#))
+            wire::string(part.tool_call_id).as_deref() == Some(self.id()) && part.has_outcome()
         };
         self.is_mentioned_in(message)
             && (self.asked_in.is_none()
@@ -127,6 +129,15 @@ pub(super) struct Owed {
     pub is_page_behind: bool,
 }
 
+/// What the model must be told of writes whose outcomes a request's history lacks.
+#[derive(Default)]
+pub(super) struct Recap {
+    /// The messages that asked about one, by their place, with its outcome put in.
+    pub amended: BTreeMap<usize, Box<RawValue>>,
+    /// A message with the others.
+    pub added: Option<Box<RawValue>>,
+}
+
 #[derive(Default)]
 pub(super) struct Writes {
     /// Oldest first.
@@ -136,15 +147,15 @@ pub(super) struct Writes {
 }
 
 impl Writes {
-    pub(super) fn load(io: &Io) -> Self {
-        let Some(text) = io.load(KEY) else { return Self::default() };
+    pub(super) fn load(io: &Io) -> Result<Self, StoreError> {
+        let Some(text) = io.load(KEY)? else { return Ok(Self::default()) };
         let entries: Vec<Entry> = serde_json::from_str(&text).unwrap_or_default();
         let mut writes = Self { is_stale: entries.is_empty(), is_stored: true, entries };
         writes.update(
             |entry| matches!(entry.state, CallState::Running),
             |entry| entry.state = CallState::Unknown,
         );
-        writes
+        Ok(writes)
     }
 
     pub(super) fn save(&mut self, io: &mut Io) {
@@ -206,6 +217,11 @@ impl Writes {
         self.is_stale = true;
     }
 
+    /// Forgets the write that was about to start.
+    pub(super) fn cancel(&mut self) {
+        self.remove(|entry| matches!(entry.state, CallState::Running));
+    }
+
     pub(super) fn running(&self) -> Option<&str> {
         self.entries.iter().find(|entry| matches!(entry.state, CallState::Running)).map(Entry::id)
     }
@@ -265,6 +281,10 @@ impl Writes {
                     transcript
                         .record_settlement(&Settlement::Ran { call: &call.id, output: &outcome.output }, io);
                     entry.update(to.id, io);
+                    if let Some(revision) = outcome.revision() {
+                        let revised = Output::Revised { call: call.id.clone(), revision };
+                        push(to.id, entry.id(), &chunks(entry.id(), [revised]), None, io);
+                    }
                 } else {
                     let message = chunks(entry.id(), [served]);
                     push(to.id, entry.id(), &message, None, io);
@@ -297,15 +317,27 @@ impl Writes {
         owed
     }
 
-    /// A message for the model, with the writes that the request's history lacks.
-    pub(super) fn recap(&self, owed: &Owed) -> Option<Box<RawValue>> {
-        owed.missing.first()?;
-        let missing = self.entries.iter().filter(|entry| owed.missing.contains(entry.id()));
-        RawValue::from_string(assembly::message(&chunks(
-            "recap",
-            missing.filter_map(|entry| entry.served(false)),
-        ))?)
-        .ok()
+    pub(super) fn recap(&self, owed: &Owed, history: &[&RawValue]) -> Recap {
+        let (mut recap, mut others) = (Recap::default(), Vec::new());
+        for entry in self.entries.iter().filter(|entry| owed.missing.contains(entry.id())) {
+            let amended = history.iter().enumerate().rev().find_map(|(at, message)| {
+                let message = recap.amended.get(&at).map_or(*message, |json| json);
+                let outcome = entry.is_mentioned_in(message).then(|| entry.outcome())??;
+                Some((
+                    at,
+                    settled_message(message, &Settlement::Ran { call: entry.id(), output: &outcome.output })?,
+                ))
+            });
+            match amended {
+                Some((at, message)) => _ = recap.amended.insert(at, message),
+                None => others.extend(entry.served(false)),
+            }
+        }
+        if !others.is_empty() {
+            recap.added =
+                assembly::message(&chunks("recap", others)).and_then(|json| RawValue::from_string(json).ok());
+        }
+        recap
     }
 
     /// What the reply `message` must start with, to bring the page up to date. The turn is brought up to date too.

@@ -1,9 +1,9 @@
 //! The signatures of a user's calls that wait for approval over HTTP, where no object holds the turn.
 //! One counts only while it is here, so it cannot be forged, used by another user, or used twice.
 
-use super::{StoreError, ThreadStore};
+use super::store::{ThreadStore, edit_list};
 use crate::limits;
-use crate::text::to_json;
+use crate::platform::StoreError;
 
 const KEY: &str = "approvals";
 
@@ -11,14 +11,7 @@ const KEY: &str = "approvals";
 type Open = Vec<(String, u64)>;
 
 fn edit<T>(store: &dyn ThreadStore, now: u64, change: impl FnOnce(&mut Open) -> T) -> Result<T, StoreError> {
-    let before: Open = store.read(KEY)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
-    let mut after: Open = before.iter().filter(|(_, expires)| now < *expires).cloned().collect();
-    let result = change(&mut after);
-    after.drain(..after.len().saturating_sub(limits::OPEN_APPROVALS));
-    if after != before {
-        store.write(KEY, &if after.is_empty() { String::new() } else { to_json(&after) })?;
-    }
-    Ok(result)
+    edit_list(store, (KEY, limits::OPEN_APPROVALS), now, change)
 }
 
 pub(super) fn open(store: &dyn ThreadStore, now: u64, signatures: Vec<String>) -> Result<(), StoreError> {

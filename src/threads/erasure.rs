@@ -1,8 +1,8 @@
 //! Erases every chat that a user has had a turn in, whether or not it is in their list.
 
-use super::{Hub, SIZE, StoreError, VISITED};
+use super::{Hub, SIZE, VISITED};
 use crate::auth::User;
-use crate::platform::{Class, Command};
+use crate::platform::{Class, Command, StoreError};
 use crate::text::to_json;
 
 /// Of each kind, at one call.

@@ -1,14 +1,15 @@
 //! What `agent.call` can do to the list.
 
-use super::store::{self, StoreError};
+use super::store;
 use super::{Hub, title};
 use crate::account::{self, Query, ThreadSize, Verdict};
 use crate::auth::User;
 use crate::ids::Ids;
 use crate::limits;
-use crate::platform::{Class, Command};
+use crate::platform::{Class, Command, StoreError};
 use crate::text::{clip, to_json};
 use crate::wire::{Code, Notice, Status, Thread};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 const METHODS: &str = "list, create, get, rename, archive, unarchive, delete, deleted, touch, generateTitle";
@@ -28,11 +29,13 @@ pub(super) enum MethodError {
     Cursor,
     #[error("\"limit\" must be a whole number above 0.")]
     Limit,
+    #[error("\"status\" must be \"regular\" or \"archived\".")]
+    Status,
     #[error("\"deleted\" takes a list of at most {} thread ids.", limits::LARGEST_PAGE)]
     Ids,
     #[error("The thread could not be deleted, so please try again.")]
     NotDeleted,
-    #[error(transparent)]
+    #[error("The thread list could not be read or written, so please try again.")]
     Store(#[from] StoreError),
 }
 
@@ -114,8 +117,10 @@ impl Hub<'_> {
             Some(Some(count @ 1..)) => count.min(limits::LARGEST_PAGE as u64) as usize,
             Some(_) => return Err(MethodError::Limit),
         };
-        let only_archived = option("archived").is_some_and(|archived| *archived == true);
-        Ok(Done::read(store::page(self.store, after.transpose()?, count, only_archived)?))
+        let archived = option("archived").filter(|archived| **archived == true).map(|_| Status::Archived);
+        let status =
+            option("status").map(Status::deserialize).transpose().map_err(|_| MethodError::Status)?;
+        Ok(Done::read(store::page(self.store, after.transpose()?, count, status.or(archived))?))
     }
 
     fn deleted(&self, ids: Option<&Value>) -> Result<Done, MethodError> {

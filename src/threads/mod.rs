@@ -3,15 +3,17 @@
 mod approvals;
 mod erasure;
 mod methods;
+mod starts;
 mod store;
 mod title;
 
-pub use store::{StoreError, ThreadStore};
+pub use store::ThreadStore;
 
 use crate::account::{LimitError, Meter, Purpose, Query, ThreadSize, Verdict};
 use crate::auth::User;
 use crate::job::Runner;
 use crate::limits;
+use crate::platform::StoreError;
 use crate::text::{mend_json, sha256, to_json};
 use crate::wire::{Notice, ServerFrame};
 use methods::Done;
@@ -62,7 +64,7 @@ impl Hub<'_> {
 
     /// `agent.state` is the list's first page.
     fn state(&self) -> Option<String> {
-        let page = store::page(self.store, None, limits::PAGE, false).ok()?;
+        let page = store::page(self.store, None, limits::PAGE, None).ok()?;
         Some(json!({ "type": "cf_agent_state", "state": page }).to_string())
     }
 
@@ -146,9 +148,12 @@ impl Hub<'_> {
             Query::OpenApprovals(signatures) => {
                 approvals::open(self.store, now, signatures).map(|()| Verdict::Granted)
             }
-            Query::CloseApprovals(signatures) => {
-                approvals::close(self.store, now, &signatures).map(Verdict::Closed)
+            Query::CloseApprovals(signatures, calls) => {
+                let started = starts::among(self.store, now, calls)?;
+                Ok(Verdict::Closed(approvals::close(self.store, now, &signatures)?, started))
             }
+            Query::Claim(start, known) => starts::claim(self.store, now, start, &known),
+            Query::Release(call) => starts::release(self.store, now, &call).map(|()| Verdict::Granted),
             Query::KeepCatalog(routes) => {
                 self.store.write(&slot(&sha256(&routes)), &routes).map(|()| Verdict::Granted)
             }

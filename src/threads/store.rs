@@ -1,18 +1,17 @@
 //! The storage that a hub needs.
 
-use crate::wire::{Thread, ThreadPage};
-
-/// The storage failed, and has logged why.
-#[derive(Debug, Clone, Copy, thiserror::Error)]
-#[error("The thread list could not be read or written, so please try again.")]
-pub struct StoreError;
+use crate::platform::StoreError;
+use crate::text::to_json;
+use crate::wire::{Status, Thread, ThreadPage};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 /// Threads in order of rank, and text by key. No call's cost may grow with the number of threads.
 pub trait ThreadStore {
     /// Up to `count` threads ranked under `rank`, highest first, each with its rank.
     fn below(&self, rank: u64, count: usize) -> Result<Vec<(u64, Thread)>, StoreError>;
-    /// The same, of archived threads alone.
-    fn archived_below(&self, rank: u64, count: usize) -> Result<Vec<(u64, Thread)>, StoreError>;
+    /// The same, of the threads with one status.
+    fn below_with(&self, status: Status, rank: u64, count: usize) -> Result<Vec<(u64, Thread)>, StoreError>;
     /// The thread with this id.
     fn get(&self, id: &str) -> Result<Option<Thread>, StoreError>;
     /// Adds or replaces a thread, ranked above all others.
@@ -33,13 +32,31 @@ pub(super) fn page(
     store: &dyn ThreadStore,
     after: Option<u64>,
     count: usize,
-    only_archived: bool,
+    only: Option<Status>,
 ) -> Result<ThreadPage, StoreError> {
     let rank = after.unwrap_or(u64::MAX);
-    let mut ranked =
-        if only_archived { store.archived_below(rank, count + 1) } else { store.below(rank, count + 1) }?;
+    let mut ranked = only
+        .map_or_else(|| store.below(rank, count + 1), |status| store.below_with(status, rank, count + 1))?;
     let more = ranked.len() > count;
     ranked.truncate(count);
     let next_cursor = ranked.last().filter(|_| more).map(|(rank, _)| rank.to_string());
     Ok(ThreadPage { threads: ranked.into_iter().map(|(_, thread)| thread).collect(), next_cursor })
+}
+
+/// Changes the list under a key, which holds the `most` newest items, each with the time at which it expires.
+pub(super) fn edit_list<Item: Clone + PartialEq + Serialize + DeserializeOwned, T>(
+    store: &dyn ThreadStore,
+    (key, most): (&str, usize),
+    now: u64,
+    change: impl FnOnce(&mut Vec<(Item, u64)>) -> T,
+) -> Result<T, StoreError> {
+    let before: Vec<(Item, u64)> =
+        store.read(key)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
+    let mut after: Vec<_> = before.iter().filter(|(_, expires)| now < *expires).cloned().collect();
+    let result = change(&mut after);
+    after.drain(..after.len().saturating_sub(most));
+    if after != before {
+        store.write(key, &if after.is_empty() { String::new() } else { to_json(&after) })?;
+    }
+    Ok(result)
 }

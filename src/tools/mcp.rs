@@ -75,14 +75,14 @@ impl ServerTool for McpTool {
             let warn = |error| platform.warn(&format!("The MCP call {name} failed: {error}."));
             Ok(match self.mcp.call((&self.server, &self.tool), &context.user.id, input, platform).await {
                 Ok(output) => Outcome { output, ..Outcome::default() },
-                Err(CallError::Reported(text)) => Outcome::failure(json!({ "error": text })),
+                Err(CallError::Reported(text)) => Outcome::harmless(json!({ "error": text })),
                 Err(CallError::Failed(error)) => {
                     warn(error);
-                    Outcome::failure(json!({ "error": UNAVAILABLE }))
+                    Outcome::harmless(json!({ "error": UNAVAILABLE }))
                 }
                 Err(CallError::Unknown(error)) => {
                     warn(error);
-                    Outcome::failure(json!({ "started": true, "unanswered": true }))
+                    Outcome::unknown()
                 }
             })
         })

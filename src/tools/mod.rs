@@ -19,11 +19,13 @@ pub(crate) use toolbox::{Passed, Rejection, Toolbox};
 
 use crate::host::Builder;
 use crate::mcp::Mcp;
+use schema_cache::SchemaCache;
 use source::Source;
 use std::rc::Rc;
 
 pub(crate) struct Sources {
     all: Vec<Box<dyn Source>>,
+    cache: SchemaCache,
     pub mcp: Rc<Mcp>,
 }
 
@@ -38,10 +40,10 @@ impl Sources {
             Box::new(page::Lent(builder.clone(), mcp::McpTools(mcp.clone()))),
             Box::new(mcp::McpTools(mcp.clone())),
         ];
-        Self { all, mcp }
+        Self { all, cache: SchemaCache::default(), mcp }
     }
 
     pub(crate) fn toolbox(&self, scope: &Scope) -> Toolbox {
-        Toolbox::of(self.all.iter().flat_map(|source| source.list(scope)))
+        Toolbox::of(self.all.iter().flat_map(|source| source.list(scope)), &self.cache)
     }
 }

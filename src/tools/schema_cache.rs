@@ -2,17 +2,15 @@
 //!
 //! A page sends the same ones with every message and result, and parsing them all is much of a
 //! short turn's work. This only spares the parse: a call is always checked against the schema itself.
-//! It belongs to the isolate, since most messages go to a thread that has just woken.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hasher};
 
-const MOST: usize = 4096;
+const MOST: usize = 1024;
 
-thread_local! {
-    static DIGESTS: RefCell<BTreeSet<u64>> = RefCell::default();
-}
+#[derive(Debug, Default)]
+pub(super) struct SchemaCache(RefCell<BTreeSet<u64>>);
 
 fn digest(schema: &str) -> u64 {
     let mut hasher = DefaultHasher::new();
@@ -20,15 +18,16 @@ fn digest(schema: &str) -> u64 {
     hasher.finish()
 }
 
-pub(super) fn has(schema: &str) -> bool {
-    DIGESTS.with_borrow(|digests| digests.contains(&digest(schema)))
-}
+impl SchemaCache {
+    pub(super) fn has(&self, schema: &str) -> bool {
+        self.0.borrow().contains(&digest(schema))
+    }
 
-pub(super) fn add(schema: &str) {
-    DIGESTS.with_borrow_mut(|digests| {
+    pub(super) fn add(&self, schema: &str) {
+        let mut digests = self.0.borrow_mut();
         if digests.len() >= MOST {
             digests.clear();
         }
         digests.insert(digest(schema));
-    });
+    }
 }

@@ -81,6 +81,9 @@ pub(crate) trait ServerTool {
 pub struct Outcome {
     pub(crate) output: Value,
     pub(crate) failed: bool,
+    /// It failed, and is known to have changed nothing.
+    #[serde(skip)]
+    pub(crate) is_harmless: bool,
     /// Something that was made, for the page to open.
     pub(crate) payload: Option<Value>,
     /// The proposal as it now is.
@@ -96,6 +99,15 @@ impl Outcome {
             proposal: Json::of(self.proposal.as_ref()?),
             base: self.base.as_ref().map(Json::of),
         })
+    }
+
+    /// For a write that started, and was never heard of again.
+    pub(crate) fn unknown() -> Self {
+        Self::failure(json!({ "started": true, "unanswered": true }))
+    }
+
+    pub(crate) fn harmless(output: Value) -> Self {
+        Self { is_harmless: true, ..Self::failure(output) }
     }
 
     pub(crate) fn failure(output: Value) -> Self {

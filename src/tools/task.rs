@@ -35,7 +35,10 @@ impl Task {
             if let Cause::Internal(detail) = &failure.0 {
                 context.client.platform.warn(&format!("The tool {name} failed: {}", clip(detail, 400)));
             }
-            Outcome::failure(failure.output())
+            match failure.0 {
+                Cause::Declined(_) | Cause::Stale => Outcome::harmless(failure.output()),
+                Cause::Internal(_) | Cause::GaveUp(_) => Outcome::failure(failure.output()),
+            }
         })
     }
 }

@@ -1,8 +1,9 @@
 //! The tools of one step, and the gate that every call passes before anything runs.
 
-use super::schema_cache;
+use super::schema_cache::SchemaCache;
 use super::source::{InputRule, LeftOut, Listed, Runs, ServerTool, ToolError};
 use super::substitute::{self, Substitute};
+use crate::integers;
 use crate::limits;
 use crate::mend::{ArgumentsError, among_debris, parse_arguments};
 use crate::model::ToolSpec;
@@ -29,6 +30,10 @@ pub(crate) enum Rejection {
     Invalid(String),
     #[error(transparent)]
     Substitute(#[from] Substitute),
+    #[error(
+        "It has a whole number over 9007199254740991, which the page would round. Tell the person that you cannot do it for that number."
+    )]
+    Inexact,
     #[error("{0}")]
     WrongAddress(String),
     #[error("This route is broken and cannot be opened.")]
@@ -97,6 +102,16 @@ impl Entry {
             rule.check(&mut input)
                 .map_err(|refusal| Rejection::of(refusal, Rejection::WrongAddress, Rejection::BrokenRoute))?;
         }
+        if matches!(self.runs, Runs::InBrowser(_)) && !integers::quote(&mut input).is_empty() {
+            // Mending would turn the digits back into a number where the schema takes no string.
+            let mut checked = input.clone();
+            let passes = schema
+                .check(&mut checked)
+                .and_then(|()| self.rule().map_or(Ok(()), |rule| rule.check(&mut checked)));
+            if passes.is_err() || checked != input {
+                return Err(Rejection::Inexact);
+            }
+        }
         *arguments = if self.wrapped { json!({ WRAPPER: input }) } else { input.clone() };
         self.rule().inspect(|rule| rule.address(&mut input));
         Ok(input)
@@ -133,19 +148,23 @@ pub(crate) struct Passed {
 
 impl Toolbox {
     /// Earlier tools keep their names.
-    pub(super) fn of(tools: impl Iterator<Item = Result<Listed, LeftOut>>) -> Self {
+    pub(super) fn of(tools: impl Iterator<Item = Result<Listed, LeftOut>>, cache: &SchemaCache) -> Self {
         let mut toolbox = Self::default();
         for tool in tools {
             let added = tool.and_then(|tool| {
                 let name = tool.name.clone();
-                toolbox.add(tool).map_err(|error| LeftOut::Tool(name, error))
+                toolbox.add(tool, cache).map_err(|error| LeftOut::Tool(name, error))
             });
             toolbox.warnings.extend(added.err().map(|left_out| left_out.to_string()));
         }
         toolbox
     }
 
-    fn add(&mut self, Listed { name, description, parameters, runs }: Listed) -> Result<(), ToolError> {
+    fn add(
+        &mut self,
+        Listed { name, description, parameters, runs }: Listed,
+        cache: &SchemaCache,
+    ) -> Result<(), ToolError> {
         if name.is_empty() || name.len() > limits::NAME_BYTES {
             return Err(ToolError::Name);
         }
@@ -157,11 +176,11 @@ impl Toolbox {
             return Err(ToolError::TooManyTools);
         }
         let json = parameters.as_deref().map_or("{}", RawValue::get);
-        let schema = (!schema_cache::has(json)).then(|| Schema::parse(json)).transpose()?;
+        let schema = (!cache.has(json)).then(|| Schema::parse(json)).transpose()?;
         let (wrapped, original, parameters) = match schema.as_ref().map(Schema::portable) {
             None | Some(Shape::Unchanged) => {
                 if schema.is_some() {
-                    schema_cache::add(json);
+                    cache.add(json);
                 }
                 (false, None, parameters)
             }

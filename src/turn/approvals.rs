@@ -4,8 +4,10 @@
 //! signature that the user's hub honours once.
 
 use super::calls::Calls;
+use super::progress::Approval;
 use super::{Next, Output, Phase, ShownCall, Turn};
 use crate::account::{Query, Verdict};
+use crate::integers;
 use crate::json::depth;
 use crate::limits;
 use crate::model::Fault;
@@ -13,19 +15,11 @@ use crate::prompt;
 use crate::text::{sha256, to_json};
 use crate::tools::Outcome;
 use crate::wire::{self, Body, Json, Part, PartApproval, Role, UiMessage};
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 const GONE: &str = "This tool is no longer available, so it did not run.";
 const NOT_OPEN: &str = "This approval has expired, was used before, or is not for this call, so nothing ran this \
     time. If it was approved before, it may have been done then.";
-
-/// A stored format.
-#[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Approval {
-    pub call: ShownCall,
-    pub approved: Option<bool>,
-}
 
 /// A decision that has come back in a request's messages.
 pub(super) struct Returned {
@@ -42,10 +36,10 @@ impl Returned {
             .and_then(|json| serde_json::from_str(json).ok())
             .filter(|it| depth(it) <= limits::ARGUMENT_DEPTH);
         let (id, name) = (wire::string(part.tool_call_id)?, part.tool()?.to_owned());
-        Some(Self {
-            call: ShownCall { id, name, input: input.unwrap_or_default(), ..ShownCall::default() },
-            approval,
-        })
+        let mut input = input.unwrap_or_default();
+        let kinds = approval.signature.as_deref().and_then(|it| it.split_once('.'));
+        kinds.inspect(|(_, kinds)| integers::restore(&mut input, kinds));
+        Some(Self { call: ShownCall { id, name, input, ..ShownCall::default() }, approval })
     }
 }
 
@@ -64,9 +58,22 @@ fn canonical(value: &Value) -> Value {
     }
 }
 
+fn digest_in(signature: &str) -> String {
+    signature.chars().take_while(|c| *c != '.').take(limits::NAME_BYTES).collect()
+}
+
 impl Turn {
+    /// The browser holds large numbers as strings, so after its digest a signature says which those are.
     fn signature(&self, ShownCall { id, name, input, .. }: &ShownCall) -> String {
-        sha256(&to_json(&(&self.user.id, id, name, canonical(input))))
+        let mut shown = input.clone();
+        let kinds = Some(integers::quote(&mut shown)).filter(|it| !it.is_empty()).map(|it| format!(".{it}"));
+        let kinds = kinds.unwrap_or_default();
+        sha256(&(to_json(&(&self.user.id, id, name, canonical(&shown))) + &kinds)) + &kinds
+    }
+
+    /// As the hub keeps it.
+    fn digest(&self, call: &ShownCall) -> String {
+        digest_in(&self.signature(call))
     }
 
     /// Gives the browser its calls, once the hub knows of any that are to be signed.
@@ -74,7 +81,7 @@ impl Turn {
         if !self.signs || calls.to_approve.is_empty() {
             return self.pause(calls);
         }
-        let signatures = calls.to_approve.iter().map(|call| self.signature(call)).collect();
+        let signatures = calls.to_approve.iter().map(|call| self.digest(call)).collect();
         self.phase = Phase::Signing(calls);
         Next::Run(self.query(Query::OpenApprovals(signatures)))
     }
@@ -97,9 +104,10 @@ impl Turn {
         let signed = replies.flat_map(|reply| {
             reply.parts().filter_map(|part| part.approval()?.signature).collect::<Vec<_>>()
         });
-        let signatures: Vec<String> =
-            signed.filter(|it| it.len() <= limits::NAME_BYTES).take(limits::OPEN_APPROVALS).collect();
-        self.errands.extend((!signatures.is_empty()).then(|| self.query(Query::CloseApprovals(signatures))));
+        let signatures: Vec<String> = signed.map(|it| digest_in(&it)).take(limits::OPEN_APPROVALS).collect();
+        self.errands.extend(
+            (!signatures.is_empty()).then(|| self.query(Query::CloseApprovals(signatures, Vec::new()))),
+        );
     }
 
     /// A denial closes its approval too, so that the first decision wins.
@@ -109,23 +117,25 @@ impl Turn {
             Some(self.signature(call))
                 .filter(|own| approval.approved == Some(false) || approval.signature.as_ref() == Some(own))
         });
-        let work = self.query(Query::CloseApprovals(signatures.collect()));
+        let calls = returned.iter().map(|it| it.call.id.clone()).collect();
+        let work = self.query(Query::CloseApprovals(signatures.map(|it| digest_in(&it)).collect(), calls));
         self.phase = Phase::Redeeming(returned);
         Next::Run(work)
     }
 
     pub(super) fn redeemed(&mut self, returned: Vec<Returned>, verdict: Verdict) -> Next {
-        let Verdict::Closed(mut open) = verdict else {
+        let Verdict::Closed(mut open, started) = verdict else {
             return self.fail("account", Fault::Unavailable.into());
         };
         for Returned { call, approval } in returned {
-            let signature = self.signature(&call);
+            let signature = self.digest(&call);
             let was_open =
                 open.iter().position(|one| *one == signature).map(|at| open.swap_remove(at)).is_some();
             match approval.approved {
                 Some(true) if was_open => {
                     self.progress.approvals.push(Approval { call, approved: Some(true) })
                 }
+                Some(true) if started.contains(&call.id) => self.settle(call.id, Outcome::unknown()),
                 Some(true) => self.refuse(call.id, NOT_OPEN),
                 _ => self.deny(call.id, approval.reason.as_deref()),
             }
@@ -152,8 +162,11 @@ impl Turn {
     }
 
     fn refuse(&mut self, call: String, why: &str) {
-        let outcome = Box::new(Outcome::failure(json!({ "error": why, "refused": true })));
+        self.settle(call, Outcome::failure(json!({ "error": why, "refused": true })));
+    }
+
+    fn settle(&mut self, call: String, outcome: Outcome) {
         self.record(&call, &outcome);
-        self.outputs.push(Output::Approved(call, outcome));
+        self.outputs.push(Output::Approved(call, Box::new(outcome)));
     }
 }

@@ -4,8 +4,7 @@
 use super::repeats::Repeats;
 use super::response::Response;
 use super::step::{Cleared, Gate};
-use super::{Ending, Next, Output, Phase, Progress, ShownCall, Turn, Write};
-use crate::app::Page;
+use super::{Ending, Next, Output, Phase, Progress, ShownCall, Turn};
 use crate::host::Scene;
 use crate::job::Work;
 use crate::limits;
@@ -58,27 +57,25 @@ impl Turn {
     }
 
     pub(super) fn next_call(&mut self, calls: Calls) -> Next {
-        let Some((call, tool)) = calls.server.front().cloned() else {
+        let Some((_, tool)) = calls.server.front() else {
             if calls.browser.is_empty() && calls.to_approve.is_empty() {
                 self.outputs.extend((!calls.were_approved).then_some(Output::StepEnd));
                 return self.think();
             }
             return self.hand_over(calls);
         };
-        let (spent, writes, was_approved) = (Spent::default(), tool.writes(), calls.were_approved);
-        let reads = calls.server.iter().take_while(|(_, tool)| !tool.writes()).count();
-        let running = calls.server.iter().take(reads.max(1));
-        let work = Work::Serve(running.clone().map(|(call, tool)| self.task(call, tool, &spent)).collect());
-        running.for_each(|(call, _)| self.trace_call(call, true));
-        self.phase = Phase::Serving { writes, calls, spent };
-        if !writes {
-            return Next::Run(work);
+        if tool.writes() {
+            return self.claim(calls);
         }
-        let base = self.progress.page.as_ref().and_then(Page::proposal_version);
-        Next::Write(Box::new(Write { call, base, was_approved }), work)
+        let spent = Spent::default();
+        let reads = calls.server.iter().take_while(|(_, tool)| !tool.writes());
+        let work = Work::Serve(reads.clone().map(|(call, tool)| self.task(call, tool, &spent)).collect());
+        reads.for_each(|(call, _)| self.trace_call(call, true));
+        self.phase = Phase::Serving { writes: false, calls, spent };
+        Next::Run(work)
     }
 
-    fn task(&self, call: &ShownCall, tool: &Rc<dyn ServerTool>, spent: &Spent) -> Task {
+    pub(super) fn task(&self, call: &ShownCall, tool: &Rc<dyn ServerTool>, spent: &Spent) -> Task {
         let Progress { screen, steps, .. } = &self.progress;
         let background = match call.name == GENERATE {
             true => prompt::background(&self.past.clock, screen.as_ref(), &self.past.messages, steps),
@@ -108,7 +105,6 @@ impl Turn {
     /// A call is shown only with its output, since the hook would try to run one without.
     pub(super) fn served(&mut self, mut calls: Calls, outcomes: Vec<Outcome>, spent: &Spent) -> Next {
         self.progress.tally.usage.add(spent.get());
-        self.progress.tally.breakdown.add(spent.breakdown());
         self.progress.strikes += u32::from(outcomes.iter().any(|outcome| outcome.failed));
         for outcome in outcomes.into_iter().map(Box::new) {
             let Some((call, _)) = calls.server.pop_front() else { break };
@@ -121,7 +117,7 @@ impl Turn {
                 self.outputs.push(Output::Served(call, outcome));
             }
         }
-        self.note_requests(&spent.2);
+        self.note_requests(&spent.1);
         self.trace_results();
         self.next_call(calls)
     }
@@ -131,8 +127,7 @@ impl Turn {
         let output = Json::of(&outcome.output);
         let output = ToolOutput::Value(Some(&output.0));
         self.progress.witness(call, &output);
-        let is_lost = outcome.failed && outcome.output.get("started").is_some();
-        let answer = match self.progress.page.is_some() || is_lost {
+        let answer = match self.progress.page.is_some() {
             true => prompt::app_answer(output, None, &mut None).0,
             false => prompt::answer(output),
         };

@@ -1,12 +1,12 @@
 //! The one way to drive a turn, on either transport: reports go in, and events come out.
 
-use super::{Event, Next, Past, Progress, Turn};
+use super::{Event, Labels, Next, Output, Past, Progress, Turn};
 use crate::agent::Agent;
 use crate::app::Catalog;
 use crate::auth::User;
 use crate::ids::Ids;
 use crate::job::{Report, Work};
-use crate::wire::{Body, RequestError};
+use crate::wire::{Body, Reason, RequestError};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use std::rc::Rc;
@@ -26,9 +26,9 @@ impl Driver {
         ids: Ids,
         now: u64,
         body: &Body,
-        thread: Option<&str>,
+        (thread, labels): (Option<&str>, Labels),
     ) -> Result<Self, RequestError> {
-        Turn::open(agent, user, ids, now, (body, thread)).map(|turn| Self(Box::new(turn)))
+        Turn::open(agent, user, ids, now, (body, thread, labels)).map(|turn| Self(Box::new(turn)))
     }
 
     /// For a transport that stores nothing between streams. `body` is the one that the turn was opened with.
@@ -73,6 +73,14 @@ impl Driver {
     pub(crate) fn report(&mut self, now: u64, report: Report) -> Vec<Event> {
         let next = self.0.report(now, report);
         self.events(next)
+    }
+
+    /// Ends the turn, for a reason of the transport's. A write that it has asked for must not have started.
+    pub(crate) fn fail(&mut self, cause: &str, why: Reason) -> Vec<Event> {
+        self.0.withdraw_write();
+        self.0.outputs.push(Output::StepEnd);
+        let next = self.0.fail(cause, why);
+        self.events(Some(next))
     }
 
     /// Takes routes from the browser, if they are the ones that the turn is waiting for.

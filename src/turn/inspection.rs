@@ -27,7 +27,7 @@ impl Turn {
     pub(super) fn inspect_response(&mut self, response: &mut Response, fault: Option<Fault>) {
         self.inspections.extend(response.inspection.take().map(|step| Inspection {
             input_tokens: response.usage().input,
-            cached_tokens: response.breakdown.cached,
+            cached_tokens: response.usage().cached,
             output_tokens: response.usage().output,
             fault: fault.map(|fault| format!("{fault:?}")),
             ..step

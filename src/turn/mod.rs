@@ -15,8 +15,10 @@ mod progress;
 mod recovery;
 mod repeats;
 mod response;
+mod spans;
 mod step;
 mod tally;
+mod writing;
 
 pub(crate) use driver::Driver;
 pub(crate) use event::{Ending, Event, Output, ShownCall, Write};
@@ -59,7 +61,9 @@ enum Phase {
         writes: bool,
         spent: Spent,
     },
-    /// The hub is being told of calls that will wait for approval.
+    /// The hub is being asked whether the write at the front may start.
+    Claiming(calls::Calls),
+    /// It is being told of calls that will wait for approval.
     Signing(calls::Calls),
     /// It is being asked whether these decisions count.
     Redeeming(Vec<approvals::Returned>),
@@ -143,7 +147,7 @@ impl Turn {
     fn close(mut self) -> (Progress, Option<Work>) {
         let (usage, journal) = match &self.phase {
             Phase::Thinking(response) => (response.usage(), response.journal.clone()),
-            Phase::Serving { spent, .. } => (spent.get(), spent.2.clone()),
+            Phase::Serving { spent, .. } => (spent.get(), spent.1.clone()),
             _ => Default::default(),
         };
         self.progress.tally.usage.add(usage);
@@ -272,9 +276,15 @@ impl Turn {
                 self.conclude(*response, Err(Fault::CutOff))
             }
             (Report::Responded(ending), Phase::Thinking(response)) => self.conclude(*response, ending),
-            (Report::Served(all), Phase::Serving { calls, spent, .. }) => self.served(calls, all, &spent),
+            (Report::Verdict(verdict), Phase::Claiming(calls)) => self.claimed(calls, verdict),
+            (Report::Served(all), Phase::Serving { calls, spent, writes }) => {
+                if writes {
+                    self.release(&calls, &all);
+                }
+                self.served(calls, all, &spent)
+            }
             (Report::Verdict(Verdict::Granted), Phase::Signing(calls)) => self.pause(calls),
-            (_, Phase::Signing(_)) => self.fail("account", Fault::Unavailable.into()),
+            (_, Phase::Signing(_) | Phase::Claiming(_)) => self.fail("account", Fault::Unavailable.into()),
             (Report::Verdict(verdict), Phase::Redeeming(returned)) => self.redeemed(returned, verdict),
             (Report::Verdict(verdict), Phase::Opening(from)) => self.go_on(from, Some(verdict)),
             (_, Phase::Opening(from)) => self.go_on(from, None),
@@ -293,7 +303,6 @@ impl Turn {
         self.progress.tally.mends += u32::from(response.had_think_tags()) + u32::from(had_markers);
         if ending.err().is_none_or(Fault::is_billed) || response.has_output() || response.is_counted() {
             self.progress.tally.usage.add(response.usage());
-            self.progress.tally.breakdown.add(response.breakdown);
         }
         self.note_requests(&response.journal);
         self.inspect_response(&mut response, ending.err());

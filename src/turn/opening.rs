@@ -33,7 +33,7 @@ impl Turn {
         user: User,
         ids: Ids,
         now: u64,
-        (body, thread): (&Body, Option<&str>),
+        (body, thread, labels): (&Body, Option<&str>, Labels),
     ) -> Result<Self, RequestError> {
         agent.readiness()?;
         let (app, warning) = body.app.map(app::read).transpose().map_or_else(
@@ -42,7 +42,6 @@ impl Turn {
         );
         let Conversation { system, past, steps, screen, turns_unchanged, evidence } =
             prompt::read(&body.messages, app.as_ref()).ok_or(RequestError::NoMessage)?;
-        let labels = Labels::of(&user, thread.or(body.thread().as_deref()), body);
         let (clock, no_clock) = match body.clock.map(|json| Clock::of_person(json.get())).transpose() {
             Ok(clock) => (clock, None),
             Err(error) => (None, Some(error.to_string())),
@@ -50,18 +49,22 @@ impl Turn {
         let clock = clock.unwrap_or_else(|| Clock::of_server(now));
         let opening = past.first().and_then(|message| message.sole_text()).unwrap_or_default();
         let cache_key = Some(sha256(&to_json(&[&user.id, &*clip(opening, 1_000)])));
-        let system = body.system.clone().into_iter().filter(|text| !text.trim().is_empty()).chain(system);
+        let system = body.system.iter().filter(|text| !text.trim().is_empty()).cloned().chain(system);
         let system = system.filter(|_| agent.settings.takes_client_system).collect();
         let mut fitted = Request { system, messages: past, ..Request::default() };
         prompt::fit(&mut fitted, agent.settings.context_tokens);
-        let past = Past {
+        let mut past = Past {
             system: fitted.system,
             messages: fitted.messages,
             catalog: None,
             clock,
             cache_key,
+            message_key: None,
             evidence,
         };
+        let key =
+            |id| sha256(&to_json(&(labels.thread(), id, past.last_message()))).chars().take(32).collect();
+        past.message_key = body.asked_id().map(key);
         let mut turn = Self::new(agent, user, (ids, now), past, Progress::new(now, steps), body.tools());
         (turn.progress.tally.labels, turn.thread) = (labels, thread.map(str::to_owned));
         turn.is_answer_only = body.is_answer_only();

@@ -1,6 +1,6 @@
 //! What is kept of a turn while the browser holds its calls. These types are a stored format.
 
-use super::approvals::Approval;
+use super::event::ShownCall;
 use super::tally::Tally;
 use crate::app::{Catalog, Page};
 use crate::limits;
@@ -22,6 +22,9 @@ pub(crate) struct Past {
     pub clock: Clock,
     #[serde(default)]
     pub cache_key: Option<String>,
+    /// Names the person's message, if that has an id, whenever it is sent.
+    #[serde(default)]
+    pub message_key: Option<String>,
     /// What had been seen and said when the request came.
     #[serde(default)]
     pub evidence: Evidence,
@@ -74,6 +77,13 @@ pub(crate) struct Progress {
     /// Whether any result asked the server to continue.
     invited: bool,
     pub tally: Tally,
+}
+
+/// A server call that waits for the person, or has their decision.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Approval {
+    pub call: ShownCall,
+    pub approved: Option<bool>,
 }
 
 #[derive(Debug, PartialEq)]

@@ -1,7 +1,7 @@
 //! Notices a model that makes the same call, and gets the same result, with nothing new in between.
 
 use crate::model::{Call, Message};
-use crate::prompt::STARTED;
+use crate::prompt::is_in_doubt;
 use serde_json::Value;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -26,7 +26,7 @@ impl<'a> Repeats<'a> {
         let mut repeats = Self::default();
         for call in steps.iter().flat_map(|step| step.calls()) {
             let key = (call.name.as_str(), &call.arguments);
-            repeats.lost.extend((call.result.failed && call.result.text.contains(STARTED)).then_some(key));
+            repeats.lost.extend(is_in_doubt(&call.result).then_some(key));
             if repeats.newest.insert(key, call).is_some_and(|before| before.result == call.result) {
                 repeats.fruitless.insert(key);
                 repeats.ids.insert(&call.id);

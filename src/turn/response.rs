@@ -5,7 +5,7 @@ use crate::journal::Journal;
 use crate::json::depth;
 use crate::limits;
 use crate::mend::{Claim, Claims, Held, Offered, TextCalls, ThinkTags, WrittenCall};
-use crate::model::{Block, Breakdown, Event, Seal, Usage};
+use crate::model::{Block, Event, Seal, Usage};
 use crate::wire::Inspection;
 
 #[derive(Debug)]
@@ -47,7 +47,6 @@ pub(super) struct Response {
     claims: Option<Claims>,
     bytes: usize,
     usage: Option<Usage>,
-    pub breakdown: Breakdown,
     pub inspection: Option<Inspection>,
     pub journal: Journal,
 }
@@ -148,7 +147,6 @@ impl Response {
                 self.pieces.push(Piece::Call(Unchecked { name, arguments, seal, form: Form::Proper }));
             }
             (Event::Usage(usage), _) => self.usage = Some(usage),
-            (Event::Breakdown(parts), _) => self.breakdown = parts,
         }
     }
 

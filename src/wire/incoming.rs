@@ -2,6 +2,7 @@
 
 use super::{Code, Reason, Role, UiMessage};
 use crate::limits;
+use crate::platform::StoreError;
 use crate::settings::SettingError;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -26,13 +27,15 @@ pub enum RequestError {
     NoMessage,
     #[error(transparent)]
     Setting(#[from] SettingError),
+    #[error("The conversation could not be read, so please try again.")]
+    Store(#[from] StoreError),
 }
 
 impl From<RequestError> for Reason {
     fn from(error: RequestError) -> Self {
         let code = match error {
             RequestError::TooLarge => Code::TooLarge,
-            RequestError::Setting(_) => Code::Unavailable,
+            RequestError::Setting(_) | RequestError::Store(_) => Code::Unavailable,
             RequestError::NoBody | RequestError::Unreadable(_) | RequestError::NoMessage => Code::BadRequest,
         };
         Self::new(code, error.to_string())
@@ -96,8 +99,11 @@ pub(crate) enum ClientFrame<'a> {
         hash: String,
         routes: &'a RawValue,
     },
-    /// The hook's `setMessages`.
-    Messages(&'a RawValue),
+    /// The hook's `setMessages`, or the client package's edits with the ids that it has taken out.
+    Messages {
+        messages: &'a RawValue,
+        removed: BTreeSet<String>,
+    },
     /// `agent.call`, which a chat has no methods for.
     Call {
         id: String,
@@ -139,6 +145,7 @@ struct Fields<'a> {
     approved: Option<&'a RawValue>,
     client_tools: Option<&'a RawValue>,
     messages: Option<&'a RawValue>,
+    removed: Option<&'a RawValue>,
     hash: Option<&'a RawValue>,
     routes: Option<&'a RawValue>,
 }
@@ -201,13 +208,20 @@ impl<'a> ClientFrame<'a> {
                 routes: fields.routes.ok_or(FrameError::NoRoutes)?,
             },
             "cf_agent_chat_messages" => {
-                fields.messages.filter(|_| !oversized).map_or(Self::Ignored, Self::Messages)
+                fields.messages.filter(|_| !oversized).map_or(Self::Ignored, |messages| Self::Messages {
+                    messages,
+                    removed: ids(fields.removed).unwrap_or_default(),
+                })
             }
             "rpc" => Self::Call { id: name(fields.id, "id")? },
             "cf_agent_chat_clear" => Self::Clear,
             _ => Self::Ignored,
         })
     }
+}
+
+fn ids(json: Option<&RawValue>) -> Option<BTreeSet<String>> {
+    serde_json::from_str(json?.get()).ok()
 }
 
 /// serde quotes the offending value, which may be megabytes of someone's text.
@@ -264,7 +278,7 @@ impl<'a> Body<'a> {
     }
 
     pub(crate) fn removals(&self) -> Removals {
-        let ids = self.removed.and_then(|ids| serde_json::from_str(ids.get()).ok());
+        let ids = ids(self.removed);
         let is_whole = ids.is_some() && string(self.trigger).as_deref() == Some("submit-message");
         Removals { ids: ids.unwrap_or_default(), is_whole }
     }
@@ -284,6 +298,12 @@ pub(crate) struct Removals {
     pub ids: BTreeSet<String>,
     /// There are no others. Otherwise, whatever follows the request's last message is taken out too.
     pub is_whole: bool,
+}
+
+impl Removals {
+    pub(crate) fn only(ids: BTreeSet<String>) -> Self {
+        Self { ids, is_whole: true }
+    }
 }
 
 /// A tool as the page describes it.

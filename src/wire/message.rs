@@ -44,6 +44,7 @@ pub(crate) struct Part<'a> {
     pub url: Cow<'a, str>,
     pub media_type: String,
     pub filename: Option<String>,
+    pub id: Option<&'a RawValue>,
     pub tool_call_id: Option<&'a RawValue>,
     pub tool_name: Option<String>,
     pub input: Option<&'a RawValue>,
@@ -63,6 +64,24 @@ pub(crate) struct PartApproval {
     pub signature: Option<String>,
 }
 
+/// What a result says of not being one.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Doubt {
+    pub unanswered: bool,
+    /// It is unanswered, and had begun.
+    pub started: bool,
+}
+
+impl Doubt {
+    pub(crate) fn of(output: &RawValue) -> Self {
+        let json = Some(output.get()).filter(|json| json.starts_with('{') && json.contains("\"unanswered\""));
+        json.and_then(|json| serde_json::from_str(json).ok())
+            .filter(|it: &Self| it.unanswered)
+            .unwrap_or_default()
+    }
+}
+
 impl Part<'_> {
     pub(crate) fn approval(&self) -> Option<PartApproval> {
         serde_json::from_str(self.approval?.get()).ok()
@@ -71,6 +90,12 @@ impl Part<'_> {
     pub(crate) fn ran(&self) -> Option<super::Ran> {
         let json = self.data.filter(|_| self.r#type == "data-ran")?.get();
         serde_json::from_str(Some(json).filter(|json| json.len() <= crate::limits::APP_BYTES)?).ok()
+    }
+
+    /// Whether it is a call with a result, or one that was denied.
+    pub(crate) fn has_outcome(&self) -> bool {
+        self.is_denied()
+            || self.state == "output-available" && !self.output.is_some_and(|it| Doubt::of(it).unanswered)
     }
 
     pub(crate) fn is_denied(&self) -> bool {

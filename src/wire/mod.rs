@@ -28,9 +28,9 @@ pub(crate) use incoming::{
     Body, ClientFrame, Decision, LentTool, Removals, ToolListError, ToolOutput, ToolResult, cause, string,
 };
 pub(crate) use inspection::{InspectedCall, InspectedRequest, Inspection};
-pub(crate) use message::{Part, PartApproval, Role, UiMessage};
+pub(crate) use message::{Doubt, Part, PartApproval, Role, UiMessage};
 pub(crate) use outgoing::{Notice, Outcome, Response, ServerFrame};
 pub use outgoing::{PING, PONG};
 pub(crate) use policy::{CallPolicy, Caution, Source, StrangerValue};
-pub use thread::Thread;
-pub(crate) use thread::{Status, ThreadPage};
+pub(crate) use thread::ThreadPage;
+pub use thread::{Status, Thread};

@@ -16,10 +16,12 @@ pub struct Thread {
     pub(crate) last_message_at: u64,
 }
 
+/// Whether a thread has been put away.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "ThreadStatus"))]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Status {
+#[allow(missing_docs)]
+pub enum Status {
     Regular,
     Archived,
 }

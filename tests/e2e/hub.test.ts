@@ -20,6 +20,12 @@ test.concurrent("the list is newest first, pages, and is intact after a restart"
     undefined,
   ]);
   expect([first.threads[1].status, second.threads[1].title]).toEqual(["archived", "Café 🙂"]);
+  const only = async (options: object) => ids(await hub.call("list", options));
+  expect([
+    await only({ status: "regular", limit: 2 }),
+    await only({ status: "archived" }),
+    await only({ archived: true }),
+  ]).toEqual([["b", "c'); DROP TABLE threads; --"], ["d"], ["d"]]);
 
   await worker.restart();
   const again = await rig.socket({ ...HUB, thread: hub.thread });
@@ -34,6 +40,7 @@ test.concurrent("a bad call gets its reason", async ({ rig }) => {
   await expect(hub.call("archive", "nowhere")).rejects.toThrow('no thread "nowhere"');
   await expect(hub.call("get", 7)).rejects.toThrow("must be a string");
   await expect(hub.call("list", { after: "soon" })).rejects.toThrow("nextCursor");
+  await expect(hub.call("list", { status: "old" })).rejects.toThrow('"regular" or "archived"');
   await expect(hub.call("constructor")).rejects.toThrow("The methods are");
   expect(await hub.call("get", "nowhere")).toBeNull();
 });

@@ -109,3 +109,17 @@ test.concurrent("with no ADMIN_TOKEN no one can erase", async ({ rig }) => {
   });
   expect(response.status).toBe(403);
 });
+
+test.concurrent("a thumbs down is logged with its reason, which is one of a few", async ({ rig }) => {
+  const worker = await rig.ownWorker();
+  const post = async (reason: string) =>
+    (
+      await worker.fetch("/api/feedback", {
+        method: "POST",
+        body: JSON.stringify({ turn: "t", rating: "down", reason }),
+      })
+    ).status;
+  expect([await post("my own words"), await post("not-done")]).toEqual([400, 204]);
+  await eventually(() => expect(worker.logs()).toContain('"reason":"not-done"'));
+  expect(worker.logs()).not.toContain("my own words");
+});

@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { exportJWK, generateKeyPair, SignJWT } from "jose";
 import { expect, type TestContext } from "vitest";
-import { eventually, say, test, userMessage } from "./support/index.ts";
+import { say, test, userMessage } from "./support/index.ts";
 import type { Rig } from "./support/rig.ts";
 import { serve } from "./support/site.ts";
 import { ROOT } from "./support/stage.ts";
@@ -97,20 +97,28 @@ test.concurrent("azp does not stand in for an aud that names another app", async
   expect(await status({ authorization: `Bearer ${await sign({ aud: "other" })}` })).toBe(401);
 });
 
-test.concurrent("keys with neither issuer nor audience get a warning, and a shared set is refused", async ({
+test.concurrent("a key set needs an audience, and a shared one an issuer too", async ({
   rig,
   onTestFinished,
 }) => {
-  const { sign, status } = await provider("Auth0", rig, onTestFinished, {
-    AUTH_ISSUER: "",
-    AUTH_AUDIENCE: "",
-  });
-  expect(await status({ authorization: `Bearer ${await sign()}` })).toBe(200);
-  await eventually(() => expect(rig.logs()).toContain("Neither AUTH_ISSUER nor AUTH_AUDIENCE is set"));
+  const { sign, status } = await provider("Auth0", rig, onTestFinished, { AUTH_AUDIENCE: "" });
+  expect(await status({ authorization: `Bearer ${await sign()}` })).toBe(503);
+  for (const [vars, fault] of [
+    [
+      { AUTH_JWKS_URL: "https://issuer.test/keys", AUTH_ISSUER: "https://issuer.test" },
+      "needs AUTH_AUDIENCE",
+    ],
+    [{ AUTH_JWT_SECRET: "secret" }, "AUTH_JWT_SECRET must have at least 32"],
+  ] as const) {
+    const health = await (await rig.ownWorker({ AUTH: "jwt", ...vars })).fetch("/health");
+    expect([health.status, await health.text()]).toEqual([503, expect.stringContaining(fault)]);
+  }
   for (const [AUTH_JWKS_URL] of manual.matchAll(
     /https:\/\/(www\.googleapis|login\.microsoftonline)[^"]*(keys|gserviceaccount\.com)(?=")/g,
   )) {
-    const health = await (await rig.ownWorker({ AUTH: "jwt", AUTH_JWKS_URL })).fetch("/health");
+    const health = await (await rig.ownWorker({ AUTH: "jwt", AUTH_JWKS_URL, AUTH_AUDIENCE: "app" })).fetch(
+      "/health",
+    );
     expect([health.status, await health.text()]).toEqual([503, expect.stringContaining("all its tenants")]);
   }
 });

@@ -148,9 +148,9 @@ fn a_failure_keeps_its_code_until_it_is_delivered_and_one_stored_without_a_code_
         rig.close(tab, false);
         rig.end(Err(lendhand::model::Fault::Denied));
         if let Some(bare) = stored {
-            let turn = rig.store.load("turn").unwrap();
+            let turn = rig.store.get("turn").unwrap();
             let (before, after) = turn.split_once(r#""failed":"#).unwrap();
-            rig.store.save("turn", Some(&[before, bare, after.split_once('}').unwrap().1].concat()));
+            rig.store.save("turn", Some(&[before, bare, after.split_once('}').unwrap().1].concat())).unwrap();
         }
         let again = reconnect(&mut rig, 1_000);
         assert_eq!(rig.ends(again)[0]["code"], code);

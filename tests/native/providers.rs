@@ -352,3 +352,33 @@ fn cached_and_reasoning_tokens_are_logged_apart() {
         [50, 32, 9, 4]
     );
 }
+
+#[test]
+fn a_named_dialect_corrects_the_guess_for_each_model() {
+    let has_usage_option = |settings: &[(&str, &str)]| {
+        let mut rig = Rig::new(&[settings, &[("MODEL_FALLBACK_NAME", "second")]].concat());
+        let tab = rig.connect("a");
+        rig.ask(tab, Value::Null);
+        rig.world.answers(401, "");
+        rig.world.says("Hi.");
+        rig.consult();
+        [0, 1].map(|index| rig.world.body(index).get("stream_options").is_some())
+    };
+    let misleading = ("MODEL_BASE_URL", "http://mistral-wind.test/v1");
+    assert_eq!(has_usage_option(&[misleading]), [false, false]);
+    assert_eq!(has_usage_option(&[misleading, ("MODEL_DIALECT", "plain")]), [true, true]);
+    assert_eq!(
+        has_usage_option(&[("MODEL_DIALECT", " Groq "), ("MODEL_FALLBACK_DIALECT", "openai")]),
+        [false, true]
+    );
+    let wrong =
+        agent(&[("MODEL_TITLE_NAME", "small"), ("MODEL_TITLE_DIALECT", "french")], Default::default());
+    assert!(
+        wrong
+            .unwrap()
+            .readiness()
+            .unwrap_err()
+            .to_string()
+            .starts_with("MODEL_TITLE_DIALECT must be one of: plain")
+    );
+}

@@ -13,26 +13,47 @@ pub struct Texts {
     pub writes: Cell<usize>,
     /// Plants a bug: saves (true) or removals (false) of this key are lost.
     pub loses: Option<(&'static str, bool)>,
+    /// The reads, and the writes, of keys that start so fail.
+    pub unreadable: Option<&'static str>,
+    pub unwritable: Option<&'static str>,
+    /// Keys whose last save failed.
+    behind: RefCell<std::collections::BTreeSet<String>>,
+    /// Memory was lost while there were any.
+    pub has_lost_saves: bool,
 }
 
 impl Texts {
+    pub fn get(&self, key: &str) -> Option<String> {
+        self.all.borrow().get(key).cloned()
+    }
+
     pub fn keys(&self) -> Vec<String> {
         self.all.borrow().keys().cloned().collect()
     }
 }
 
 impl Store for Texts {
-    fn load(&self, key: &str) -> Option<String> {
-        self.all.borrow().get(key).cloned()
+    fn load(&self, key: &str) -> Result<Option<String>, StoreError> {
+        if self.unreadable.is_some_and(|start| key.starts_with(start)) {
+            Err(StoreError)
+        } else {
+            Ok(self.get(key))
+        }
     }
 
-    fn save(&self, key: &str, text: Option<&str>) {
+    fn save(&self, key: &str, text: Option<&str>) -> Result<(), StoreError> {
+        if self.unwritable.is_some_and(|start| key.starts_with(start)) {
+            self.behind.borrow_mut().insert(key.to_owned());
+            return Err(StoreError);
+        }
+        self.behind.borrow_mut().remove(key);
         self.writes.set(self.writes.get() + usize::from(text.is_some()));
         match text {
             _ if self.loses == Some((key, text.is_some())) => None,
             Some(text) => self.all.borrow_mut().insert(key.to_owned(), text.to_owned()),
             None => self.all.borrow_mut().remove(key),
         };
+        Ok(())
     }
 }
 
@@ -63,6 +84,8 @@ pub struct Rig {
     pub sent: Vec<(SocketId, Value)>,
     pub requests: Vec<model::Request>,
     pub logs: Vec<Value>,
+    /// Otherwise the hub answers at once whether a write may start.
+    pub holds_claims: bool,
     /// Changes effects on their way out, to plant a bug.
     pub sabotage: fn(Effect) -> Vec<Effect>,
 }
@@ -88,6 +111,7 @@ impl Rig {
             sent: Vec::new(),
             requests: Vec::new(),
             logs: Vec::new(),
+            holds_claims: false,
             sabotage: |effect| vec![effect],
         }
     }
@@ -132,10 +156,18 @@ impl Rig {
                 Effect::Warn(_) => {}
             }
         }
+        if !self.holds_claims {
+            self.answer_claim();
+        }
+    }
+
+    pub fn answer_claim(&mut self) {
+        self.run(|work| matches!(work, Work::Account(_, Query::Claim(..) | Query::Release(_))));
     }
 
     /// Hibernation, or a crash: memory and jobs go, and sockets stay.
     pub fn forget(&mut self) {
+        self.store.has_lost_saves |= !self.store.behind.take().is_empty();
         self.chat = None;
         self.jobs.clear();
     }
@@ -268,6 +300,26 @@ impl Rig {
         self.world.run(runner.run(work, &|report| reports.borrow_mut().push(report)));
         reports.take().into_iter().for_each(|report| self.input(Input::Job { job, report }));
         true
+    }
+
+    /// Posts to `/api/chat`, and gives the chunks of the answer. The browser hangs up once it has been sent `until`.
+    pub fn post(&self, body: &Value, until: Option<&str>) -> Vec<Value> {
+        let runner = Runner { agent: self.agent.clone(), platform: self.world.clone() };
+        let (sent, seed) =
+            (RefCell::new(String::new()), self.world.requests.borrow().len() as u64 + 1_000_000);
+        let gone =
+            futures::future::poll_fn(|_| match until.is_some_and(|mark| sent.borrow().contains(mark)) {
+                true => std::task::Poll::Ready(()),
+                false => std::task::Poll::Pending,
+            });
+        self.world.run(async {
+            let turn = HttpTurn::admit(runner, self.user.clone(), seed, body.to_string()).await.unwrap();
+            turn.stream(|text| sent.borrow_mut().push_str(&text), gone).await
+        });
+        sent.take()
+            .lines()
+            .filter_map(|line| serde_json::from_str(line.strip_prefix("data: ")?).ok())
+            .collect()
     }
 
     pub fn job(&self, wanted: fn(&Work) -> bool) -> Option<JobId> {

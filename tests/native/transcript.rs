@@ -1,7 +1,7 @@
 //! `HISTORY=server`.
 
 use crate::rig::*;
-use lendhand::driver::{Chat, Store};
+use lendhand::driver::Chat;
 use serde_json::{Value, json};
 
 fn said(id: &str) -> Value {
@@ -9,7 +9,7 @@ fn said(id: &str) -> Value {
 }
 
 fn kept(rig: &Rig) -> Vec<Value> {
-    serde_json::from_str(&Chat::transcript(&rig.store)).unwrap()
+    serde_json::from_str(&Chat::transcript(&rig.store).unwrap()).unwrap()
 }
 
 fn texts(rig: &Rig) -> Vec<Value> {
@@ -67,7 +67,7 @@ fn large_results_are_cut_oldest_first_and_the_tab_that_holds_them_is_told() {
         rig.respond(vec![red()]);
         rig.forget();
         rig.answer(tab, &rig.calls(tab)[n], json!(n.to_string().repeat(8_000_000)), paint());
-        assert!(rig.store.load("transcript").unwrap().len() < 10 << 20);
+        assert!(rig.store.get("transcript").unwrap().len() < 10 << 20);
     }
     rig.respond(vec![say("Done.")]);
     let held = rig.frames(tab, "chat_messages").pop().unwrap()["messages"].clone();
@@ -107,4 +107,23 @@ fn a_request_that_names_its_removals_drops_no_other_and_other_tabs_are_told_of_t
     assert_eq!(turn(json!([said("one")]), json!([])), (true, Value::Null));
     assert_eq!(turn(json!([said("three")]), json!(["two", "unknown"])), (false, json!(["two"])));
     assert_eq!(turn(json!([said("two")]), json!([])), (true, Value::Null));
+}
+
+#[test]
+fn edits_and_deletions_with_no_message_after_them_are_stored() {
+    let mut rig = Rig::new(&[("HISTORY", "server")]);
+    let (tab, other) = (rig.connect("a"), rig.connect("b"));
+    rig.frame(tab, "chat_messages", json!({ "messages": [crate::once::message("1", "One"), crate::once::message("2", "Two"), crate::once::message("3", "Three")] }));
+    rig.frame(
+        tab,
+        "chat_messages",
+        json!({ "messages": [crate::once::message("1", "Edited")], "removed": ["2"] }),
+    );
+    rig.frame(tab, "chat_messages", json!({ "messages": [], "removed": ["3"] }));
+    let told = rig.frames(other, "chat_messages").pop().unwrap();
+    let stored: Value = serde_json::from_str(&Chat::transcript(&rig.store).unwrap()).unwrap();
+    assert_eq!(
+        [&stored, &told["messages"], &told["removed"]],
+        [&json!([crate::once::message("1", "Edited")]), &stored, &json!(["2", "3"])]
+    );
 }

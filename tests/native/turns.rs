@@ -123,8 +123,12 @@ fn a_text_file_is_read_whatever_its_type_or_the_model_is_told_why_not() {
         ("application/vnd.ms-excel", "a.csv", utf8, ":\ncafé"),
         ("application/octet-stream", "A.CSV", with_bom, ":\ncafé"),
         ("", "export", utf8, ":\ncafé"),
-        ("text/csv", "a.csv", latin, "save it as UTF-8"),
-        ("application/vnd.ms-excel", "a.csv", utf16, "save it as UTF-8"),
+        ("text/csv", "a.csv", latin, ":\ncafé"),
+        ("application/vnd.ms-excel", "a.csv", utf16, ":\ncafé"),
+        ("text/csv", "a.csv", "/v8AYwBhAGYA6Q==", ":\ncafé"),
+        ("application/vnd.ms-excel", "export", "TfxsbGVyOzEyLDUwIIANCng=", ":\nMüller;12,50 €\nx"),
+        ("text/csv", "shift-jis.csv", "jlKTY4FA", "save it as UTF-8"),
+        ("application/octet-stream", "a.bin", latin, "and you cannot read it.)"),
         ("text/plain", "a", "YwBhAA==", "save it as UTF-8"),
         ("application/vnd.ms-excel", "a.xls", xls, "and you cannot read it.)"),
     ] {
@@ -145,5 +149,27 @@ fn a_schema_that_was_seen_before_still_gates_and_a_changed_one_takes_over() {
         rig.ask(tab, tools);
         rig.respond(vec![red()]);
         assert_eq!(rig.calls(tab).len(), delivered);
+    }
+}
+
+#[test]
+fn a_picture_or_a_pdf_goes_by_its_bytes() {
+    let (jpeg, pdf, bitmap) = ("/9j/4AAQSkZJRg==", "JVBERi0xLjc=", "Qk0AAAAAAAA=");
+    for (declared, data, found) in [
+        ("image/png", jpeg, Some("image/jpeg")),
+        ("application/octet-stream", pdf, Some("application/pdf")),
+        ("text/plain", jpeg, Some("image/jpeg")),
+        ("image/png", bitmap, None),
+    ] {
+        let mut rig = Rig::new(&[]);
+        let tab = rig.connect("a");
+        let file =
+            json!({ "type": "file", "mediaType": declared, "url": format!("data:{declared};base64,{data}") });
+        rig.request(tab, json!({ "messages": [{ "role": "user", "parts": [file] }] }));
+        let sent = serde_json::to_value(&rig.requests[0].messages[0]).unwrap()["user"][0]["file"].clone();
+        let expected = found.map(
+            |kind| json!({ "media_type": kind, "url": format!("data:{kind};base64,{data}"), "name": null }),
+        );
+        assert_eq!(sent, json!(expected), "{declared}");
     }
 }

@@ -27,6 +27,7 @@ pub struct World {
     /// Is asked before the script.
     pub refusal: RefCell<Option<Refusal>>,
     pub requests: RefCell<Vec<HttpRequest>>,
+    pub hub: Rc<Shelf>,
     pub warnings: RefCell<Vec<String>>,
 }
 
@@ -53,8 +54,68 @@ impl World {
         self.answers(200, format!("data: {chunk}\n\n"));
     }
 
+    /// Scripts one that makes these calls, whose arguments are text.
+    pub fn calls(&self, calls: &[(&str, &str)]) {
+        let call = |(index, (name, arguments)): (usize, &(&str, &str))| json!({ "index": index, "id": index.to_string(), "function": { "name": name, "arguments": arguments } });
+        let delta = json!({ "tool_calls": calls.iter().enumerate().map(call).collect::<Value>() });
+        self.answers(
+            200,
+            format!(
+                "data: {}\n\n",
+                json!({ "choices": [{ "delta": delta, "finish_reason": "tool_calls" }] })
+            ),
+        );
+    }
+
     pub fn body(&self, index: usize) -> Value {
         serde_json::from_str(self.requests.borrow()[index].body.as_ref().unwrap()).unwrap()
+    }
+}
+
+/// A hub's storage, with no threads in its list.
+#[derive(Default)]
+pub struct Shelf {
+    texts: RefCell<std::collections::BTreeMap<String, String>>,
+    pub is_broken: Cell<bool>,
+}
+
+impl ThreadStore for Shelf {
+    fn below(&self, _: u64, _: usize) -> Result<Vec<(u64, Thread)>, StoreError> {
+        Ok(Vec::new())
+    }
+
+    fn below_with(&self, _: Status, rank: u64, count: usize) -> Result<Vec<(u64, Thread)>, StoreError> {
+        self.below(rank, count)
+    }
+
+    fn get(&self, _: &str) -> Result<Option<Thread>, StoreError> {
+        Ok(None)
+    }
+
+    fn put_first(&self, _: &Thread) -> Result<(), StoreError> {
+        Err(StoreError)
+    }
+
+    fn update(&self, _: &Thread) -> Result<(), StoreError> {
+        Err(StoreError)
+    }
+
+    fn delete(&self, _: &str) -> Result<(), StoreError> {
+        Ok(())
+    }
+
+    fn read(&self, key: &str) -> Result<Option<String>, StoreError> {
+        Ok(self.texts.borrow().get(key).cloned())
+    }
+
+    fn keys(&self, _: &str, _: usize) -> Result<Vec<String>, StoreError> {
+        Err(StoreError)
+    }
+
+    fn write(&self, key: &str, text: &str) -> Result<(), StoreError> {
+        (!self.is_broken.get())
+            .then(|| drop(self.texts.borrow_mut().insert(key.to_owned(), text.to_owned())))
+            .ok_or(StoreError)
     }
 }
 
@@ -109,8 +170,10 @@ impl Platform for World {
         self.requests.borrow_mut().push(request);
     }
 
-    fn call(&self, _: Class, _: &str, _: String) -> LocalBoxFuture<'static, Result<String, Unreachable>> {
-        Box::pin(async { Err(Unreachable) })
+    fn call(&self, _: Class, _: &str, json: String) -> LocalBoxFuture<'static, Result<String, Unreachable>> {
+        let platform = Rc::new(World { clock: self.clock.clone(), ..World::default() });
+        let runner = Runner { agent: Rc::new(crate::rig::agent(&[], Default::default()).unwrap()), platform };
+        Box::pin(std::future::ready(Ok(Hub { runner: &runner, store: &*self.hub }.query(&json))))
     }
 
     fn log(&self, _: &str) {}

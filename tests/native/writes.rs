@@ -2,7 +2,7 @@
 
 use crate::hosting::{counting, revise, revising_with, view};
 use crate::rig::*;
-use lendhand::driver::{Query, SocketId, Store, Work};
+use lendhand::driver::{Query, SocketId, Work};
 use lendhand::model::Fault;
 use serde_json::{Value, json};
 use std::cell::Cell;
@@ -31,10 +31,10 @@ fn revisions(rig: &Rig, tab: SocketId) -> Vec<Value> {
 #[test]
 fn a_write_is_stored_before_it_starts_and_gone_once_both_sides_know() {
     let (mut rig, tab, _) = writing(&[]);
-    assert!(rig.store.load("writes").unwrap().contains("running"));
+    assert!(rig.store.get("writes").unwrap().contains("running"));
     rig.serve();
     rig.respond(vec![say("Added.")]);
-    assert!(rig.store.load("writes").is_some());
+    assert!(rig.store.get("writes").is_some());
     rig.frame(tab, "lendhand_received", json!({ "id": rig.ends(tab)[0]["id"] }));
     assert_eq!((rig.store.keys().len(), rig.notes.len()), (0, 0));
 }
@@ -92,7 +92,7 @@ fn a_write_that_a_crash_cut_off_is_told_as_unknown_and_never_run_again() {
     assert_eq!(rig.chunks(tab, "tool-output-available")[0]["output"]["unanswered"], true);
     rig.request(tab, json!({ "messages": [user("Hello"), user("Well?")] }));
     rig.serve();
-    assert!(rig.prompt()[1].contains("may or may not have been done") && total.get() == 0);
+    assert!(rig.prompt()[1].contains("may well have taken effect") && total.get() == 0);
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn a_failure_after_an_action_says_that_it_was_done() {
 }
 
 #[test]
-fn a_write_that_was_announced_and_never_shown_reads_as_unanswered() {
+fn a_write_that_was_announced_and_never_shown_may_have_happened() {
     let mut rig = Rig::new(&[]);
     let tab = rig.connect("a");
     let started = json!({ "type": "data-started", "data": { "toolName": "add", "input": { "amount": 1 } } });
@@ -145,7 +145,7 @@ fn a_write_that_was_announced_and_never_shown_reads_as_unanswered() {
     rig.request(tab, json!({ "messages": messages, "app": { "v": 1 } }));
     assert_eq!(
         rig.prompt()[1],
-        "assistant: [ran add amount=1]\n[unanswered add amount=1: it is not known to have happened]"
+        "assistant: [ran add amount=1]\n[started add amount=1: it was interrupted, and may well have happened]"
     );
 }
 

@@ -222,6 +222,9 @@ export type ThreadPage = { threads: Array<Thread>,
  */
 nextCursor?: string, };
 
+/**
+ * Whether a thread has been put away.
+ */
 export type ThreadStatus = "regular" | "archived";
 
 export type View = {

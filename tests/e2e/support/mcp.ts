@@ -14,7 +14,7 @@ export const PIXEL =
 
 export type Mcp = Awaited<ReturnType<typeof startMcp>>;
 
-export async function startMcp(era: (typeof ERAS)[number] = "stateless") {
+export async function startMcp(era: (typeof ERAS)[number] = "stateless", more?: (server: any) => void) {
   const seen: { method?: string; headers: Record<string, string> }[] = [];
   const [refunds, waiting, cancelled] = [[] as unknown[], [] as (() => void)[], [] as string[]];
   const sessions = new Map<string, Transport>();
@@ -41,6 +41,7 @@ export async function startMcp(era: (typeof ERAS)[number] = "stateless") {
       if (mcp.holdsRefunds) await wait();
       return text("Paid back");
     });
+    more?.(server);
     return server;
   }
 

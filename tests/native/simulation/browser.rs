@@ -22,6 +22,7 @@ pub struct Browser {
     pub asked: BTreeMap<u64, Value>,
     /// Every call that it was ever asked about, by amount.
     pub approvals: BTreeMap<u64, Value>,
+    pub allows_late_frames: bool,
 }
 
 /// Every third write needs approval.
@@ -38,7 +39,11 @@ impl Browser {
     pub fn sent(&mut self, socket: SocketId, frame: &Value) -> Result<(), String> {
         let stream = (socket, frame["id"].as_str().unwrap_or_default().to_owned());
         let is_push = stream.1.ends_with(".push");
-        if frame["type"] == "cf_agent_use_chat_response" && self.ends.contains(&stream) && !is_push {
+        if frame["type"] == "cf_agent_use_chat_response"
+            && self.ends.contains(&stream)
+            && !is_push
+            && !self.allows_late_frames
+        {
             return Err(format!("a stream went on after its end: {frame}"));
         } else if frame["done"] == true {
             self.ends.insert(stream);

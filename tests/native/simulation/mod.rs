@@ -1,10 +1,11 @@
-//! Seeded interleavings of frames, server calls, approvals, Stop, model faults, dead lines and crashes.
+//! Seeded interleavings of frames, server calls, approvals, Stop, model faults, dead lines, store errors and crashes.
 
 mod browser;
+mod resending;
 
 use crate::rig::*;
 use browser::{Browser, needs_approval};
-use lendhand::driver::{Effect, Report, SocketId, Verdict, Work};
+use lendhand::driver::{Effect, Query, Report, SocketId, Verdict, Work};
 use lendhand::model::{Block, Event, Fault, Finish, Message, Request};
 use lendhand::{Builder, Context, Tool};
 use serde_json::{Value, json};
@@ -36,6 +37,7 @@ struct Simulation {
     cleared: usize,
     /// The first decision that the server was sent on each amount. A new message makes it a no.
     decisions: BTreeMap<u64, bool>,
+    has_store_errors: bool,
 }
 
 impl Simulation {
@@ -111,6 +113,7 @@ impl Simulation {
             }
             (Work::Serve(_), 1..6) => {}
             (Work::Serve(_), _) => self.rig.serve_one(),
+            (Work::Account(_, Query::Claim(..)), 1..) => self.rig.answer_claim(),
             (Work::Account(..), 0) => {
                 self.rig.finish(job, Report::Verdict(Verdict::Denied("Too many.".to_owned())))
             }
@@ -156,7 +159,8 @@ impl Simulation {
         let approved = self.random.u8(..4) > 0;
         // A socket whose sign-in has run out is not heard.
         if self.rig.sockets.iter().any(|open| open.id == socket && !open.user.has_expired(self.rig.now)) {
-            self.decisions.entry(amount).or_insert(approved);
+            // A store that fails may lose a no, or the message that stood for one.
+            *self.decisions.entry(amount).or_insert(approved) |= approved && self.has_store_errors;
         }
         self.reply(socket, "tool_approval", json!({ "toolCallId": id, "approved": approved }));
     }
@@ -182,7 +186,7 @@ impl Simulation {
             self.connect("a");
             return;
         };
-        match self.random.u8(..122) {
+        match self.random.u8(..130) {
             0..8 => self.request(socket),
             8..50 => self.progress(),
             50..64 => self.answer(socket),
@@ -220,13 +224,25 @@ impl Simulation {
             }
             96..100 => self.rig.forget(),
             100..106 => self.browser.receive(socket),
-            110.. => self.decide(socket),
+            110..122 => self.decide(socket),
+            122..125 if self.has_store_errors => {
+                let key =
+                    self.random.choice(["", "turn", "past", "writes", "replies", "transcript", "removed"]);
+                *if self.random.bool() {
+                    &mut self.rig.store.unreadable
+                } else {
+                    &mut self.rig.store.unwritable
+                } = key;
+            }
+            122.. => (self.rig.store.unreadable, self.rig.store.unwritable) = (None, None),
             _ => self.rig.advance(self.random.choice([300, 4_000, 70_000, HOUR_MS]).unwrap()),
         }
     }
 
     fn take_frames(&mut self) -> Result<(), String> {
         let fresh = &self.rig.sent[std::mem::replace(&mut self.seen, self.rig.sent.len())..];
+        // A store that is behind has the server end a stream again, as one that was interrupted.
+        self.browser.allows_late_frames = self.rig.store.has_lost_saves;
         fresh.iter().try_for_each(|(socket, frame)| self.browser.sent(*socket, frame))
     }
 
@@ -314,6 +330,8 @@ fn simulate(seed: u64, plant_bug: &dyn Fn(&mut Rig)) -> Result<[usize; 3], Strin
     let add = Tool::new("add", "Adds", add).needs_approval_if(|Add { amount }| needs_approval(amount));
     let mut rig = Rig::of(agent(&settings, Builder::new().tool(add)).unwrap());
     plant_bug(&mut rig);
+    let has_store_errors = random.u8(..3) == 0;
+    rig.holds_claims = random.bool();
     let (browser, requests) = (Browser::default(), Vec::new());
     let mut simulation = Simulation {
         rig,
@@ -325,11 +343,13 @@ fn simulate(seed: u64, plant_bug: &dyn Fn(&mut Rig)) -> Result<[usize; 3], Strin
         made,
         cleared: 0,
         decisions: BTreeMap::new(),
+        has_store_errors,
     };
     for _ in 0..60 {
         simulation.step();
         simulation.take_frames()?;
     }
+    (simulation.rig.store.unreadable, simulation.rig.store.unwritable) = (None, None);
     while !simulation.rig.jobs.is_empty() {
         simulation.progress();
     }

@@ -1,5 +1,6 @@
 //! The orders example's Worker: the stock agent, and the three things that know the domain.
 
+mod amount;
 mod dashboard;
 mod query;
 mod store;

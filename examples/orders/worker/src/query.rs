@@ -4,17 +4,44 @@ use serde_json::{Map, Value};
 use std::collections::BTreeSet;
 
 const SEED: &str = include_str!("seed.json");
-/// Longer ones first, so that `>=` is not read as `>`.
-const OPERATORS: [&str; 7] = [">=", "<=", "!=", "==", ">", "<", "="];
+/// Each as it may be written, and as it is spelt. Longer ones first, so that `>=` is not read as `>`.
+const OPERATORS: [(&str, &str); 13] = [
+    (">=", ">="),
+    ("<=", "<="),
+    ("!=", "!="),
+    ("<>", "!="),
+    ("==", "="),
+    ("≥", ">="),
+    ("≤", "<="),
+    ("≠", "!="),
+    (">", ">"),
+    ("<", "<"),
+    ("=", "="),
+    (" is not ", "!="),
+    (" is ", "="),
+];
+/// The values that the app allows, whether or not an order has them now.
+const CHOICES: [(&str, &[&str]); 3] = [
+    ("status", &["open", "shipped", "delivered", "late", "cancelled"]),
+    ("segment", &["retail", "wholesale", "nonprofit"]),
+    ("region", &["Americas", "Europe", "Pacific"]),
+];
+const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
 
 type Row = Map<String, Value>;
 
 /// Gives the query in its canonical spelling, or says what the data has instead.
 pub(crate) fn check(query: &str) -> Result<String, String> {
     let rows = rows().map_err(|_| "The shop's data could not be read.")?;
+    let query = query.replace("&&", " and ");
     let words: Vec<&str> = query.split_whitespace().collect();
-    let clauses =
-        words.split(|word| word.eq_ignore_ascii_case("and")).map(|words| clause(&words.join(" "), &rows));
+    let mut is_quoted = false;
+    let joins = |word: &&str| {
+        let opens = word.rsplit(['=', '>']).next().is_some_and(|value| value.starts_with(QUOTES));
+        is_quoted = (is_quoted || opens) && !word.ends_with(QUOTES);
+        !is_quoted && word.eq_ignore_ascii_case("and")
+    };
+    let clauses = words.split(joins).map(|words| clause(&words.join(" "), &rows));
     Ok(clauses.collect::<Result<Vec<_>, _>>()?.join(" and "))
 }
 
@@ -35,27 +62,75 @@ fn rows() -> serde_json::Result<Vec<Row>> {
     Ok(orders)
 }
 
+/// The same for the ways in which people spell one name.
+fn folded(name: &str) -> String {
+    let name = name.to_lowercase().replace('&', "and").replace("canceled", "cancelled");
+    name.chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+fn is_date(text: &str) -> bool {
+    let part = |digits: &str, length, most| {
+        digits.len() == length && digits.parse().is_ok_and(|it: u16| (1..=most).contains(&it))
+    };
+    matches!(*text.split('-').collect::<Vec<_>>(), [year, month, day] if part(year, 4, 9999) && part(month, 2, 12) && part(day, 2, 31))
+}
+
+/// A comma stands only between thousands, since `1,25` may mean a fraction.
+fn number(text: &str) -> Option<f64> {
+    let text = text.trim_start_matches(['$', ' ']);
+    let is_grouped = text.split('.').next()?.split(',').skip(1).all(|group| group.len() == 3);
+    text.replace(',', "").parse().ok().filter(|number: &f64| is_grouped && number.is_finite())
+}
+
 fn clause(text: &str, rows: &[Row]) -> Result<String, String> {
-    let split = OPERATORS.iter().find_map(|operator| Some((text.split_once(operator)?, *operator)));
+    let lower = text.to_ascii_lowercase();
+    let split = OPERATORS.iter().find_map(|(written, spelt)| {
+        let at = lower.find(written)?;
+        Some(((text.get(..at)?, text.get(at + written.len()..)?), *spelt))
+    });
     let ((name, value), operator) = split.ok_or("Write clauses such as `total > 500`, joined by `and`.")?;
-    let (name, value, operator) =
-        (name.trim(), value.trim().trim_matches(['"', '\'']), operator.replace("==", "="));
+    let (name, value) = (name.trim(), value.trim().trim_matches(QUOTES));
     let fields: Vec<&String> = rows.first().into_iter().flat_map(Row::keys).collect();
-    let field = (fields.iter().find(|field| field.eq_ignore_ascii_case(&name.replace('_', ""))))
+    let field = (fields.iter().find(|field| folded(field) == folded(name)))
         .ok_or_else(|| format!("Orders have no field {name:?}. The fields are {fields:?}."))?;
-    let known: BTreeSet<&str> = rows.iter().filter_map(|row| row.get(*field)?.as_str()).collect();
+    let known: BTreeSet<&str> = match CHOICES.iter().find(|(name, _)| name == field) {
+        Some((_, choices)) => choices.iter().copied().collect(),
+        None => rows.iter().filter_map(|row| row.get(*field)?.as_str()).collect(),
+    };
     let value = if known.is_empty() {
-        value
-            .parse::<f64>()
-            .ok()
-            .filter(|number| number.is_finite())
-            .ok_or(format!("{field} takes a number."))?
-            .to_string()
-    } else if operator.ends_with('=') && !operator.starts_with(['<', '>']) {
-        let found = known.iter().find(|known| known.eq_ignore_ascii_case(value));
+        number(value).ok_or(format!("{field} takes a number."))?.to_string()
+    } else if known.iter().all(|known| is_date(known)) {
+        Some(value)
+            .filter(|value| is_date(value))
+            .ok_or(format!("{field} takes a date such as 2026-11-01."))?
+            .to_owned()
+    } else if ["=", "!="].contains(&operator) {
+        let found = known.iter().find(|known| folded(known) == folded(value));
         (*found.ok_or_else(|| format!("No order has that {field}. The values are {known:?}."))?).to_owned()
     } else {
         return Err(format!("{field} takes only = and !=."));
     };
     Ok(format!("{field} {operator} {value}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::check;
+
+    #[test]
+    fn a_query_is_read_as_people_write_it() {
+        for (written, spelt) in [
+            ("Status IS NOT Canceled && days late ≥ 3", "status != cancelled and daysLate >= 3"),
+            ("total > $1,250.50 AND region <> “europe”", "total > 1250.5 and region != Europe"),
+            (
+                "customer='Birch and Bloom' and placed > 2026-11-01",
+                "customer = Birch & Bloom and placed > 2026-11-01",
+            ),
+        ] {
+            assert_eq!(check(written).as_deref(), Ok(spelt));
+        }
+        for wrong in ["total > 1,25", "status > late", "placed > 01/02/2026", "colour = red", ""] {
+            assert!(check(wrong).is_err(), "{wrong}");
+        }
+    }
 }

@@ -92,11 +92,13 @@ impl TierStore {
             return Ok(Outcome::Stale(revision));
         }
         let edited = write.before.filter(|on_screen| *on_screen != current);
-        if write.rules.is_some() {
-            earlier.push(current);
-            earlier.extend(edited.filter(|edited| edited.objection().is_none()));
-        } else if edited.is_some() {
+        // Undoing hand edits goes back to what is stored, and needs no revision either.
+        if write.rules.as_ref().map_or(edited.is_some(), |rules| *rules == current) {
             return Ok(Outcome::Proposal(Proposal { base_revision: revision, rules: current }));
+        }
+        if let Some(rules) = &write.rules {
+            earlier.push(current);
+            earlier.extend(edited.filter(|edited| edited != rules && edited.objection().is_none()));
         }
         let Some(rules) = write.rules.or_else(|| earlier.pop()) else {
             return Ok(Outcome::Declined("There is nothing to undo.".to_owned()));

@@ -1,5 +1,6 @@
 //! Discount tiers: their rules, and the reviser that turns a person's words into a change to them.
 
+use crate::amount::Amount;
 use crate::store::{self, Outcome, Write};
 use lendhand::{Context, Failure, Revised, Revision};
 use schemars::JsonSchema;
@@ -8,7 +9,7 @@ use serde_json::json;
 use std::collections::BTreeSet;
 use worker::Env;
 
-const MOST_PERCENT: u32 = 30;
+const MOST_PERCENT: f64 = 30.0;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Rules {
@@ -20,8 +21,8 @@ pub(crate) struct Rules {
 #[serde(rename_all = "camelCase")]
 struct Tier {
     name: String,
-    min_spend: u32,
-    percent: u32,
+    min_spend: Amount,
+    percent: Amount,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -37,17 +38,20 @@ enum Segment {
 enum Edit {
     Exclude { segment: Segment },
     Include { segment: Segment },
-    SetPercent { tier: String, percent: u32 },
-    SetMinSpend { tier: String, spend: u32 },
+    SetPercent { tier: String, percent: f64 },
+    SetMinSpend { tier: String, spend: f64 },
     Undo,
     SomethingElse,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        let tiers = [("Bronze", 1_000, 3), ("Silver", 4_000, 6), ("Gold", 9_000, 10)];
-        let tiers =
-            tiers.map(|(name, min_spend, percent)| Tier { name: name.to_owned(), min_spend, percent });
+        let tiers = [("Bronze", 1_000.0, 3.0), ("Silver", 4_000.0, 6.0), ("Gold", 9_000.0, 10.0)];
+        let tiers = tiers.map(|(name, min_spend, percent)| Tier {
+            name: name.to_owned(),
+            min_spend: Amount(min_spend),
+            percent: Amount(percent),
+        });
         Self { tiers: tiers.into(), excluded: BTreeSet::new() }
     }
 }
@@ -55,7 +59,10 @@ impl Default for Rules {
 impl Rules {
     /// Every write passes this, whether it is the person's or the assistant's.
     pub(crate) fn objection(&self) -> Option<String> {
-        if self.tiers.iter().any(|tier| tier.percent > MOST_PERCENT) {
+        if self.tiers.iter().any(|tier| tier.percent.0 < 0.0 || tier.min_spend.0 < 0.0) {
+            return Some("A discount or a least spend cannot be negative.".to_owned());
+        }
+        if self.tiers.iter().any(|tier| tier.percent.0 > MOST_PERCENT) {
             return Some(format!("A discount cannot be over {MOST_PERCENT}%."));
         }
         (!self.tiers.is_sorted_by(|lower, higher| lower.min_spend < higher.min_spend))
@@ -83,11 +90,11 @@ pub(crate) async fn revise(env: Env, context: Context, revision: Revision) -> Re
             format!("{segment:?} accounts are now included.")
         }
         Edit::SetPercent { tier, percent } => {
-            rules.tier(tier)?.percent = *percent;
+            rules.tier(tier)?.percent = Amount(*percent);
             format!("{tier} now gets {percent}%.")
         }
         Edit::SetMinSpend { tier, spend } => {
-            rules.tier(tier)?.min_spend = *spend;
+            rules.tier(tier)?.min_spend = Amount(*spend);
             format!("{tier} now starts at ${spend}.")
         }
         Edit::Undo => "The last change is undone.".to_owned(),
@@ -97,6 +104,8 @@ pub(crate) async fn revise(env: Env, context: Context, revision: Revision) -> Re
             ));
         }
     };
+    let is_news = matches!(edit, Edit::Undo) || rules != on_screen;
+    let summary = if is_news { summary } else { "That was so already, and nothing has changed.".to_owned() };
     let if_revision = serde_json::from_value(revision.if_revision)?;
     let write =
         Write { if_revision, rules: (!matches!(edit, Edit::Undo)).then_some(rules), before: Some(on_screen) };
