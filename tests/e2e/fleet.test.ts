@@ -124,7 +124,8 @@ test.concurrent("what was typed is replaced only with leave, and the form's own 
   await app.page.getByRole("option", { name: "Derby depot" }).waitFor({ state: "attached" });
   await app.page.getByLabel("Plate").fill("ZX900");
   await app.say(script.opening());
-  await app.page.getByRole("group", { name: "Change what you entered? Plate: “ZX900” to “AB123”" }).waitFor();
+  const card = app.page.getByRole("group", { name: "Change what you entered?" });
+  expect(await card.innerText()).toMatch(/Plate\s+“ZX900” → “AB123”/);
   await app.press("Decline");
   await app.sees("Kept.");
   expect(

@@ -74,6 +74,7 @@ test.concurrent("a half-written note stays with its customer, and outlasts the a
   await app.press("New note");
   await note.fill("Mine");
   await app.say(script.opening());
+  await app.press("Confirm");
   await app.sees("Saved.");
   await app.page.evaluate(() => history.pushState({}, "", "/customers/c_2"));
   await app.page.getByRole("heading", { name: "Acme Labs" }).waitFor();

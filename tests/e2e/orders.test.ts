@@ -48,6 +48,7 @@ test.concurrent("an action of the new page, then of its dialog, is used on the n
   );
   const app = await openOrders(rig, "/customers");
   await app.say(script.opening());
+  await app.press("Confirm");
   await app.sees("Saved.");
   const offered = (name: string) => script.requests.map(({ toolNames }) => toolNames.includes(name));
   expect([offered("new-note"), offered("save-note")]).toEqual([

@@ -14,7 +14,7 @@ const test = globalThis as any;
 const routes = ["/", "/slow", "/form", "/old"].map((path) => ({ path, title: path, purpose: "" }));
 
 function Tool({ name }: { name: string }) {
-  useAction({ name, title: name, run: () => name });
+  useAction({ name, title: name, confirm: false, run: () => name });
   return <h1>{name}</h1>;
 }
 const Slow = lazy(
