@@ -7,6 +7,7 @@ import { FOOTPRINT } from "./footprint.ts";
 import { MEASURES, type Measure, median } from "./measures.ts";
 import { startModel } from "./model.ts";
 import { panel } from "./panel.ts";
+import { threadList } from "./thread-list.ts";
 
 const SAMPLES = 9;
 /** Samples that are thrown away while V8 compiles the paths that a measure uses. */
@@ -55,7 +56,7 @@ for (const measure of MEASURES.filter(({ title }) => wanted(title))) {
   ]);
 }
 console.log();
-for (const [title, measure] of Object.entries({ ...FOOTPRINT, bill, panel }))
+for (const [title, measure] of Object.entries({ ...FOOTPRINT, bill, panel, "panel threads": threadList }))
   if (wanted(title)) console.log(await measure(model));
 await model.close();
 process.exit();

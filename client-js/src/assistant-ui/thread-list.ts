@@ -4,10 +4,12 @@ import type { AssistantRuntime, RemoteThreadListAdapter } from "@assistant-ui/re
 import { createAssistantStream } from "assistant-stream";
 import { LendhandError } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
+import { sleep } from "../base/sleep.ts";
 import type { Thread } from "../base/wire.ts";
 import { internalsOf, type Lendhand } from "../client/client.ts";
 import { keyFor, recall, remember } from "../storage/tab-memory.ts";
-import { Listing } from "../threads/listing.ts";
+import { type Listing, PATIENCE_MS } from "../threads/listing.ts";
+import { untitled } from "../threads/rows.ts";
 
 type Metadata = Awaited<ReturnType<RemoteThreadListAdapter["fetch"]>>;
 
@@ -19,22 +21,21 @@ export class ThreadList {
   readonly #names = new Map<string, string>();
 
   constructor(client: Lendhand) {
-    const { threads, conversations, report } = internalsOf(client);
+    const { threads, report } = internalsOf(client);
     if (!threads) throw new TypeError("This client was made without `threads: true`.");
-    const listing = new Listing(threads, conversations, report);
+    const { listing } = threads;
     this.#key = keyFor(client.user, "thread");
     this.#listing = listing;
-    const reported = <T>(call: Promise<T>): Promise<T> => {
-      call.catch(report);
-      return call;
-    };
-    const done = async (call: Promise<unknown>): Promise<void> => void (await reported(call));
+    // The list shows a change at once, and assistant-ui would hold the next one back until the hub had answered.
+    const done = async (call: Promise<unknown>): Promise<void> => void call.catch(report);
     this.adapter = {
       async list(page) {
-        const { threads: found, nextCursor } = await (page?.after
-          ? reported(listing.more(page.after))
-          : listing.shown());
-        return { threads: found.map(metadata), nextCursor };
+        await (page?.after
+          ? Promise.all([listing.more("regular"), listing.more("archived")])
+          : listing.ready());
+        const shelves = [listing.shown("regular"), listing.shown("archived")];
+        const nextCursor = shelves.some(({ hasMore }) => hasMore) ? "older" : undefined;
+        return { threads: shelves.flatMap((shelf) => shelf.threads.map(metadata)), nextCursor };
       },
       // It does not wait for the hub, since the first message is saved only afterwards.
       initialize: async (localId) => {
@@ -42,7 +43,10 @@ export class ThreadList {
         return { remoteId: this.idFor(localId) };
       },
       async fetch(id) {
-        const thread = await reported(listing.get(id));
+        await listing.recall(id);
+        // A thread opens even if the hub cannot be reached.
+        const unheard = sleep(PATIENCE_MS).then(() => untitled(id, Date.now()));
+        const thread = listing.get(id) ?? (await Promise.race([threads.get(id), unheard]));
         if (!thread) throw new LendhandError("not-found", "This thread has been deleted.");
         return metadata(thread);
       },
@@ -73,12 +77,14 @@ export class ThreadList {
 
   readonly remember = (id: string | undefined): void => remember(this.#key, id);
 
-  /** Shows changes made in other tabs. Returns a function that stops. */
+  /** Shows the list's changes, a burst of them at once. Returns a function that stops. */
   follow(runtime: AssistantRuntime): () => void {
+    let timer: ReturnType<typeof setTimeout> | undefined;
     return this.#listing.follow(async (deleted) => {
       if (deleted && runtime.threads.mainItem.getState().remoteId === deleted)
         await runtime.threads.switchToNewThread();
-      await runtime.threads.reload();
+      clearTimeout(timer);
+      timer = setTimeout(() => runtime.threads.reload());
     });
   }
 }

@@ -3,7 +3,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { internalsOf, type Lendhand } from "../client/client.ts";
-import { openingOf } from "../threads/threads.ts";
+import { openingOf } from "../threads/rows.ts";
 import { Attachments } from "./attachments.ts";
 import { Composer } from "./composer.ts";
 import { contentStyles } from "./content-styles.ts";
@@ -111,7 +111,6 @@ export class Body {
       const isListing = !this.#isListing;
       this.#surface.show();
       this.#isListing = isListing;
-      void list?.refresh();
       this.#surface.changed();
     };
     const begin = (): void => this.#choose(this.#memory.fresh);

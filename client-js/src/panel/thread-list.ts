@@ -2,9 +2,8 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
-import type { Thread, ThreadPage } from "../base/wire.ts";
+import type { Thread, ThreadStatus } from "../base/wire.ts";
 import { internalsOf, type Lendhand } from "../client/client.ts";
-import { Listing } from "../threads/listing.ts";
 import type { ThreadHub } from "../threads/threads.ts";
 import { iconButton } from "./icons.ts";
 import { isComposing, isSubmit, type Surface } from "./surface.ts";
@@ -17,36 +16,30 @@ export interface ThreadEvents {
 export class ThreadList {
   readonly close: () => void;
   readonly #hub: ThreadHub;
-  readonly #listing: Listing;
   readonly #surface: Surface;
   readonly #events: ThreadEvents;
   readonly #report: (error: unknown) => void;
   readonly #titling = new Set<string>();
-  #page?: ThreadPage;
   /** The one row that is being renamed, or is asking whether to delete. */
   #busy?: { id: string; does: "rename" | "delete" };
 
   constructor(client: Lendhand, hub: ThreadHub, surface: Surface, events: ThreadEvents) {
-    const { conversations, report } = internalsOf(client);
+    const { lingering, report } = internalsOf(client);
     this.#hub = hub;
-    this.#listing = new Listing(hub, conversations, report);
     this.#surface = surface;
     this.#events = events;
     this.#report = report;
-    this.close = this.#listing.follow((deleted) => {
-      if (deleted) events.deleted(deleted);
-      void this.refresh();
+    this.close = hub.listing.follow((deleted) => {
+      surface.changed();
+      if (!deleted) return;
+      events.deleted(deleted);
+      // A message of it may still be waiting for a connection.
+      lingering.get(deleted)?.();
     });
-    void this.refresh();
   }
 
   get(id: string): Thread | undefined {
-    return this.#page?.threads.find((thread) => thread.id === id);
-  }
-
-  async refresh(): Promise<void> {
-    this.#page = await this.#listing.shown();
-    this.#surface.changed();
+    return this.#hub.listing.get(id);
   }
 
   /** Has an untitled thread titled, once. One that the hub cannot be told of is titled when it can. */
@@ -57,32 +50,37 @@ export class ThreadList {
   }
 
   draw(current: string): TemplateResult {
-    const { say } = this.#surface.words();
-    const { threads = [], nextCursor } = this.#page ?? {};
-    const rows = (some: Thread[]): TemplateResult =>
-      html`<ul>${repeat(
-        some,
-        ({ id }) => id,
-        (thread) => this.#row(thread, thread.id === current),
-      )}</ul>`;
-    const { regular = [], archived = [] } = Object.groupBy(threads, ({ status }) => status);
-    const more = (after: string): unknown =>
-      this.#listing.more(after).then(() => this.refresh(), this.#report);
+    const [{ say }, { listing }] = [this.#surface.words(), this.#hub];
+    const shelf = (status: ThreadStatus): TemplateResult | undefined => {
+      const { threads, hasMore } = listing.shown(status);
+      const row = (thread: Thread, at: number): TemplateResult =>
+        this.#row(thread, thread.id === current, threads[at + 1] ?? threads[at - 1]);
+      const more = (): void => {
+        this.#focus(threads.at(-1));
+        void listing.more(status);
+      };
+      if (threads.length === 0 && !hasMore) return undefined;
+      return html`<ul>${repeat(threads, ({ id }) => id, row)}</ul>
+        ${hasMore ? html`<button type="button" class="button more" part="button" @click=${more}>${say("older")}</button>` : nothing}`;
+    };
+    const [regular, archived] = [shelf("regular"), shelf("archived")];
     return html`<nav class="threads" part="threads" tabindex="-1" aria-label=${say("threads")}>
-      ${this.#page && threads.length === 0 ? html`<p class="note">${say("noThreads")}</p>` : rows(regular)}
-      ${nextCursor ? html`<button type="button" class="button more" part="button" @click=${() => more(nextCursor)}>${say("older")}</button>` : nothing}
-      ${archived.length > 0 ? html`<details><summary>${say("archived")}</summary>${rows(archived)}</details>` : nothing}
+      ${regular ?? (listing.isReady && !archived ? html`<p class="note">${say("noThreads")}</p>` : nothing)}
+      ${archived ? html`<details><summary>${say("archived")}</summary>${archived}</details>` : nothing}
     </nav>`;
   }
 
-  #row(thread: Thread, isCurrent: boolean): TemplateResult {
+  /** `next` takes the focus when this row goes. */
+  #row(thread: Thread, isCurrent: boolean, next?: Thread): TemplateResult {
     const { say } = this.#surface.words();
     const { id, status, lastMessageAt } = thread;
     const title = thread.title ?? say("untitled");
     const does = this.#busy?.id === id && this.#busy.does;
     const shelve = status === "archived" ? "restore" : "archive";
-    const move = (): unknown =>
+    const move = (): void => {
       (shelve === "archive" ? this.#hub.archive(id) : this.#hub.unarchive(id)).catch(this.#report);
+      this.#focus(next, `[data-icon="${shelve}"]`);
+    };
     const usual = html`<button type="button" class="thread-title" aria-current=${isCurrent} aria-label=${title}
         @click=${() => this.#events.chosen(id)}><bdi>${title}</bdi></button>
       <small>${this.#when(lastMessageAt)}</small>
@@ -92,7 +90,7 @@ export class ThreadList {
         ${iconButton("bin", say("delete", { title }), () => this.#begin(id, "delete"))}
       </div>`;
     return html`<li class="thread" part="thread" data-id=${id}>
-      ${does === "rename" ? this.#renaming(thread) : does ? this.#deleting(id, title) : usual}</li>`;
+      ${does === "rename" ? this.#renaming(thread) : does ? this.#deleting(thread, title, next) : usual}</li>`;
   }
 
   #when(at: number): string {
@@ -101,7 +99,8 @@ export class ThreadList {
     return at > 0 ? date.toLocaleString([], { [style]: style === "timeStyle" ? "short" : "medium" }) : "";
   }
 
-  #renaming({ id, title }: Thread): TemplateResult {
+  #renaming(thread: Thread): TemplateResult {
+    const { id, title } = thread;
     const save = ({ target }: Event): void => {
       const typed = (target as HTMLInputElement).value.trim();
       if (this.#busy?.does === "rename" && typed && typed !== title)
@@ -111,7 +110,7 @@ export class ThreadList {
       if (isSubmit(event)) save(event);
       else if (event.key !== "Escape" || isComposing(event)) return;
       event.preventDefault();
-      this.#end(id);
+      this.#end(thread);
     };
     const left = (event: Event): void => {
       save(event);
@@ -122,17 +121,22 @@ export class ThreadList {
       .value=${title ?? ""} @keydown=${key} @blur=${left}>`;
   }
 
-  #deleting(id: string, title: string): TemplateResult {
+  #deleting(thread: Thread, title: string, next?: Thread): TemplateResult {
     const { say } = this.#surface.words();
     const remove = (): void => {
-      this.#end(id);
-      this.#hub.delete(id).catch(this.#report);
+      this.#hub.delete(thread.id).catch(this.#report);
+      this.#end(next);
     };
-    return html`<fieldset class="confirm" part="confirm">
+    const key = (event: KeyboardEvent): void => {
+      if (event.key !== "Escape") return;
+      event.preventDefault();
+      this.#end(thread);
+    };
+    return html`<fieldset class="confirm" part="confirm" tabindex="-1" @keydown=${key}>
       <legend>${say("deleteQuestion", { title })}</legend>
       <div class="choices">
         <button type="button" class="button danger" part="button" @click=${remove}>${say("deleteYes")}</button>
-        <button type="button" class="button keep" part="button" @click=${() => this.#end(id)}>${say("deleteNo")}</button>
+        <button type="button" class="button keep" part="button" @click=${() => this.#end(thread)}>${say("deleteNo")}</button>
       </div>
     </fieldset>`;
   }
@@ -142,8 +146,12 @@ export class ThreadList {
     this.#surface.focus(does === "rename" ? ".thread input" : ".thread .keep");
   }
 
-  #end(id: string): void {
+  #end(focused?: Thread): void {
     this.#busy = undefined;
-    this.#surface.focus(`.thread[data-id="${CSS.escape(id)}"] .thread-title`);
+    this.#focus(focused);
+  }
+
+  #focus(thread?: Thread, control = ".thread-title"): void {
+    this.#surface.focus(thread ? `.thread[data-id="${CSS.escape(thread.id)}"] ${control}` : ".threads");
   }
 }

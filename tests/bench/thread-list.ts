@@ -1,0 +1,60 @@
+// How long the page's thread is held, in Chromium, by a list with very many archived threads.
+
+import { join } from "node:path";
+import { launchChromium } from "../e2e/support/chromium.ts";
+import { servePanel } from "../e2e/support/panel.ts";
+import { serveSite } from "../e2e/support/site.ts";
+import { seedThreads } from "../e2e/support/threads.ts";
+import { startWorker } from "../e2e/support/worker.ts";
+import type { Model } from "./model.ts";
+
+const ARCHIVED = 5_000;
+
+/** Runs in the page. The browser reports each task of 50 ms or more. */
+function watch() {
+  const held: number[] = [];
+  const observer = new PerformanceObserver((all) =>
+    held.push(...all.getEntries().map(({ duration }) => duration)),
+  );
+  observer.observe({ entryTypes: ["longtask"] });
+  Object.assign(globalThis, { held, token() {}, reported() {} });
+}
+
+export async function threadList(model: Model): Promise<string> {
+  const vars = { AUTH: "none", MODEL_PROVIDER: "openai-chat", MODEL_BASE_URL: model.url, MODEL_NAME: "none" };
+  const [worker, browser] = [await startWorker({ vars }), await launchChromium()];
+  const panel = await servePanel(worker.url);
+  const host = await serveSite(join(import.meta.dirname, "../e2e/support/host-page.tsx"));
+  await seedThreads(worker, panel.user, 50, ARCHIVED);
+  const query = new URLSearchParams({ worker: worker.url, user: panel.user, threads: "true" });
+  const figures: string[] = [];
+  for (const [name, url] of Object.entries({
+    "the panel": panel.url,
+    ThreadPicker: `${host.url}/?${query}`,
+  })) {
+    const page = await browser.newPage();
+    const button = (name: string) => page.getByRole("button", { name, exact: true });
+    await page.addInitScript(watch);
+    // The list comes late, so that the page's own start is not counted.
+    const gate = Promise.withResolvers<void>();
+    await page.routeWebSocket(
+      /thread-hub/,
+      (socket) => void gate.promise.then(() => socket.connectToServer()),
+    );
+    await page.goto(url);
+    await button("New thread").waitFor();
+    await page.evaluate("new Promise(requestIdleCallback).then(() => held.splice(0))");
+    gate.resolve();
+    if (url === panel.url) await button("Threads").click();
+    await page.locator("summary", { hasText: "Archived" }).click();
+    await page.locator("details > button").click();
+    await page.locator(`[aria-label="Restore Thread ${ARCHIVED - 50}"]`).waitFor();
+    const longest: number = await page.evaluate(
+      "new Promise(requestIdleCallback).then(() => Math.max(0, ...held))",
+    );
+    figures.push(`${longest ? longest.toFixed(0) : "under 50"} ms in ${name}`);
+    await page.close();
+  }
+  await Promise.all([browser, worker, panel, host].map((one) => one.close()));
+  return `With ${ARCHIVED} archived threads, listing them and a page more holds the page's thread for at most ${figures.join(" and ")}.`;
+}
