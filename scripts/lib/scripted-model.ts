@@ -86,18 +86,21 @@ function promptOf({ messages, tools = [] }: CompletionRequest): Prompt {
     called: messages
       .slice(asked)
       .flatMap(({ tool_calls = [] }) => tool_calls.map((call) => call.function.name)),
-    said:
-      textOf(messages[asked])
-        .split(/^(?:\(Sent at .*|<\/(?:previous-)?page>|(?=The request: ))/m)
-        .at(-1) ?? "",
+    said: wordsIn(textOf(messages[asked])),
     results: results.map(textOf),
     tools: tools.map((tool) => tool.function.name),
   };
 }
 
+/** Less what the Worker puts before them: the page, the time, and the text of attached files. */
+function wordsIn(message: string): string {
+  const before = /^(?:\(Sent at .*|<\/(?:previous-)?page>|(?=The request: )|Attached file "[\s\S]*\n\n)/m;
+  return message.split(before).at(-1) ?? "";
+}
+
 function textOf(message: Message | undefined): string {
   const content = message?.content ?? "";
-  return typeof content === "string" ? content : content.map(({ text }) => text ?? "").join("");
+  return typeof content === "string" ? content : content.map(({ text }) => text ?? "").join("\n\n");
 }
 
 async function stream({ text = "", calls = [] }: Reply, response: ServerResponse): Promise<void> {

@@ -8,6 +8,7 @@ import { type ReactNode, StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { queryClient, token, WORKER_URL } from "./data/client.ts";
 import { Assistant } from "./parts/assistant.tsx";
+import { ignoreSecondClicks } from "./parts/double-click.ts";
 import { Notices } from "./parts/notices.tsx";
 import { router } from "./router.ts";
 import "./styles/base.css";
@@ -24,6 +25,7 @@ const client = createLendhand({
   transport: import.meta.env.VITE_TRANSPORT,
 });
 if (import.meta.env.DEV) void import("lendhand/inspector").then(({ showInspector }) => showInspector(client));
+ignoreSecondClicks();
 
 function Root(): ReactNode {
   return (

@@ -8,7 +8,8 @@ import { STATUSES, type Vehicle } from "../seed.ts";
 
 export default function VehicleList(): ReactNode {
   return (
-    <ListBase perPage={25} sort={{ field: "plate", order: "ASC" }}>
+    // With a store, Back to an address with no filter would bring the stored one back.
+    <ListBase storeKey={false} perPage={25} sort={{ field: "plate", order: "ASC" }}>
       <Table />
     </ListBase>
   );

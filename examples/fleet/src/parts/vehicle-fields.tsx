@@ -1,6 +1,7 @@
 import { useLentForm } from "lendhand/react-hook-form";
 import { minValue, regex, required, useGetList } from "ra-core";
 import type { ReactNode } from "react";
+import { useFormState } from "react-hook-form";
 import { type Depot, STATUSES } from "../seed.ts";
 import { Input } from "./inputs.tsx";
 
@@ -10,6 +11,7 @@ const MILEAGE = [NEEDED, minValue(0, "Mileage cannot be below 0.")];
 
 export function VehicleFields(): ReactNode {
   const { data: depots = [] } = useGetList<Depot>("depots");
+  const { isSubmitting } = useFormState();
   useLentForm();
   return (
     <>
@@ -20,7 +22,12 @@ export function VehicleFields(): ReactNode {
       <Input source="mileage" label="Mileage" type="number" validate={MILEAGE} />
       <Input source="keeper_email" label="Keeper's email" type="email" />
       <Input source="remarks" label="Remarks" />
-      <button type="submit" className="primary">
+      <button
+        type="submit"
+        className="primary"
+        disabled={isSubmitting}
+        onClick={(event) => event.detail > 1 && event.preventDefault()}
+      >
         Save
       </button>
     </>

@@ -1,10 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { createRoute } from "@tanstack/react-router";
 import { useProposal } from "lendhand/react";
-import type { MouseEvent, ReactNode } from "react";
+import { type FormEvent, type ReactNode, useState } from "react";
 import { api, queryClient } from "../data/client.ts";
 import { customersQuery, Segment } from "../data/shop.ts";
 import { notify } from "../parts/notices.tsx";
+import { NumberField } from "../parts/number-field.tsx";
 import { rootRoute } from "./root.tsx";
 
 interface Proposal {
@@ -37,6 +38,8 @@ async function send(write?: { ifRevision: number; rules?: Proposal }): Promise<P
   return proposal;
 }
 
+const write = (rules: Proposal): Promise<Proposal> => send({ ifRevision: rules.baseRevision, rules });
+
 function Tiers(): ReactNode {
   const stored = useQuery({
     queryKey: ["tiers"],
@@ -49,33 +52,39 @@ function Tiers(): ReactNode {
     "tiers",
     stored.data,
     (next) => queryClient.setQueryData(["tiers"], next),
-    { write: (rules) => send({ ifRevision: rules.baseRevision, rules }) },
+    { write },
   );
+  const [discards, setDiscards] = useState(0);
   if (!proposal) return stored.error && <p role="alert">{stored.error.message}</p>;
 
   const { baseRevision, tiers, excluded } = proposal;
-  const write = (rules?: Proposal): Promise<void> =>
-    save(() => send({ ifRevision: baseRevision, rules })).catch((error: Error) => notify(error.message));
-  // An unsaved edit is the last change. The second click of a double click would undo another.
-  const undo = ({ detail }: MouseEvent): unknown => detail < 2 && (isEdited ? discard() : write());
+  const report = (error: Error): void => notify(error.message);
+  function submit(event: FormEvent): void {
+    event.preventDefault();
+    save(write).catch(report);
+  }
+  // What is typed and not saved is the last change, even if it is no number.
+  function undo(form: HTMLFormElement | null): void {
+    if (!isEdited && form?.checkValidity())
+      return void save(() => send({ ifRevision: baseRevision })).catch(report);
+    discard();
+    setDiscards(discards + 1);
+  }
   const toggle = (segment: string): void =>
     edit({
       ...proposal,
       excluded: Segment.options.filter((other) => excluded.includes(other) !== (other === segment)),
     });
   const field = (tier: Proposal["tiers"][number], key: "minSpend" | "percent", label: string): ReactNode => (
-    <input
-      type="number"
-      min={0}
-      aria-label={`${tier.name} ${label}`}
+    <NumberField
+      label={`${tier.name} ${label}`}
       value={tier[key]}
-      onChange={({ target }) => {
-        const change = { [key]: Math.max(0, Math.round(target.valueAsNumber) || 0) };
+      change={(value) =>
         edit({
           ...proposal,
-          tiers: tiers.map((other) => (other === tier ? { ...tier, ...change } : other)),
-        });
-      }}
+          tiers: tiers.map((other) => (other === tier ? { ...tier, [key]: value } : other)),
+        })
+      }
     />
   );
   const placed = Map.groupBy(
@@ -83,7 +92,7 @@ function Tiers(): ReactNode {
     ({ spend }) => tiers.findLast(({ minSpend }) => spend >= minSpend),
   );
   return (
-    <>
+    <form className="page" onSubmit={submit}>
       <header className="page-head">
         <h1>
           Discount tiers{" "}
@@ -93,10 +102,14 @@ function Tiers(): ReactNode {
           </small>
         </h1>
         <span>
-          <button type="button" disabled={baseRevision === 1 && !isEdited} onClick={undo}>
+          <button
+            type="button"
+            disabled={baseRevision === 1 && !isEdited}
+            onClick={({ currentTarget }) => undo(currentTarget.form)}
+          >
             Undo
           </button>{" "}
-          <button type="button" className="primary" disabled={!isEdited} onClick={() => write(proposal)}>
+          <button type="submit" className="primary" disabled={!isEdited}>
             Save
           </button>
         </span>
@@ -122,7 +135,7 @@ function Tiers(): ReactNode {
             <th>Customers</th>
           </tr>
         </thead>
-        <tbody>
+        <tbody key={discards}>
           {tiers.map((tier) => (
             <tr key={tier.name}>
               <td>{tier.name}</td>
@@ -138,6 +151,6 @@ function Tiers(): ReactNode {
           ))}
         </tbody>
       </table>
-    </>
+    </form>
   );
 }

@@ -1,6 +1,6 @@
 import { useRef } from "react";
 
-/** Passes over a call that comes while the last is still running, as a double click's does. */
+/** Passes over a call that comes while the last is still running, as a second Enter's does. */
 export function useOnce<Args extends unknown[]>(
   work: (...args: Args) => Promise<unknown>,
 ): (...args: Args) => Promise<void> {
