@@ -39,9 +39,10 @@ export class Strays {
     const { parts } = reply.message;
     const [call] = isPush ? [] : openCalls(reply.message);
     if (call) this.#send({ type: "cf_agent_chat_request_cancel", id: call.id });
-    void this.#inbox
-      .message({ ...reply.message, parts: failure ? [...parts, noteOf(failure)] : parts })
-      .then(() => this.#send({ type: "lendhand_received", id }));
+    const message = { ...reply.message, parts: failure ? [...parts, noteOf(failure)] : parts };
+    // A late revision comes with no parts, if its call is in the message that asked for approval.
+    const saved = message.parts.length > 0 ? this.#inbox.message(message) : Promise.resolve();
+    void saved.then(() => this.#send({ type: "lendhand_received", id }));
   }
 
   #start(id: string): void {
