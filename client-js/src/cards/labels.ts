@@ -1,13 +1,11 @@
-// Every word that the panel and the cards show or speak, in English. Each file in languages/ has the same keys.
+// What the panel and the cards show or speak, in English. Each file in languages/ has the same keys.
 
 import type { ErrorCode } from "../base/errors.ts";
 import { CAUTIONS, LEAVE } from "../lending/questions.ts";
+import { FRAME, type FrameLabel } from "./frame-labels.ts";
 
 /** A name in braces is filled in. */
 const OWN = {
-  title: "Assistant",
-  open: "Open the assistant",
-  close: "Close the assistant",
   welcome: "How can I help?",
   welcomeHint: "Ask a question, or say what you would like done.",
   conversation: "Conversation",
@@ -16,19 +14,14 @@ const OWN = {
   starters: "Suggested questions",
   elsewhere: "The messages of this thread are kept in another browser. You can still write here.",
   offline: "You are offline. What you send will go when you are back.",
-  noUser: "The assistant has not been set up: it needs a user or a client.",
   dismiss: "Dismiss",
-  notLoaded: "The assistant could not be loaded, so check your connection and try again.",
   lower: "Show the page",
   raise: "Show the whole conversation",
 
-  message: "Message",
-  placeholder: "Ask anything",
   send: "Send",
   stop: "Stop",
   attach: "Attach a file",
   remove: "Remove {name}",
-  drop: "Drop to attach",
   wrongType: "{name} cannot be attached. Images (PNG, JPEG, GIF, WebP), PDFs and text can.",
   tooLarge: "{name} cannot be attached, since the files of a message may come to {size} MB.",
   unreadable: "{name} is empty, or could not be read.",
@@ -38,7 +31,6 @@ const OWN = {
   slow: "This is taking longer than usual.",
   reasoning: "Reasoning",
   image: "Image: {name}",
-  retry: "Retry",
   copy: "Copy",
   copied: "Copied",
   notCopied: "This browser did not allow copying.",
@@ -110,9 +102,9 @@ const OWN = {
   deleteNo: "Keep",
 };
 
-export type Label = keyof typeof OWN | keyof typeof CAUTIONS;
+export type Label = FrameLabel | keyof typeof OWN | keyof typeof CAUTIONS;
 
-export const ENGLISH: Record<Label, string> = { ...OWN, ...CAUTIONS };
+export const ENGLISH: Record<Label, string> = { ...FRAME, ...OWN, ...CAUTIONS };
 
 /** Any that are left out stay in the page's language. `failures` replaces the sentence of each failure, by its code. */
 export type PanelLabels = Partial<Record<Label, string>> & { failures?: Partial<Record<ErrorCode, string>> };

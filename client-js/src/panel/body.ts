@@ -2,6 +2,7 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
+import { Words } from "../cards/labels.ts";
 import { internalsOf, type Lendhand } from "../client/client.ts";
 import { openingOf } from "../threads/rows.ts";
 import { Attachments } from "./attachments.ts";
@@ -9,10 +10,12 @@ import { Composer } from "./composer.ts";
 import { contentStyles } from "./content-styles.ts";
 import { Conversation } from "./conversation.ts";
 import { iconButton } from "./icons.ts";
+import { Keyboard } from "./keyboard.ts";
 import { Log } from "./log.ts";
 import type { Memory } from "./memory.ts";
 import { Notices } from "./notices.ts";
-import { COMPOSER, type Surface } from "./surface.ts";
+import { Sheet } from "./sheet.ts";
+import { COMPOSER, type Frame, type Surface } from "./surface.ts";
 import { ThreadList } from "./thread-list.ts";
 
 interface Open {
@@ -22,6 +25,8 @@ interface Open {
 }
 
 export class Body {
+  readonly sheet: Sheet;
+  readonly #keyboard: Keyboard;
   readonly #client: Lendhand;
   readonly #surface: Surface;
   readonly #memory: Memory;
@@ -33,7 +38,31 @@ export class Body {
   #open: Open;
   #isListing = false;
 
-  constructor(client: Lendhand, surface: Surface, memory: Memory) {
+  constructor(client: Lendhand, frame: Frame, memory: Memory) {
+    const [ending, known] = [new AbortController(), new WeakMap<object, Words>()];
+    const words = (): Words => {
+      const found = known.get(frame.labels()) ?? new Words(frame.labels()[0] ?? {}, frame.labels()[1]);
+      known.set(frame.labels(), found);
+      return found;
+    };
+    const surface: Surface = {
+      ...frame,
+      words,
+      show: () => this.show(),
+      revealPage: () => this.sheet.lower(true),
+    };
+    const standing = {
+      modal: frame.modal,
+      fillsScreen: () => this.sheet.fillsScreen,
+      isActing: () => this.#open.conversation.isActing,
+    };
+    this.sheet = new Sheet(frame, ending.signal);
+    this.#keyboard = new Keyboard(
+      frame.find(".panel")?.parentElement as HTMLElement,
+      standing,
+      ending.signal,
+    );
+    this.#ends.push(() => ending.abort());
     const { threads, app, conversations } = internalsOf(client);
     this.#client = client;
     this.#surface = surface;
@@ -55,12 +84,6 @@ export class Body {
     if (app) this.#ends.push(app.router.subscribe(moved), app.changes.add(moved));
   }
 
-  /** One of the assistant's calls is running in the page. */
-  get isActing(): boolean {
-    const { state, questions } = this.#open.conversation;
-    return state.calls.some(({ id }) => !questions.has(id));
-  }
-
   close(): void {
     for (const end of this.#ends) end();
     this.#open.conversation.close();
@@ -68,8 +91,10 @@ export class Body {
     this.#notices.close();
   }
 
-  /** Brings the end of the conversation into view. */
-  showLatest(): void {
+  /** Opens the panel, whole, at the end of the conversation. */
+  show(): void {
+    this.#surface.element.open = true;
+    this.sheet.lower(false);
     this.#isListing = false;
     this.#open.log.follower.follow();
     this.#surface.changed();
@@ -79,9 +104,12 @@ export class Body {
     void this.#open.composer.submit();
   }
 
-  /** The panel has been moved in the document. */
-  moved(): void {
-    this.#open.log.follower.restore();
+  /** The element has looked for a modal, and may have moved the panel into one or out of it. */
+  looked(hasMoved: boolean): void {
+    const { conversation, log } = this.#open;
+    this.#keyboard.recover(hasMoved);
+    if (hasMoved) log.follower.restore();
+    if (hasMoved && this.#surface.modal() && conversation.questions.ids.length === 0) this.sheet.lower(true);
   }
 
   attach(files: Iterable<File>): void {
@@ -92,6 +120,7 @@ export class Body {
   willDraw(): void {
     const { conversation, log } = this.#open;
     const { status, isBusy, messages } = conversation.state;
+    this.sheet.settle();
     log.follower.measure();
     if (messages.length > 0 && conversation.thread === this.#memory.kept.fresh)
       this.#memory.keep({ fresh: undefined });
@@ -103,14 +132,15 @@ export class Body {
     this.#open.log.follower.settle();
   }
 
-  /** `buttons` end the header. */
-  draw(buttons: TemplateResult): TemplateResult {
+  /** `closer` is the button that closes the panel. */
+  draw(closer: TemplateResult): TemplateResult {
     const [{ say }, list, { conversation, log, composer }] = [this.#surface.words(), this.#list, this.#open];
+    const { sheet } = this;
+    const move = sheet.isLowered ? "raise" : "lower";
     const listed = list?.get(conversation.thread);
     const toggle = (): void => {
-      const isListing = !this.#isListing;
-      this.#surface.show();
-      this.#isListing = isListing;
+      this.#isListing = !this.#isListing;
+      sheet.lower(false);
       this.#surface.changed();
     };
     const begin = (): void => this.#choose(this.#memory.fresh);
@@ -118,7 +148,8 @@ export class Body {
     return html`<header part="header">
         ${list ? iconButton("list", say("threads"), toggle, this.#isListing) : nothing}
         <h2 dir="auto">${this.#isListing ? say("threads") : (listed?.title ?? say("title"))}</h2>
-        ${list ? iconButton("plus", say("newThread"), begin) : nothing}${buttons}
+        ${list ? iconButton("plus", say("newThread"), begin) : nothing}
+        ${sheet.isSheet ? iconButton(move, say(move), () => sheet.lower(!sheet.isLowered)) : nothing}${closer}
       </header>
       <slot></slot>
       ${keyed(conversation, this.#isListing ? list?.draw(conversation.thread) : log.draw(!!listed))}
@@ -128,7 +159,7 @@ export class Body {
   #opened(thread: string): Open {
     const conversation = new Conversation(this.#client, thread, this.#surface);
     const sent = (): void => {
-      this.#surface.show();
+      this.show();
       this.#surface.focus(COMPOSER);
     };
     const files = this.#files.get(thread) ?? new Attachments(this.#surface);
@@ -150,7 +181,7 @@ export class Body {
 
   #choose(thread: string): void {
     this.#switchTo(thread);
-    this.showLatest();
+    this.show();
     this.#surface.focus(COMPOSER);
   }
 

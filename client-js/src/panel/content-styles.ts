@@ -3,6 +3,16 @@
 import { type CSSResult, css } from "lit";
 
 export const contentStyles: CSSResult = css`
+  .icon-next:dir(rtl) { scale: -1 1; }
+  .icon-stop { fill: currentColor; }
+  .icon-button[aria-pressed="true"] { background: var(--_wash); color: var(--_accent); }
+  .notice .icon-button { color: inherit; }
+  .panel[data-lowered] {
+    top: auto; height: max(36dvh, 160px); padding-top: 0; border-top: 1px solid var(--_line);
+    border-radius: var(--_radius) var(--_radius) 0 0;
+  }
+  [data-lowered] header { padding-block: 0; border: 0; }
+  [data-lowered] :is(.starters, slot) { display: none; }
   .button.primary, .lendhand-confirm button:first-of-type { border-color: transparent; background: var(--_accent); color: var(--_on-accent); }
   .button.danger { border-color: transparent; background: var(--_danger); color: var(--_ground); }
   .more { display: block; margin-inline: auto; }
@@ -130,6 +140,10 @@ export const contentStyles: CSSResult = css`
   .prose h3 { margin-block: 12px 4px; font-size: 1.05em; font-weight: 650; }
   .prose > :first-child { margin-top: 0; }
   .prose :is(ul, ol) { padding-inline-start: 22px; }
+  /* The browser need not look into a long reply's earlier pieces as it grows. */
+  .piece { contain: content; }
+  .piece[data-joins="code"] { margin-top: -19px; }
+  .piece[data-joins="code"] > pre:first-child { padding-top: 0; border-top: 0; border-radius: 0 0 10px 10px; }
   .prose strong { font-weight: 620; }
   .prose a { color: var(--_accent); text-decoration: underline; text-underline-offset: 2px; cursor: pointer; }
   .prose a:not([href]) { text-decoration-style: dashed; }

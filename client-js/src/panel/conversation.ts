@@ -72,6 +72,11 @@ export class Conversation {
     return this.#session.state;
   }
 
+  /** One of the assistant's calls is running in the page. */
+  get isActing(): boolean {
+    return this.state.calls.some(({ id }) => !this.questions.has(id));
+  }
+
   /** The session goes first, so that an open question is not taken for a no. */
   close(): void {
     this.#unsubscribe();

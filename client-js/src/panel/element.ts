@@ -9,17 +9,16 @@ import {
   type PropertyValues,
   type TemplateResult,
 } from "lit";
-import { type PanelLabels, Words } from "../cards/labels.ts";
+import { FRAME } from "../cards/frame-labels.ts";
+import type { PanelLabels } from "../cards/labels.ts";
 import { followLanguage } from "../cards/language.ts";
 import { watchModals } from "../cards/modal.ts";
 import { createLendhand, type Lendhand } from "../client/client.ts";
+import { drawButton, drawIcon, FRAME_PATHS } from "./frame-icons.ts";
 import { frameStyles } from "./frame-styles.ts";
-import { icon, iconButton } from "./icons.ts";
-import { Keyboard } from "./keyboard.ts";
 import { Loader } from "./loader.ts";
 import { Perch } from "./perch.ts";
-import { Sheet } from "./sheet.ts";
-import { COMPOSER, isComposing, type Surface } from "./surface.ts";
+import { COMPOSER, type Frame, isComposing } from "./surface.ts";
 
 /** Afterwards it is taken away, so that someone who reads through the page does not meet it twice. */
 const ANNOUNCED_MS = 5_000;
@@ -48,14 +47,11 @@ export class LendhandPanel extends LitElement {
   declare client?: Lendhand;
   declare labels?: PanelLabels;
 
-  #words = new Words();
-  #translation?: PanelLabels;
+  #labels: ReturnType<Frame["labels"]> = [];
   #loader?: Loader;
   /** All that is drawn. It is in the shadow root, unless a modal is open. */
   #root?: HTMLElement;
   #perch?: Perch;
-  #keyboard?: Keyboard;
-  readonly #sheet = new Sheet(this);
   /** It only holds what another has drawn. */
   #isTwin = false;
   #listening?: AbortController;
@@ -67,9 +63,10 @@ export class LendhandPanel extends LitElement {
   #returnTo?: Element | null;
   #isDropping = false;
 
-  readonly #surface: Surface = {
+  readonly #frame: Frame = {
     element: this,
-    words: () => this.#words,
+    labels: () => this.#labels,
+    say: (label) => this.#labels[0]?.[label] ?? this.#labels[1]?.[label] ?? FRAME[label],
     changed: () => this.requestUpdate(),
     announce: (text) => this.#announce(text),
     focus: (selector) => {
@@ -77,13 +74,7 @@ export class LendhandPanel extends LitElement {
       this.requestUpdate();
     },
     find: (selector) => this.#root?.querySelector<HTMLElement>(selector) ?? null,
-    isOverModal: () => !!this.#perch?.modal,
-    show: () => {
-      this.open = true;
-      this.#sheet.lower(false);
-      this.#loader?.body?.showLatest();
-    },
-    revealPage: () => this.#sheet.lower(true),
+    modal: () => this.#perch?.modal,
   };
 
   override connectedCallback(): void {
@@ -94,7 +85,6 @@ export class LendhandPanel extends LitElement {
     addEventListener("keydown", this.#shortcut, { signal });
     followLanguage(this, this.#translate, signal);
     watchModals(this.#look, signal);
-    this.#sheet.listen(signal);
     this.requestUpdate();
   }
 
@@ -102,7 +92,6 @@ export class LendhandPanel extends LitElement {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.#listening?.abort();
-    this.#keyboard = undefined;
     queueMicrotask(() => {
       if (this.isConnected) return;
       this.#look();
@@ -116,12 +105,11 @@ export class LendhandPanel extends LitElement {
 
   protected override willUpdate(changed: PropertyValues): void {
     this.#focused = (this.#root?.getRootNode() as ShadowRoot | undefined)?.activeElement;
-    if (changed.has("labels")) this.#translate(this.#translation);
+    if (changed.has("labels")) this.#translate(this.#labels[1]);
     if (changed.has("client") || (!this.client && (changed.has("url") || changed.has("user"))))
       this.#unbind();
     if (!this.isConnected) return;
     const loader = this.#loader ?? this.#bind();
-    this.#sheet.settle();
     // Nothing is fetched or connected until the panel has been opened in this tab.
     if (!loader || !(this.open || loader.memory.kept.isOpen !== undefined)) return;
     if (loader.memory.kept.isOpen !== !!this.open) loader.memory.keep({ isOpen: !!this.open });
@@ -130,18 +118,16 @@ export class LendhandPanel extends LitElement {
   }
 
   protected override render(): TemplateResult {
-    const [{ say }, sheet] = [this.#words, this.#sheet];
-    const move = sheet.isLowered ? "raise" : "lower";
-    const buttons = html`${sheet.isSheet ? iconButton(move, say(move), () => sheet.lower(!sheet.isLowered)) : nothing}
-      ${iconButton("close", say("close"), () => this.#close())}`;
-    const unset = html`<header part="header"><h2>${say("title")}</h2>${buttons}</header><p class="welcome">${say("noUser")}</p>`;
+    const { say } = this.#frame;
+    const closer = drawButton("close", FRAME_PATHS.close, say("close"), () => this.#close());
+    const unset = html`<header part="header"><h2>${say("title")}</h2>${closer}</header><p class="welcome">${say("noUser")}</p>`;
     return html`<div class="stand-in" ?hidden=${!(this.open && this.#perch?.modal)}></div>
       <div class="root" @click=${ONE_CLICK} @keydown=${this.#key} @keyup=${keepTyping} @keypress=${keepTyping}>
       <button type="button" class="launcher" part="launcher" ?hidden=${this.open} aria-label=${say("open")}
-        title=${say("open")} aria-keyshortcuts="Control+/ Meta+/" @click=${() => this.#enter()}>${icon("chat")}</button>
-      <aside class="panel" part="panel" ?hidden=${!this.open} ?data-lowered=${sheet.isLowered} aria-label=${say("title")}
+        title=${say("open")} aria-keyshortcuts="Control+/ Meta+/" @click=${() => this.#enter()}>${drawIcon("chat", FRAME_PATHS.chat)}</button>
+      <aside class="panel" part="panel" ?hidden=${!this.open} ?data-lowered=${this.#loader?.body?.sheet.isLowered} aria-label=${say("title")}
         @dragover=${this.#drag} @dragleave=${this.#drag} @drop=${this.#drag}>
-        ${this.#loader ? this.#loader.draw(buttons) : unset}
+        ${this.#loader ? this.#loader.draw(closer) : unset}
         ${this.#isDropping ? html`<div class="dropping">${say("drop")}</div>` : nothing}
       </aside>
       <div class="announcer" aria-live="polite"></div>
@@ -150,14 +136,6 @@ export class LendhandPanel extends LitElement {
 
   protected override updated(changed: PropertyValues): void {
     this.#root ??= this.renderRoot.querySelector(".root") as HTMLElement;
-    if (this.isConnected && this.#listening) {
-      const standing = {
-        modal: () => this.#perch?.modal,
-        fillsScreen: () => this.#sheet.fillsScreen,
-        isActing: () => !!this.#loader?.body?.isActing,
-      };
-      this.#keyboard ??= new Keyboard(this.#root, standing, this.#listening.signal);
-    }
     this.#loader?.body?.drawn();
     const isLost = this.#focused && !(this.#focused.isConnected && this.#focused.checkVisibility());
     const wanted = this.#wanted ?? (isLost ? COMPOSER : undefined);
@@ -174,7 +152,7 @@ export class LendhandPanel extends LitElement {
     const client =
       this.client ?? (user && createLendhand({ url: this.url ?? undefined, user, threads: true }));
     if (!client) return undefined;
-    this.#loader = new Loader(client, this.#surface);
+    this.#loader = new Loader(client, this.#frame);
     this.open ||= this.#loader.memory.kept.isOpen;
     return this.#loader;
   }
@@ -185,8 +163,7 @@ export class LendhandPanel extends LitElement {
   }
 
   readonly #translate = (translation?: PanelLabels): void => {
-    this.#translation = translation;
-    this.#words = new Words(this.labels ?? {}, translation);
+    this.#labels = [this.labels, translation];
     this.requestUpdate();
   };
 
@@ -199,16 +176,13 @@ export class LendhandPanel extends LitElement {
     };
     this.#perch ??= new Perch(this, makeTwin, this.#look);
     const hasMoved = this.#perch.place(this.#root);
-    this.#keyboard?.recover(hasMoved);
-    if (!hasMoved) return;
-    this.#loader?.body?.moved();
-    if (this.#perch.modal && !this.#surface.find(".lendhand-confirm")) this.#sheet.lower(true);
-    this.requestUpdate();
+    this.#loader?.body?.looked(hasMoved);
+    if (hasMoved) this.requestUpdate();
   };
 
   /** On a touch screen the composer is passed over, unless it has the focus, since a keyboard would cover the chat. */
   #focus(selector: string): void {
-    const { find } = this.#surface;
+    const { find } = this.#frame;
     const isSpared =
       selector === COMPOSER && matchMedia("(pointer: coarse)").matches && !find(`${COMPOSER}:focus`);
     const target = this.open
@@ -219,8 +193,9 @@ export class LendhandPanel extends LitElement {
   }
 
   #enter(): void {
-    this.#surface.show();
-    this.#surface.focus(COMPOSER);
+    this.open = true;
+    this.#loader?.body?.show();
+    this.#frame.focus(COMPOSER);
   }
 
   #close(): void {
@@ -232,7 +207,7 @@ export class LendhandPanel extends LitElement {
   #announce(text: string): void {
     const line = Object.assign(document.createElement("p"), { textContent: text });
     this.#announcement?.remove();
-    this.#announcement = text ? this.#surface.find(".announcer")?.appendChild(line) : undefined;
+    this.#announcement = text ? this.#frame.find(".announcer")?.appendChild(line) : undefined;
     setTimeout(() => line.remove(), ANNOUNCED_MS);
   }
 

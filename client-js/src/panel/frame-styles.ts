@@ -41,8 +41,6 @@ export const frameStyles: CSSResult = css`
     flex: none; width: 18px; height: 18px; fill: none; stroke: currentColor;
     stroke-width: 1.5; stroke-linecap: round; stroke-linejoin: round;
   }
-  .icon-next:dir(rtl) { scale: -1 1; }
-  .icon-stop { fill: currentColor; }
 
   .launcher, .panel { position: fixed; z-index: var(--lendhand-z-index, 1000); inset-inline-end: 20px; bottom: 20px; }
   .launcher {
@@ -78,12 +76,6 @@ export const frameStyles: CSSResult = css`
       inset: 0; width: auto; height: 100dvh; border: 0; border-radius: 0;
       padding: env(safe-area-inset-top) env(safe-area-inset-right) env(safe-area-inset-bottom) env(safe-area-inset-left);
     }
-    .panel[data-lowered] {
-      top: auto; height: max(36dvh, 160px); padding-top: 0; border-top: 1px solid var(--_line);
-      border-radius: var(--_radius) var(--_radius) 0 0;
-    }
-    [data-lowered] header { padding-block: 0; border: 0; }
-    [data-lowered] :is(.starters, slot) { display: none; }
     /* Any smaller, and iOS zooms in on a text box. */
     .root { font-size: 16px; }
   }
@@ -103,7 +95,6 @@ export const frameStyles: CSSResult = css`
     border-radius: 9px; color: var(--_muted);
   }
   .icon-button:hover { background: var(--_soft); color: var(--_text); }
-  .icon-button[aria-pressed="true"] { background: var(--_wash); color: var(--_accent); }
   .button, .lendhand-confirm button {
     flex: none; min-height: 34px; padding: 4px 14px; border: 1px solid var(--_line); border-radius: 9px;
     background: var(--_ground); color: var(--_text); font-weight: 500;
@@ -115,7 +106,6 @@ export const frameStyles: CSSResult = css`
     border-radius: 10px; background: light-dark(#fff4d6, #3a3016); color: light-dark(#5f4200, #f7dc97); font-size: 0.93em;
   }
   .notice p { flex: 1; }
-  .notice .icon-button { color: inherit; }
   .composer {
     flex: none;    margin: 0 12px 12px; padding: 5px; border: 1px solid color-mix(in srgb, var(--_text) 24%, var(--_ground));
     border-radius: var(--_radius);

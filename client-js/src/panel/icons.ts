@@ -1,11 +1,9 @@
 // The panel's icons, and a button that is only an icon.
 
-import { html, nothing, type TemplateResult } from "lit";
+import type { TemplateResult } from "lit";
+import { drawButton, drawIcon, FRAME_PATHS } from "./frame-icons.ts";
 
-/** Strokes on a grid of 20. */
-const PATHS = {
-  chat: "M6 3.5h8a3.5 3.5 0 0 1 3.5 3.5v4a3.5 3.5 0 0 1-3.5 3.5h-4l-4 3v-3a3.5 3.5 0 0 1-3.5-3.5v-4a3.5 3.5 0 0 1 3.5-3.5M7 7.5h6M7 10.5h3.5",
-  close: "M5 5l10 10M15 5l-10 10",
+const OWN = {
   plus: "M10 4v12M4 10h12",
   list: "M3.5 5.5h13M3.5 10h13M3.5 14.5h8",
   up: "M10 16v-12M5 9l5-5 5 5",
@@ -31,10 +29,12 @@ const PATHS = {
   bin: "M3.5 5.5h13M8 5.5v-2h4v2M5 5.5l1 11h8l1-11M8.5 9v4.5M11.5 9v4.5",
 };
 
-export type Icon = keyof typeof PATHS;
+const PATHS = { ...FRAME_PATHS, ...OWN };
+
+export type Icon = keyof typeof FRAME_PATHS | keyof typeof OWN;
 
 export function icon(name: Icon): TemplateResult {
-  return html`<svg class="icon icon-${name}" viewBox="0 0 20 20" aria-hidden="true"><path d=${PATHS[name]}></path></svg>`;
+  return drawIcon(name, PATHS[name]);
 }
 
 export function iconButton(
@@ -43,6 +43,5 @@ export function iconButton(
   press: () => unknown,
   isPressed?: boolean,
 ): TemplateResult {
-  return html`<button type="button" class="icon-button" part="button" data-icon=${name} aria-label=${label}
-    title=${label} aria-pressed=${isPressed ?? nothing} @click=${press}>${icon(name)}</button>`;
+  return drawButton(name, PATHS[name], label, press, isPressed);
 }

@@ -44,6 +44,7 @@ export class Keyboard {
     const point = (event: Event): void => {
       if (!event.composedPath().includes(root)) this.#held = undefined;
     };
+    this.#held = root.querySelector<HTMLElement>(":focus") ?? undefined;
     root.addEventListener("focusin", hold, options);
     addEventListener("pointerdown", point, options);
     addEventListener("keydown", this.#key, options);

@@ -2,13 +2,17 @@
 
 import { Lexer, type MarkedToken, Tokenizer, type Tokens } from "marked";
 
-export const PIECE_CHARS = 6_000;
+export const PIECE_CHARS = 4_000;
 const CJK = /[\u3000-\u30ff\u3400-\u9fff\uac00-\ud7af\uff00-\uffef]/;
 /** The lexer's time grows with the square of such nesting, which no reply needs. */
 const TOO_DEEP = /^(?:[ \t]*(?:>|[-*+] |\d+[.)] )){20}/m;
+/** It searches all the rest for the end of each mark, so it gives up after this many that have none. */
+const MOST_UNCLOSED = 50;
 
 /** HTML stays text, but for `<br>`, which is a table's only way to break a line. */
 class ChatTokenizer extends Tokenizer {
+  #unclosed = 0;
+
   override html(): undefined {}
 
   override tag(source: string): Tokens.Tag | undefined {
@@ -18,14 +22,16 @@ class ChatTokenizer extends Tokenizer {
 
   /** One tilde means "about", or a range. */
   override del(...given: Parameters<Tokenizer["del"]>): Tokens.Del | undefined {
-    return given[0].startsWith("~~") ? super.del(...given) : undefined;
+    return given[0].startsWith("~~") ? this.#closed(true, () => super.del(...given)) : undefined;
   }
 
   /** Markdown's rules for these two count on spaces around punctuation, which Chinese and Japanese do not have. */
   override emStrong(source: string, masked: string, before = ""): Tokens.Em | Tokens.Strong | undefined {
     const [raw, text] = /^\*\*([^\s*][^*\n]*)(?<!\s)\*\*(?!\*)/.exec(source) ?? [];
     if (!raw || !text || !CJK.test(before + source.slice(0, raw.length + 1)))
-      return super.emStrong(source, masked, before);
+      return this.#closed(/^[*_]{1,9}[^\s*_]/.test(source) && !/\w_/.test(before + source[0]), () =>
+        super.emStrong(source, masked, before),
+      );
     return { type: "strong", raw, text, tokens: this.lexer.inlineTokens(text) };
   }
 
@@ -33,6 +39,12 @@ class ChatTokenizer extends Tokenizer {
     const found = super.url(source);
     const end = found?.raw.search(/[\u3000-\u303f\uff00-\uffef]/) ?? -1;
     return end < 0 ? found : super.url(source.slice(0, end));
+  }
+
+  #closed<Found>(opens: boolean, find: () => Found | undefined): Found | undefined {
+    const found = this.#unclosed < MOST_UNCLOSED ? find() : undefined;
+    if (opens && !found) this.#unclosed++;
+    return found;
   }
 }
 

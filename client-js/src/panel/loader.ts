@@ -3,25 +3,32 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Lendhand } from "../client/client.ts";
 import type { Body } from "./body.ts";
-import { icon } from "./icons.ts";
 import { Memory } from "./memory.ts";
-import type { Surface } from "./surface.ts";
+import type { Frame } from "./surface.ts";
 import { textBox } from "./text-box.ts";
+
+/** Firefox never fetches a module again once that has failed, but its error names the address. */
+async function importAnew(error: Error): Promise<typeof import("./body.ts") | undefined> {
+  const address = /imported module: (\S+)$/.exec(error.message)?.[1];
+  return address
+    ? import(/* @vite-ignore */ /* webpackIgnore: true */ `${address}?${Date.now()}`)
+    : undefined;
+}
 
 export class Loader {
   readonly memory: Memory;
   body?: Body;
   readonly #client: Lendhand;
-  readonly #surface: Surface;
+  readonly #frame: Frame;
   readonly #ending = new AbortController();
   #state: "idle" | "loading" | "failed" = "idle";
   /** Enter was pressed meanwhile. */
   #isSent = false;
 
-  constructor(client: Lendhand, surface: Surface) {
+  constructor(client: Lendhand, frame: Frame) {
     this.memory = new Memory(client.user, !!client.threads);
     this.#client = client;
-    this.#surface = surface;
+    this.#frame = frame;
     addEventListener("online", this.#retry, this.#ending);
   }
 
@@ -34,19 +41,19 @@ export class Loader {
     this.body?.close();
   }
 
-  /** `buttons` end the header. */
-  draw(buttons: TemplateResult): unknown {
-    if (this.body || this.#state === "idle") return this.body?.draw(buttons);
-    const { say } = this.#surface.words();
+  /** `closer` is the button that closes the panel. */
+  draw(closer: TemplateResult): unknown {
+    if (this.body || this.#state === "idle") return this.body?.draw(closer);
+    const { say } = this.#frame;
     const send = (): void => {
       this.#isSent = true;
       this.#retry();
     };
-    const failure = html`<div class="notice" part="notice">${icon("warning")}<p role="alert">${say("notLoaded")}</p>
+    const failure = html`<div class="notice" part="notice"><p role="alert">${say("notLoaded")}</p>
       <button type="button" class="button" part="button" @click=${this.#retry}>${say("retry")}</button></div>`;
-    return html`<header part="header"><h2>${say("title")}</h2>${buttons}</header><slot></slot><div class="filler"></div>
+    return html`<header part="header"><h2>${say("title")}</h2>${closer}</header><slot></slot><div class="filler"></div>
       ${this.#state === "failed" ? failure : nothing}
-      <div class="composer" part="composer">${textBox(this.#surface, this.memory, this.memory.thread, send)}</div>`;
+      <div class="composer" part="composer">${textBox(this.#frame, this.memory, this.memory.thread, send)}</div>`;
   }
 
   readonly #retry = (): void => {
@@ -55,11 +62,11 @@ export class Loader {
 
   async #load(): Promise<void> {
     this.#state = "loading";
-    const loaded = await import("./body.ts").catch(() => undefined);
+    const loaded = await import("./body.ts").catch(importAnew).catch(() => undefined);
     if (this.#ending.signal.aborted) return;
-    if (loaded) this.body = new loaded.Body(this.#client, this.#surface, this.memory);
+    if (loaded?.Body) this.body = new loaded.Body(this.#client, this.#frame, this.memory);
     else this.#state = "failed";
     if (this.#isSent) this.body?.submit();
-    this.#surface.changed();
+    this.#frame.changed();
   }
 }

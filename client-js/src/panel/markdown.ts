@@ -105,7 +105,7 @@ function draw(tokens: Token[], setting: Setting): unknown[] {
   });
 }
 
-/** How much more text may be drawn before the next frame, by all replies together. */
+/** How much more text may be drawn before the next frame, by all replies together. A long one takes it all for a piece. */
 let room: number | undefined;
 
 function takeRoom(chars: number): boolean {
@@ -113,7 +113,7 @@ function takeRoom(chars: number): boolean {
     requestAnimationFrame(() => {
       room = undefined;
     });
-  room ??= 2 * PIECE_CHARS;
+  room ??= 3 * PIECE_CHARS;
   if (room <= 0) return false;
   room -= chars;
   return true;
@@ -132,9 +132,12 @@ class Markdown extends AsyncDirective {
     if (!text.startsWith(this.#text)) [this.#done, this.#start] = [[], { at: 0 }];
     this.#text = text;
     cancelAnimationFrame(this.#frame);
-    while (takeRoom(Math.min(PIECE_CHARS, text.length - this.#start.at))) {
+    while (takeRoom(text.length - this.#start.at)) {
       const { tokens, next } = pieceAt(text, this.#start);
-      const drawn = guard([tokens], () => draw(tokens, setting));
+      const inner = guard([tokens], () => draw(tokens, setting));
+      const joins = this.#start.opening ? tokens[0]?.type : nothing;
+      const drawn =
+        this.#done.length > 0 ? html`<div class="piece" data-joins=${joins}>${inner}</div>` : inner;
       this.#last = next ? nothing : drawn;
       if (!next) return [...this.#done, drawn];
       this.#done.push(drawn);
@@ -147,7 +150,8 @@ class Markdown extends AsyncDirective {
 
 export const markdown: (text: string, setting: Setting) => unknown = directive(Markdown);
 
-/** For a screen reader, which would spell the marks out. Of a long reply it hears the start. */
-export function spoken(text: string): string {
-  return plain(pieceAt(text.slice(0, PIECE_CHARS), { at: 0 }).tokens, "\n").trim();
+/** For a screen reader, which would spell the marks out. Of a very long reply it hears the start. */
+export function spoken(text: string, start: Start = { at: 0 }): string {
+  const { tokens, next } = pieceAt(text, start);
+  return `${plain(tokens, "\n")}\n${next && next.at < 4 * PIECE_CHARS ? spoken(text, next) : ""}`.trim();
 }

@@ -36,8 +36,7 @@ export class Questions {
         this.#surface.changed();
       };
       this.#open.set(id, { asked, answer });
-      if (!this.#surface.isOverModal())
-        this.#surface.announce(sentencesOf(asked, this.#surface.words()).join(" "));
+      if (!this.#surface.modal()) this.#surface.announce(sentencesOf(asked, this.#surface.words()).join(" "));
       this.#surface.show();
     });
   }
@@ -47,11 +46,7 @@ export class Questions {
   }
 
   card(id: string): unknown {
-    const [open, words, isOverModal] = [
-      this.#open.get(id),
-      this.#surface.words(),
-      this.#surface.isOverModal(),
-    ];
+    const [open, words, isOverModal] = [this.#open.get(id), this.#surface.words(), !!this.#surface.modal()];
     if (!open) return nothing;
     return guard([open, words, isOverModal], () =>
       markOverModal(drawCard(open.asked, words, open.answer), isOverModal),

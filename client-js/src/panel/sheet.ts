@@ -2,6 +2,7 @@
 // has an entry of its own in the history, so that Back closes it.
 
 import { PHONE } from "./frame-styles.ts";
+import type { Frame } from "./surface.ts";
 
 const MARK = "lendhandSheet";
 
@@ -9,17 +10,23 @@ const isOnEntry = (): boolean => !!history.state?.[MARK];
 
 export class Sheet {
   isLowered = false;
-  readonly #panel: { open?: boolean; requestUpdate(): void };
+  readonly #frame: Frame;
   /** The address of its entry, while that is the current one. */
   #address?: string;
   #isGoingBack = false;
 
-  constructor(panel: { open?: boolean; requestUpdate(): void }) {
-    this.#panel = panel;
+  constructor(frame: Frame, signal: AbortSignal) {
+    this.#frame = frame;
+    matchMedia(PHONE).addEventListener("change", frame.changed, { signal });
+    addEventListener("popstate", this.#popped, { capture: true, signal });
+    // A router that blocks leaving undoes a step of no length with `history.go(0)`, which would reload the page.
+    const keepPage = (event: Event): unknown =>
+      this.#isOffEntry && Object(event).navigationType === "reload" && event.preventDefault();
+    Object(globalThis).navigation?.addEventListener("navigate", keepPage, { signal });
   }
 
   get isSheet(): boolean {
-    return !!this.#panel.open && matchMedia(PHONE).matches;
+    return !!this.#frame.element.open && matchMedia(PHONE).matches;
   }
 
   get fillsScreen(): boolean {
@@ -31,18 +38,9 @@ export class Sheet {
     return this.#address === location.href && !isOnEntry();
   }
 
-  listen(signal: AbortSignal): void {
-    matchMedia(PHONE).addEventListener("change", () => this.#panel.requestUpdate(), { signal });
-    addEventListener("popstate", this.#popped, { capture: true, signal });
-    // A router that blocks leaving undoes a step of no length with `history.go(0)`, which would reload the page.
-    const keepPage = (event: Event): unknown =>
-      this.#isOffEntry && Object(event).navigationType === "reload" && event.preventDefault();
-    Object(globalThis).navigation?.addEventListener("navigate", keepPage, { signal });
-  }
-
   lower(isLowered: boolean): void {
     this.isLowered = isLowered && this.isSheet;
-    this.#panel.requestUpdate();
+    this.#frame.changed();
   }
 
   /** Call it before drawing. */
@@ -55,21 +53,22 @@ export class Sheet {
     // Routers replace `history.pushState` to hear of a new page, and this is none.
     if (this.fillsScreen && !isOnEntry())
       History.prototype.pushState.call(history, { ...history.state, [MARK]: true }, "");
-    this.#isGoingBack = !this.#panel.open && isOnEntry() && this.#address === location.href;
-    this.#address = isOnEntry() && (this.#panel.open || this.#isGoingBack) ? location.href : undefined;
+    this.#isGoingBack = !this.#frame.element.open && isOnEntry() && this.#address === location.href;
+    this.#address =
+      isOnEntry() && (this.#frame.element.open || this.#isGoingBack) ? location.href : undefined;
     if (this.#isGoingBack) history.back();
   }
 
   readonly #popped = (event: Event): void => {
     if (this.#isOffEntry) {
       event.stopImmediatePropagation();
-      if (!this.#isGoingBack) this.#panel.open = false;
+      if (!this.#isGoingBack) this.#frame.element.open = false;
     }
     this.#forget();
   };
 
   #forget(): void {
     [this.#address, this.#isGoingBack] = [undefined, false];
-    this.#panel.requestUpdate();
+    this.#frame.changed();
   }
 }

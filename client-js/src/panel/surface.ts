@@ -1,13 +1,17 @@
 // What the panel's parts need of the element that they are drawn in.
 
-import type { Words } from "../cards/labels.ts";
+import type { FrameLabel } from "../cards/frame-labels.ts";
+import type { PanelLabels, Words } from "../cards/labels.ts";
 
 /** The box that the person types in. */
 export const COMPOSER = ".composer textarea";
 
-export interface Surface {
-  readonly element: HTMLElement;
-  words(): Words;
+/** What the element gives, before the rest has loaded too. */
+export interface Frame {
+  readonly element: HTMLElement & { open?: boolean };
+  /** The host's labels and the translation. It is a new pair after each change. */
+  labels(): [given?: PanelLabels, translation?: PanelLabels];
+  say(label: FrameLabel): string;
   /** Draws again, soon. */
   changed(): void;
   /** Tells a screen reader. */
@@ -15,7 +19,12 @@ export interface Surface {
   /** Moves the focus there after the next drawing. */
   focus(selector: string): void;
   find(selector: string): HTMLElement | null;
-  isOverModal(): boolean;
+  /** The modal that the panel is in. */
+  modal(): HTMLElement | undefined;
+}
+
+export interface Surface extends Frame {
+  words(): Words;
   /** Opens the panel, whole. */
   show(): void;
   /** Lowers the panel, if it covers the page. */

@@ -3,18 +3,13 @@
 import { html, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import type { Memory } from "./memory.ts";
-import { isSubmit, type Surface } from "./surface.ts";
+import { type Frame, isSubmit } from "./surface.ts";
 
-export function textBox(
-  surface: Surface,
-  memory: Memory,
-  thread: string,
-  submit: () => unknown,
-): TemplateResult {
-  const [{ say }, text] = [surface.words(), memory.typed(thread)];
+export function textBox(frame: Frame, memory: Memory, thread: string, submit: () => unknown): TemplateResult {
+  const [{ say }, text] = [frame, memory.typed(thread)];
   const typed = ({ target }: Event): void => {
     memory.keepTyped(thread, (target as HTMLTextAreaElement).value);
-    surface.changed();
+    frame.changed();
   };
   const key = (event: KeyboardEvent): void => {
     if (!isSubmit(event)) return;
