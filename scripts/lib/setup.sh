@@ -125,15 +125,29 @@ find_chromium() {
   return 1
 }
 
+apt_install() {
+  has apt-get && [ "$(id -u)" = 0 ] || return 1
+  say "Installing $* with apt-get"
+  apt-get update -qq >&2
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@" >&2
+}
+
 need_chromium() {
-  find_chromium && return
-  if has apt-get && [ "$(id -u)" = 0 ]; then
-    say "Installing Chromium with apt-get"
-    apt-get update -qq >&2
-    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium fonts-inter >&2
-    find_chromium && return
-  fi
-  die "The browser tests need Chromium or Chrome. Install one, or set CHROMIUM to its path."
+  find_chromium || { apt_install chromium fonts-inter && find_chromium; } ||
+    die "The browser tests need Chromium or Chrome. Install one, or set CHROMIUM to its path."
+}
+
+find_firefox() {
+  local name
+  for name in "${FIREFOX:-}" firefox-esr firefox /Applications/Firefox.app/Contents/MacOS/firefox; do
+    [ -n "$name" ] && has "$name" && FIREFOX=$(command -v "$name") && export FIREFOX && return
+  done
+  return 1
+}
+
+need_firefox() {
+  find_firefox || { apt_install firefox-esr && find_firefox; } || { conda_env firefox firefox && find_firefox; } ||
+    die "One browser test needs Firefox. Install it, or set FIREFOX to its path."
 }
 
 # Rotel is an OpenTelemetry collector. Its makers publish it, for Linux, inside a Python wheel.

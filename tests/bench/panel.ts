@@ -6,6 +6,7 @@ import { startMockModel } from "../e2e/support/mock-model.ts";
 import { panelScript, seed, servePanel } from "../e2e/support/panel.ts";
 import { delay, say } from "../e2e/support/steps.ts";
 import { startWorker } from "../e2e/support/worker.ts";
+import { longReplies } from "./long-reply.ts";
 
 const DELTAS = 300;
 
@@ -54,6 +55,7 @@ export async function panel(): Promise<string> {
     );
     await Promise.all([page.close(), site.close()]);
   }
+  lines.push(...(await longReplies(browser, model, worker.url)));
   await Promise.all([browser.close(), worker.close(), model.close()]);
   return lines.join("\n");
 }

@@ -179,3 +179,14 @@ test.concurrent("on a phone the inspector's button covers nothing that is presse
     true,
   ]);
 });
+
+test.concurrent("closing the sheet does not reload a page whose router blocks leaving", async ({ rig }) => {
+  const { page, ...desk } = await openDesk(rig, { blocks: "yes" }, PHONE);
+  await page.getByRole("log").waitFor();
+  await page.evaluate("effects.push('before')");
+  await desk.press("Close the assistant");
+  await page.waitForFunction("effects.includes('blocked') && !history.state?.lendhandSheet");
+  await desk.press("Open the assistant");
+  await page.waitForFunction("history.state?.lendhandSheet");
+  expect(await desk.effects()).toEqual(["before", "blocked"]);
+});

@@ -277,3 +277,46 @@ test.concurrent("it follows a reply unless the person has scrolled up, and draws
   await panel.sees("three");
   await eventually(async () => expect(await left()).toBe(0));
 });
+
+test.concurrent("files are sent as the bytes that they are, whatever their encoding or name", async ({
+  rig,
+  onTestFinished,
+}) => {
+  const script = rig.script(say("Read"));
+  const { page, ...panel } = await openPanel({ rig, onTestFinished });
+  const jpeg = Buffer.from("ffd8ffe000104a46494600010100000100010000ffd9", "hex");
+  await page.locator("[type=file]").setInputFiles([
+    { name: "excel.csv", mimeType: "text/csv", buffer: Buffer.from("M\xfcller;12,50 \x80", "latin1") },
+    { name: "wide.csv", mimeType: "text/csv", buffer: Buffer.from("\ufeffMüller;12,50 €", "utf16le") },
+    { name: "photo.png", mimeType: "image/png", buffer: jpeg },
+    { name: "photo.jfif", mimeType: "application/octet-stream", buffer: jpeg },
+  ]);
+  await panel.say(script.opening());
+  await panel.sees("Read");
+  const sent = JSON.stringify(script.requests[0]?.body.messages);
+  expect(sent.match(/Müller;12,50 €/g)).toHaveLength(2);
+  expect(sent.split(`data:image/jpeg;base64,${jpeg.toString("base64")}`)).toHaveLength(3);
+});
+
+test.concurrent("what is typed or attached in a new thread is there again after a look at another", async ({
+  rig,
+  onTestFinished,
+}) => {
+  await rig.ownWorker();
+  const { page, box, press, ...panel } = await openPanel({ rig, onTestFinished });
+  await panel.say(rig.script(say("On figs")).opening("Figs"));
+  await page.getByRole("heading", { name: "About Figs" }).waitFor();
+  await press("New thread");
+  await box.fill("Half a thought");
+  await page
+    .locator("[type=file]")
+    .setInputFiles({ name: "a.txt", mimeType: "text/plain", buffer: Buffer.from("a") });
+  await press("Threads");
+  await press("About Figs");
+  await panel.sees("On figs");
+  expect(await box.inputValue()).toBe("");
+  await press("New thread");
+  await page.getByRole("button", { name: "Remove a.txt" }).waitFor();
+  await page.reload();
+  expect([await box.inputValue(), await panel.messages()]).toEqual(["Half a thought", []]);
+});

@@ -101,7 +101,7 @@ export class Body {
   }
 
   submit(): void {
-    void this.#open.composer.submit();
+    this.#open.composer.submit();
   }
 
   /** The element has looked for a modal, and may have moved the panel into one or out of it. */

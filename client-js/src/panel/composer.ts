@@ -59,11 +59,7 @@ export class Composer {
   #starters(): TemplateResult | typeof nothing {
     const { app, state } = this.#conversation;
     const starters = app?.route()?.starters ?? [];
-    const ask = (text: string): void => {
-      if (this.#conversation.state.isBusy) return;
-      this.#conversation.send(text);
-      this.#sent();
-    };
+    const ask = (text: string): unknown => this.#conversation.state.isBusy || this.#send(() => text);
     if (starters.length === 0) return nothing;
     return html`<div class="chips starters" part="starters" role="group" aria-label=${this.#surface.words().say("starters")}
       ?data-compact=${state.messages.length > 0}>
@@ -88,14 +84,23 @@ export class Composer {
     this.attachments.add(files);
   };
 
-  readonly submit = async (event?: Event): Promise<void> => {
+  readonly submit = (event?: Event): void => {
     event?.preventDefault();
-    if (this.#isSending || this.isEmpty) return;
+    if (this.isEmpty) return;
+    void this.#send(() => {
+      const text = this.#text.trim();
+      this.#memory.keepTyped(this.#conversation.thread, "");
+      return text;
+    });
+  };
+
+  /** The text is taken once the files have been read, since the person may type on. */
+  async #send(takeText: () => string): Promise<void> {
+    if (this.#isSending) return;
     this.#isSending = true;
     const files = await this.attachments.take();
     this.#isSending = false;
-    this.#conversation.send(this.#text.trim(), files);
-    this.#memory.keepTyped(this.#conversation.thread, "");
+    this.#conversation.send(takeText(), files);
     this.#sent();
-  };
+  }
 }

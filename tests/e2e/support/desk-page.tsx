@@ -13,6 +13,9 @@ const settings = Object.fromEntries(new URLSearchParams(location.search));
 const effects: string[] = [];
 Object.assign(globalThis, { effects });
 
+// As React Router does under `useBlocker(true)`, for a step between two entries of one page.
+if (settings.blocks) addEventListener("popstate", () => effects.push("blocked") && history.go(0));
+
 function go(address: string) {
   history.pushState(null, "", address);
   dispatchEvent(new Event("moved"));
