@@ -70,9 +70,12 @@ describe.for(["socket", "http"])("over %s", (VITE_TRANSPORT) => {
   }) => {
     await rig.ownWorker({}, "examples/orders/wrangler.toml");
     const gate = hold();
+    // Over HTTP the first turn has asked the model again by the time that the browser hangs up.
+    const cut = VITE_TRANSPORT === "http" ? [hold()] : [];
     const script = rig.script(
       revise,
       [gate, exclude("wholesale")],
+      ...cut,
       revise,
       exclude("nonprofit"),
       say("Both."),

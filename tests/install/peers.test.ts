@@ -24,7 +24,7 @@ test.for([
   [["react-router@8"], "tests/e2e/lending.test.ts"],
   [
     oldest("@tanstack/react-query", "@tanstack/react-router"),
-    'tests/e2e/record.test.ts -t "a filter and a sort|over socket Retry"',
+    'tests/e2e/record.test.ts -t "a filter and a sort|socket.*Retry"',
   ],
 ] as const)("the browser's tests pass on %j", SLOW, async ([packages, tests], { onTestFinished }) => {
   const peers = folder(onTestFinished, { "package.json": "{}" });

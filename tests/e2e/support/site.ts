@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { build, type Plugin } from "esbuild";
 
 /** With LENDHAND_PEERS, a package that is installed in that folder is taken from there. */
@@ -64,6 +64,7 @@ function files(entry: string): Promise<Map<string, string>> {
     format: "esm",
     splitting: true,
     plugins: [peers],
+    nodePaths: [join(import.meta.dirname, "../../../node_modules")],
     outdir: "/",
   } as const;
   const built =
