@@ -10,14 +10,16 @@ import type { Model } from "./model.ts";
 
 const ARCHIVED = 5_000;
 
-/** Runs in the page. The browser reports each task of 50 ms or more. */
-function watch() {
-  const held: number[] = [];
-  const observer = new PerformanceObserver((all) =>
-    held.push(...all.getEntries().map(({ duration }) => duration)),
+/** The longest task of the page's thread in a trace. It is time on a core, which other programs do not add to. */
+function longestMs(trace: Buffer): number {
+  const events: any[] = JSON.parse(String(trace)).traceEvents;
+  const own = new Set(
+    events.filter(({ args }) => args?.name === "CrRendererMain").map(({ pid, tid }) => `${pid} ${tid}`),
   );
-  observer.observe({ entryTypes: ["longtask"] });
-  Object.assign(globalThis, { held, token() {}, reported() {} });
+  return events.reduce(
+    (most, { pid, tid, tdur = 0 }) => (own.has(`${pid} ${tid}`) ? Math.max(most, tdur / 1000) : most),
+    0,
+  );
 }
 
 export async function threadList(model: Model): Promise<string> {
@@ -34,7 +36,7 @@ export async function threadList(model: Model): Promise<string> {
   })) {
     const page = await browser.newPage();
     const button = (name: string) => page.getByRole("button", { name, exact: true });
-    await page.addInitScript(watch);
+    await page.addInitScript("globalThis.token = globalThis.reported = () => {}");
     // The list comes late, so that the page's own start is not counted.
     const gate = Promise.withResolvers<void>();
     await page.routeWebSocket(
@@ -43,16 +45,15 @@ export async function threadList(model: Model): Promise<string> {
     );
     await page.goto(url);
     await button("New thread").waitFor();
-    await page.evaluate("new Promise(requestIdleCallback).then(() => held.splice(0))");
+    await page.evaluate("new Promise(requestIdleCallback)");
+    await browser.startTracing(page, { categories: ["toplevel"] });
     gate.resolve();
     if (url === panel.url) await button("Threads").click();
     await page.locator("summary", { hasText: "Archived" }).click();
     await page.locator("details > button").click();
     await page.locator(`[aria-label="Restore Thread ${ARCHIVED - 50}"]`).waitFor();
-    const longest: number = await page.evaluate(
-      "new Promise(requestIdleCallback).then(() => Math.max(0, ...held))",
-    );
-    figures.push(`${longest ? longest.toFixed(0) : "under 50"} ms in ${name}`);
+    await page.evaluate("new Promise(requestIdleCallback)");
+    figures.push(`${longestMs(await browser.stopTracing()).toFixed(0)} ms in ${name}`);
     await page.close();
   }
   await Promise.all([browser, worker, panel, host].map((one) => one.close()));

@@ -157,3 +157,23 @@ test("client.threads gives the hub's answer or its refusal, and takes a refused 
   await expect(app.page.evaluate("client.threads.archive('nowhere')")).rejects.toThrow("no thread");
   await app.shows(["Trimmed"], []);
 });
+
+test("a thread that 0.1.0 stored and never told the hub of is listed and titled", async ({
+  rig,
+  onTestFinished,
+}) => {
+  const app = await open("ThreadPicker", { rig, onTestFinished }, 1);
+  await app.shows(["Thread 0"], []);
+  const row = { id: "old", title: null, status: "regular", createdAt: 5, lastMessageAt: 5, isUnlisted: true };
+  const messages = [{ id: "m", role: "user", parts: [{ type: "text", text: "Apples" }] }];
+  await app.page.evaluate(`client.conversations.save("old", ${JSON.stringify(messages)})`);
+  await app.page.evaluate(`new Promise((done) => {
+    indexedDB.open("lendhand-threads").onsuccess = ({ target }) => {
+      const write = target.result.transaction("threads", "readwrite");
+      write.objectStore("threads").put(${JSON.stringify(row)}, [client.user, "old"]);
+      write.oncomplete = () => done();
+    };
+  })`);
+  await app.page.reload();
+  await app.shows(["About Apples", "Thread 0"], []);
+});

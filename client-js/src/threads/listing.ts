@@ -60,8 +60,9 @@ export class Listing {
     await this.#changes.until(() => this.isReady).finally(end);
   }
 
+  /** A list that nobody follows is out of date. */
   get(id: string): Thread | undefined {
-    return this.#threads.get(id);
+    return this.#unsubscribe && this.#threads.get(id);
   }
 
   /** Newest first. */
@@ -127,7 +128,8 @@ export class Listing {
     };
     try {
       await Promise.all([refill("regular"), refill("archived")]);
-      for (const thread of before) if (this.get(thread.id) === thread) this.#threads.delete(thread.id);
+      for (const thread of before)
+        if (this.#threads.get(thread.id) === thread) this.#threads.delete(thread.id);
       this.isReady = this.#isLoaded = true;
       this.#changes.tell();
     } catch (error) {
