@@ -190,3 +190,16 @@ test.concurrent("closing the sheet does not reload a page whose router blocks le
   await page.waitForFunction("history.state?.lendhandSheet");
   expect(await desk.effects()).toEqual(["before", "blocked"]);
 });
+
+test.concurrent("a menu inside a modal neither moves the panel nor loses the keyboard to it", async ({
+  rig,
+}) => {
+  const { page, box, ...desk } = await openDesk(rig, { modal: "mui" });
+  await box.fill("Half");
+  await desk.press("Acme renewal");
+  await page.getByRole("combobox").click();
+  await page.getByRole("option", { name: "Bo" }).waitFor();
+  expect(await page.locator("[role=dialog] form textarea").inputValue()).toBe("Half");
+  for (const key of ["ArrowDown", "Enter"]) await page.keyboard.press(key);
+  await page.getByRole("combobox").getByText("Bo").waitFor();
+});

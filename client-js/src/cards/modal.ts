@@ -1,10 +1,13 @@
-// Finds the modal dialog that keeps the person from the rest of the page. All that is known of Radix is here.
+// Finds the modal dialog that keeps the person from the rest of the page. All that is known of Radix and MUI is here.
 
 const WATCH_MS = 200;
 const DIALOGS = "dialog[open], [role=dialog], [role=alertdialog]";
+/** A dialog that is put away, or a popover. Radix and MUI also hide an open dialog, while a menu in it is open. */
+const NO_MODAL =
+  "[inert], [aria-hidden=true]:not([data-aria-hidden], .MuiModal-root), [data-radix-popper-content-wrapper]";
 
 function isModal(dialog: Element): boolean {
-  if (!dialog.checkVisibility({ visibilityProperty: true })) return false;
+  if (dialog.closest(NO_MODAL) || !dialog.checkVisibility({ visibilityProperty: true })) return false;
   // Radix marks no dialog as modal, and turns the rest of the page off instead.
   const blocksThePage = document.body.style.pointerEvents === "none" && dialog.matches("[data-state=open]");
   return blocksThePage || dialog.matches(":modal, [aria-modal=true]");
@@ -13,8 +16,7 @@ function isModal(dialog: Element): boolean {
 /** The modal that keeps the person from `element`, if one does. */
 export function modalOver(element: Element): HTMLElement | undefined {
   const modals = [...document.querySelectorAll<HTMLElement>(DIALOGS)].filter(isModal);
-  const reachable = modals.filter((modal) => !modal.closest("[aria-hidden=true], [inert]"));
-  const top = reachable.findLast((modal) => modal.contains(document.activeElement)) ?? reachable.at(-1);
+  const top = modals.findLast((modal) => modal.contains(document.activeElement)) ?? modals.at(-1);
   return top?.contains(element) ? undefined : top;
 }
 

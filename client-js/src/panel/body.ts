@@ -129,7 +129,7 @@ export class Body {
   }
 
   drawn(): void {
-    this.#open.log.follower.settle();
+    this.#open.log.follower.drawn(this.#surface.find(".log") ?? undefined);
   }
 
   /** `closer` is the button that closes the panel. */

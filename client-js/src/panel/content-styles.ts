@@ -125,6 +125,7 @@ export const contentStyles: CSSResult = css`
     border-radius: 6px; background: light-dark(#fff4d6, #3a3016); color: light-dark(#5f4200, #f7dc97);
   }
   .lendhand-caution strong { font-weight: 500; }
+  .made { display: contents; }
   .card {
     display: flex; align-items: center; gap: 12px; padding: 10px 12px;
     border: 1px solid var(--_line); border-radius: var(--_radius); text-align: start;

@@ -19,15 +19,15 @@ export class Follower {
     this.#changed = changed;
   }
 
-  readonly attach = (box: Element | undefined): void => {
-    this.#sizes.disconnect();
-    this.#box = box;
-    this.#top = 0;
-    // Its content is there only once the template has been filled in.
-    queueMicrotask(() => {
+  /** Call it after drawing, with the box if there is one. */
+  drawn(box?: Element): void {
+    if (box !== this.#box) {
+      [this.#box, this.#top] = [box, 0];
+      this.#sizes.disconnect();
       for (const one of box ? [box, ...box.children] : []) this.#sizes.observe(one);
-    });
-  };
+    }
+    this.settle();
+  }
 
   get isNearTop(): boolean {
     return !!this.#box && this.#box.scrollTop < this.#box.clientHeight;
@@ -65,7 +65,6 @@ export class Follower {
     this.#held = this.#box && this.#box.scrollHeight - this.#box.scrollTop;
   }
 
-  /** Call it after drawing. */
   settle(): void {
     const [box, held] = [this.#box, this.#held];
     this.#held = undefined;

@@ -2,7 +2,6 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
-import { ref } from "lit/directives/ref.js";
 import { repeat } from "lit/directives/repeat.js";
 import type { UIMessage } from "../base/ui-message.ts";
 import { isCall, noteCode } from "../storage/messages.ts";
@@ -56,7 +55,7 @@ export class Log {
     };
     return html`<div class="scroller">
       <div class="log" part="log" role="log" aria-live="off" aria-label=${words.say("conversation")} tabindex="0"
-        ${ref(this.follower.attach)} @scroll=${this.#scrolled}>
+        @scroll=${this.#scrolled}>
         <div class="content">
           ${isLoaded && messages.length === 0 ? this.#empty(isElsewhere) : nothing}
           ${this.#first > 0 ? earlier : nothing}${shown}${this.#status(messages.at(-1))}

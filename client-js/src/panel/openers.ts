@@ -1,8 +1,7 @@
 // What leads out of the conversation: cards for what the assistant has made, and links.
 
-import { html, nothing } from "lit";
+import { html, nothing, render } from "lit";
 import { guard } from "lit/directives/guard.js";
-import { until } from "lit/directives/until.js";
 import type { Payload } from "../base/wire.ts";
 import { type Openable, openable } from "../lending/payloads.ts";
 import { pageText } from "../screen/display.ts";
@@ -39,7 +38,13 @@ export class Openers {
           </button>`
         : nothing;
     const misfit = (): unknown => html`<p class="note">${words.say("misfit")}</p>`;
-    return guard([payload, words], () => until(openable(payload).then(button, misfit)));
+    return guard([payload, words], () => {
+      const holder = Object.assign(document.createElement("div"), { className: "made" });
+      void openable(payload)
+        .then(button, misfit)
+        .then((drawn) => render(drawn, holder));
+      return holder;
+    });
   }
 
   /** A link out says where it leads, unless its words are its address. One that was made up has no `href` to follow. */

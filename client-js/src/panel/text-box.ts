@@ -1,7 +1,6 @@
 // The box that a message is typed in. It is there before the rest of the panel has loaded.
 
 import { html, type TemplateResult } from "lit";
-import { live } from "lit/directives/live.js";
 import type { Memory } from "./memory.ts";
 import { type Frame, isSubmit } from "./surface.ts";
 
@@ -18,6 +17,6 @@ export function textBox(frame: Frame, memory: Memory, thread: string, submit: ()
   };
   return html`<div class="grower" data-text=${text}>
     <textarea rows="1" dir="auto" part="input" enterkeyhint="send" aria-label=${say("message")}
-      placeholder=${say("placeholder")} .value=${live(text)} @input=${typed} @keydown=${key}></textarea>
+      placeholder=${say("placeholder")} .value=${text} @input=${typed} @keydown=${key}></textarea>
   </div>`;
 }

@@ -1,6 +1,8 @@
 // Runs in Chromium: a small CRM with the panel, whose deal opens in the kind of modal that the URL's query names.
 
 import MuiDialog from "@mui/material/Dialog";
+import MenuItem from "@mui/material/MenuItem";
+import Select from "@mui/material/Select";
 import * as Radix from "@radix-ui/react-dialog";
 import { anyRouter, createApp, createLendhand, defineLookup, lend } from "lendhand";
 import "lendhand/panel";
@@ -99,6 +101,10 @@ const MODALS: Record<string, typeof Native> = {
   ),
   mui: ({ close, children }) => (
     <MuiDialog open onClose={close}>
+      <Select defaultValue="Ann" inputProps={{ "aria-label": "Owner" }}>
+        <MenuItem value="Ann">Ann</MenuItem>
+        <MenuItem value="Bo">Bo</MenuItem>
+      </Select>
       {children}
     </MuiDialog>
   ),
