@@ -122,7 +122,7 @@ fn links(text: &str) -> BTreeSet<usize> {
 /// The model's own words, with anything that would pass for a marker put in round brackets.
 pub(crate) fn defused(words: &str) -> String {
     let words = visible(words);
-    let links = words.contains('[').then(|| links(&words)).unwrap_or_default();
+    let links = if words.contains('[') { links(&words) } else { BTreeSet::new() };
     let mut pieces = words.split('[');
     let first = pieces.next().unwrap_or_default().to_owned();
     // Either way, a piece keeps its length.

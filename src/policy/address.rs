@@ -108,7 +108,7 @@ pub(super) fn numbers(text: &str) -> Vec<Number> {
     };
     let is_joined = |a: &&str, b: &&str| {
         let is_spacing = |c: char| c.is_whitespace() || "-./()".contains(c);
-        is_part(a) && is_part(b) && gap(a, b).chars().count() <= 3 && gap(a, b).chars().all(is_spacing)
+        is_part(a) && is_part(b) && gap(a, b).chars().nth(3).is_none() && gap(a, b).chars().all(is_spacing)
     };
     let is_date = |run: &[&str]| {
         let is_year = |group: &str| group.parse().is_ok_and(|year: u32| (1900..2100).contains(&year));
@@ -139,8 +139,18 @@ pub(super) fn numbers(text: &str) -> Vec<Number> {
         let has_plus = text.get(..place(first)).is_some_and(|before| before.ends_with('+'));
         Some(Number { span: place(first) - usize::from(has_plus)..place(last) + last.len(), stretches })
     };
-    let undated = |run| if is_date(run) { <[&str]>::get(run, 3..).unwrap_or_default() } else { run };
-    groups.chunk_by(is_joined).map(undated).filter_map(number).collect()
+    let mut dated = 0;
+    let is_dated = |at: usize| {
+        dated = if groups.get(at..).is_some_and(is_date) { at + 3 } else { dated };
+        at < dated
+    };
+    let undated: Vec<&str> = groups
+        .iter()
+        .zip((0..).map(is_dated))
+        .filter(|(_, is_dated)| !is_dated)
+        .map(|(group, _)| *group)
+        .collect();
+    undated.chunk_by(is_joined).filter_map(number).collect()
 }
 
 fn digits(group: &str) -> usize {

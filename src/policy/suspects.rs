@@ -156,7 +156,7 @@ fn suspects_in(value: &str, is_key: bool) -> Vec<Suspect> {
 }
 
 /// The whole address first, and its host alone last.
-fn web_keys(steps: &[String]) -> impl Iterator<Item = Key> {
+fn web_keys(steps: &[String]) -> impl DoubleEndedIterator<Item = Key> {
     let host = steps.iter().position(String::is_empty).unwrap_or_default() + 1;
     (host..=steps.len()).rev().filter_map(|count| Some(Key::Web(steps.get(..count)?.to_vec())))
 }
@@ -281,7 +281,8 @@ impl Search {
                 Kind::Email(email) => vec![Key::Email(email)],
                 Kind::Web { steps, .. } => {
                     let host = steps.iter().take_while(|step| !step.is_empty()).cloned().collect();
-                    web_keys(&steps).chain([Key::Host(host)]).collect()
+                    let shared = web_keys(&steps).rev().take_while(|key| self.trails.contains_key(key));
+                    shared.chain([Key::Host(host)]).collect()
                 }
             };
             let beside = all.saturating_sub(letters(text.get(span.clone()).unwrap_or_default())).max(1);

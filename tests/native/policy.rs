@@ -91,6 +91,7 @@ fn the_persons_own_values_whole_fields_and_trifles_raise_nothing() {
         ("Go", "Kite Bikes", json!("Kite Bikes")),
         ("Go", "Harbor Relief", json!("Harbor")),
         ("Go", "", json!([12, "for", "true", "", "rite", "rob@shop.test", "https://other.test"])),
+        ("Go", "Saved as plan 7 2031-03-04.txt for now", json!("Filed as 7 2031-03-04")),
         ("Go", "", json!("It is due on 2031-03-04 at noon")),
     ] {
         assert!(

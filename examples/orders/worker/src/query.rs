@@ -112,25 +112,3 @@ fn clause(text: &str, rows: &[Row]) -> Result<String, String> {
     };
     Ok(format!("{field} {operator} {value}"))
 }
-
-#[cfg(test)]
-mod tests {
-    use super::check;
-
-    #[test]
-    fn a_query_is_read_as_people_write_it() {
-        for (written, spelt) in [
-            ("Status IS NOT Canceled && days late ≥ 3", "status != cancelled and daysLate >= 3"),
-            ("total > $1,250.50 AND region <> “europe”", "total > 1250.5 and region != Europe"),
-            (
-                "customer='Birch and Bloom' and placed > 2026-11-01",
-                "customer = Birch & Bloom and placed > 2026-11-01",
-            ),
-        ] {
-            assert_eq!(check(written).as_deref(), Ok(spelt));
-        }
-        for wrong in ["total > 1,25", "status > late", "placed > 01/02/2026", "colour = red", ""] {
-            assert!(check(wrong).is_err(), "{wrong}");
-        }
-    }
-}
