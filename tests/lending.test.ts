@@ -145,5 +145,8 @@ test("a path outside ASCII matches its address, written either way", () => {
       params: { id: "7" },
       search: {},
     });
-  expect(addressOf({ to: "/" })).toBe("/");
+  expect([addressOf({ to: "/" }), destinationOf("/c++/(a", ["/", "/c../(a", "/c++/(a"]).to]).toEqual([
+    "/",
+    "/c++/(a",
+  ]);
 });

@@ -79,7 +79,8 @@ test("the core and the React hooks bundle to under 85 kB, with no framework of a
     "eventsource-parser",
     "idb",
     "partysocket",
-    "path-to-regexp",
+    "regexparam",
+    "tiny-hashes",
   ]);
   expect(gzipSync(code).length).toBeLessThan(85_000);
 });

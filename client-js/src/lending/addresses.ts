@@ -1,23 +1,18 @@
 // Turns an address into a destination and back, for routers that deal in addresses.
 
-import { compile, match, type Token } from "path-to-regexp";
+import { inject, parse } from "regexparam";
 import type { Destination } from "./adapters.ts";
 
 const PARAM = /^[:$](.+)/;
 
 const segmentsOf = (path: string): string[] => path.split("/").filter(Boolean);
+const escaped = (text: string): string => text.replace(/[^\w%-]/g, "\\$&");
 
-function patternOf(path: string): { tokens: Token[] } {
-  const tokens = segmentsOf(path).flatMap((segment): Token[] => {
-    const name = PARAM.exec(segment)?.[1];
-    return name
-      ? [
-          { type: "text", value: "/" },
-          { type: "param", name },
-        ]
-      : [{ type: "text", value: encodeURI(`/${segment}`) }];
-  });
-  return { tokens };
+/** As regexparam takes it, with `write` applied to each fixed segment. */
+function patternOf(path: string, write: (fixed: string) => string): string {
+  return `/${segmentsOf(path)
+    .map((segment) => (PARAM.test(segment) ? `:${segment.slice(1)}` : write(encodeURI(segment))))
+    .join("/")}`;
 }
 
 /** Next.js's `[id]` becomes `:id`. A trailing slash or wildcard is dropped. */
@@ -37,10 +32,12 @@ export function routePaths(path: string): string[] {
 
 /** A list of plain values repeats its key. Any other list or object is JSON. */
 export function addressOf({ to, params = {}, search = {} }: Destination): string {
-  const texts = Object.entries(params).map(([name, value]) => {
+  const pattern = patternOf(to, String);
+  const texts = parse(patternOf(to, escaped)).keys.map((name) => {
+    const text = String(params[name] ?? "");
     // An address with one of these would be another route's.
-    if (/^\.{0,2}$/.test(String(value ?? ""))) throw new Error(`"${value}" is not a valid ${name}.`);
-    return [name, String(value)];
+    if (/^\.{0,2}$/.test(text)) throw new Error(`"${text}" is not a valid ${name}.`);
+    return [name, encodeURIComponent(text)];
   });
   const query = new URLSearchParams();
   for (const [key, value] of Object.entries(search)) {
@@ -49,7 +46,7 @@ export function addressOf({ to, params = {}, search = {} }: Destination): string
       if (item != null) query.append(key, typeof item === "object" ? JSON.stringify(item) : String(item));
     }
   }
-  return `${compile(patternOf(to))(Object.fromEntries(texts)) || "/"}${query.size > 0 ? `?${query}` : ""}`;
+  return `${inject(pattern, Object.fromEntries(texts))}${query.size > 0 ? `?${query}` : ""}`;
 }
 
 /** An address that matches none of `paths` is a page of its own. */
@@ -62,11 +59,11 @@ export function destinationOf(address: string, paths: string[]): Destination {
       .map((segment) => +PARAM.test(segment))
       .join("");
   const [found] = paths
-    .filter((path) => segmentsOf(path).length === segmentsOf(pathname).length)
-    .sort((a, b) => rank(a).localeCompare(rank(b)))
+    .toSorted((a, b) => rank(a).localeCompare(rank(b)))
     .flatMap((to) => {
-      const matched = match(patternOf(to), { decode })(pathname);
-      return matched ? { to, params: { ...matched.params } } : [];
+      const { keys, pattern } = parse(patternOf(to, escaped));
+      const values = pattern.exec(pathname)?.slice(1).map(decode);
+      return values ? { to, params: Object.fromEntries(keys.map((key, at) => [key, values[at]])) } : [];
     });
   const search = [...new Set(searchParams.keys())].map((key) => {
     const values = searchParams

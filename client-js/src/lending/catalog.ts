@@ -18,6 +18,5 @@ export function catalogOf(router: RouterAdapter): Required<CatalogRef> {
       starters,
     })),
   );
-  // A page on plain http has no `crypto.subtle`.
   return { hash: bytesToHex(sha256(utf8ToBytes(JSON.stringify(routes)))), routes };
 }

@@ -52,6 +52,8 @@ export function useLentForm<Values extends FieldValues>(
 
   const { control, watch } = form;
   useEffect(() => watch(lent.refresh).unsubscribe, [watch, lent]);
+  // A field with no default starts on what it holds when it mounts.
+  useEffect(lent.refresh);
   const { submitCount, isSubmitSuccessful } = useFormState({ control });
   useEffect(() => {
     if (submitCount > 0 && isSubmitSuccessful) lent.accept();
