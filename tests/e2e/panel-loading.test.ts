@@ -61,6 +61,19 @@ async function openFirefox({ onTestFinished }: Context) {
   return browser.newPage();
 }
 
+test.concurrent("under a bundler it is at most 35 kB while closed, and 85 kB by the first reply", async ({
+  rig,
+  onTestFinished,
+}) => {
+  const { page, bytes, ...tab } = await openSplit({ rig, onTestFinished });
+  const closed = bytes();
+  await tab.press("Open the assistant");
+  await tab.say(rig.script(say("**Hello**")).opening());
+  await page.locator("strong", { hasText: "Hello" }).waitFor();
+  expect(closed).toBeLessThanOrEqual(35_000);
+  expect(bytes()).toBeLessThanOrEqual(85_000);
+});
+
 test.concurrent("only the page's language is fetched", async ({ rig, onTestFinished }) => {
   const { press, fetched } = await openSplit({ rig, onTestFinished }, "pt-BR");
   await press("Abrir o assistente");

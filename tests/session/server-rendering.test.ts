@@ -75,7 +75,6 @@ test("the core and the React hooks bundle to under 85 kB, with no framework of a
   const { code, inputs } = await bundled(source, { format: "esm", minify: true, external: ["react"] });
   const packages = new Set(inputs.flatMap((path) => path.match(/node_modules\/([^/]+)/)?.[1] ?? []));
   expect([...packages].sort()).toEqual([
-    "@noble",
     "eventsource-parser",
     "idb",
     "partysocket",

@@ -1,6 +1,4 @@
-import { bytesToHex } from "@noble/hashes/utils.js";
-
 /** `crypto.randomUUID` would need a secure context. */
 export function newId(): string {
-  return bytesToHex(crypto.getRandomValues(new Uint8Array(10)));
+  return Array.from(crypto.getRandomValues(new Uint8Array(20)), (byte) => (byte % 16).toString(16)).join("");
 }

@@ -1,7 +1,7 @@
 // The routes as the server gets them, and their hash.
 
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+// @ts-expect-error It has no types. `crypto.subtle` would need a secure context.
+import sha256 from "tiny-hashes/sha256/index.mjs";
 import { lendable, toJsonSchema } from "../base/schemas.ts";
 import type { CatalogRef } from "../base/wire.ts";
 import type { RouterAdapter } from "./adapters.ts";
@@ -18,5 +18,5 @@ export function catalogOf(router: RouterAdapter): Required<CatalogRef> {
       starters,
     })),
   );
-  return { hash: bytesToHex(sha256(utf8ToBytes(JSON.stringify(routes)))), routes };
+  return { hash: sha256(JSON.stringify(routes)), routes };
 }

@@ -1,6 +1,5 @@
 // A turn over `POST /api/chat`: a request for each stream, which cannot be resumed.
 
-import { createParser } from "eventsource-parser";
 import { errorOf, LendhandError } from "../base/errors.ts";
 import type { Chunk, Code } from "../base/wire.ts";
 import type { Endpoint } from "./endpoint.ts";
@@ -90,6 +89,7 @@ async function read(
   isAlive: () => void,
 ): Promise<Ending> {
   const ending: Ending = {};
+  const { createParser } = await import("eventsource-parser");
   const parser = createParser({
     onEvent({ data }) {
       const chunk: Chunk | undefined = data === "[DONE]" ? undefined : JSON.parse(data);
