@@ -62,3 +62,8 @@ export const MODEL_CONTENT = "__aui_modelContent";
 
 /** How assistant-ui words the failure of a tool that Stop or a new message has interrupted. */
 export const INTERRUPTED: RegExp = /^(Error: )?Tool execution (was cancelled|aborted)/;
+
+/** Radix marks no dialog as modal, and turns the rest of the page off instead. */
+export function isRadixModal(dialog: Element): boolean {
+  return document.body.style.pointerEvents === "none" && dialog.matches("[data-state=open]");
+}

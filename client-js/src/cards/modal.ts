@@ -1,4 +1,6 @@
-// Finds the modal dialog that keeps the person from the rest of the page. All that is known of Radix and MUI is here.
+// Finds the modal dialog that keeps the person from the rest of the page.
+
+import { isRadixModal } from "../base/internals.ts";
 
 const WATCH_MS = 200;
 const DIALOGS = "dialog[open], [role=dialog], [role=alertdialog]";
@@ -8,9 +10,7 @@ const NO_MODAL =
 
 function isModal(dialog: Element): boolean {
   if (dialog.closest(NO_MODAL) || !dialog.checkVisibility({ visibilityProperty: true })) return false;
-  // Radix marks no dialog as modal, and turns the rest of the page off instead.
-  const blocksThePage = document.body.style.pointerEvents === "none" && dialog.matches("[data-state=open]");
-  return blocksThePage || dialog.matches(":modal, [aria-modal=true]");
+  return isRadixModal(dialog) || dialog.matches(":modal, [aria-modal=true]");
 }
 
 /** The modal that keeps the person from `element`, if one does. */

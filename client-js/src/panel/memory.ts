@@ -8,8 +8,8 @@ interface Kept {
   thread?: string;
   /** The thread that has no message yet, and so is in no list. "New thread" leads to it. */
   fresh?: string;
-  /** Text that was typed and not sent, by thread. */
-  typed?: Record<string, string | undefined>;
+  /** Text that was typed and not sent, by thread. The key is a stored format. */
+  drafts?: Record<string, string | undefined>;
 }
 
 export class Memory {
@@ -45,12 +45,12 @@ export class Memory {
   }
 
   typed(thread: string): string {
-    const { typed = {} } = this.#kept;
+    const { drafts: typed = {} } = this.#kept;
     return (Object.hasOwn(typed, thread) && typed[thread]) || "";
   }
 
   keepTyped(thread: string, text: string): void {
-    this.keep({ typed: { ...this.#kept.typed, [thread]: text || undefined } });
+    this.keep({ drafts: { ...this.#kept.drafts, [thread]: text || undefined } });
   }
 
   /** What is in the tab's storage is removed by the client. */
