@@ -67,3 +67,7 @@ export const INTERRUPTED: RegExp = /^(Error: )?Tool execution (was cancelled|abo
 export function isRadixModal(dialog: Element): boolean {
   return document.body.style.pointerEvents === "none" && dialog.matches("[data-state=open]");
 }
+
+/** A dialog that is put away, or a popover. Radix and MUI also hide an open dialog, while a menu in it is open. */
+export const NO_MODAL =
+  "[inert], [aria-hidden=true]:not([data-aria-hidden], .MuiModal-root), [data-radix-popper-content-wrapper]";

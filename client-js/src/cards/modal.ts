@@ -1,12 +1,9 @@
 // Finds the modal dialog that keeps the person from the rest of the page.
 
-import { isRadixModal } from "../base/internals.ts";
+import { isRadixModal, NO_MODAL } from "../base/internals.ts";
 
 const WATCH_MS = 200;
 const DIALOGS = "dialog[open], [role=dialog], [role=alertdialog]";
-/** A dialog that is put away, or a popover. Radix and MUI also hide an open dialog, while a menu in it is open. */
-const NO_MODAL =
-  "[inert], [aria-hidden=true]:not([data-aria-hidden], .MuiModal-root), [data-radix-popper-content-wrapper]";
 
 function isModal(dialog: Element): boolean {
   if (dialog.closest(NO_MODAL) || !dialog.checkVisibility({ visibilityProperty: true })) return false;
