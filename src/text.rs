@@ -41,6 +41,11 @@ pub(crate) fn visible(text: &str) -> Cow<'_, str> {
     let (mut kept, mut from, mut at) = (String::new(), 0, 0);
     let (mut last, mut joiners) = (' ', 0);
     while let Some((rest, (c, length))) = text.get(at..).and_then(|rest| Some((rest, first_char(rest)?))) {
+        let plain = plain_bytes(rest.as_bytes());
+        if let Some(byte) = plain.checked_sub(1).and_then(|end| rest.as_bytes().get(end)) {
+            (last, joiners, at) = (char::from(*byte), 0, at + plain);
+            continue;
+        }
         let is_hidden = match c {
             '\u{200c}' | '\u{200d}' => joiners >= 2,
             '\u{fe0e}' | '\u{fe0f}' => {
@@ -68,19 +73,32 @@ pub(crate) fn visible(text: &str) -> Cow<'_, str> {
         } else {
             (last, joiners) = (c, 0);
         }
-        at +=
-            FLAGS.iter().find(|flag| c == '🏴' && rest.starts_with(**flag)).map_or(length, |flag| flag.len());
+        at += match c {
+            '🏴' => FLAGS.iter().find(|flag| rest.starts_with(**flag)).map_or(length, |flag| flag.len()),
+            _ => length,
+        };
     }
     if from == 0 { text.into() } else { (kept + text.get(from..).unwrap_or_default()).into() }
 }
 
+/// How many of the first bytes are ASCII that starts no escape.
+fn plain_bytes(text: &[u8]) -> usize {
+    let mut rest = text;
+    while let [0..=b'[' | b']'..=0x7f, after @ ..] = rest {
+        rest = after;
+    }
+    text.len() - rest.len()
+}
+
 /// The first character, as JSON would read it, and the bytes that it takes.
 fn first_char(text: &str) -> Option<(char, usize)> {
+    if text.as_bytes().first() != Some(&b'\\') {
+        return text.chars().next().map(|c| (c, c.len_utf8()));
+    }
     let units = [text, text.get(6..).unwrap_or_default()].into_iter().map_while(escaped_unit);
-    match (text.chars().next()?, text.starts_with("\\u").then(|| char::decode_utf16(units).next())) {
-        (_, Some(Some(Ok(c)))) => Some((c, 6 * c.len_utf16())),
-        _ if text.starts_with("\\\\") => Some(('\\', 2)),
-        (c, _) => Some((c, c.len_utf8())),
+    match char::decode_utf16(units).next() {
+        Some(Ok(c)) => Some((c, 6 * c.len_utf16())),
+        _ => Some(('\\', if text.starts_with("\\\\") { 2 } else { 1 })),
     }
 }
 

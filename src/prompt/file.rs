@@ -82,8 +82,11 @@ fn text_of(bytes: Vec<u8>, textual: bool) -> Option<String> {
                 .filter(|text| textual && !text.contains(|c| ('\u{80}'..='\u{9f}').contains(&c)))?,
         },
     };
-    let is_text = !text.contains('\0');
-    is_text.then(|| text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+    // A fixed-width export leaves a few zeros, and other data has many.
+    let is_text = text.matches('\0').count() <= if textual { text.len() / 20 } else { 0 };
+    is_text.then(|| {
+        text.trim_start_matches('\u{feff}').replace('\0', "").replace("\r\n", "\n").replace('\r', "\n")
+    })
 }
 
 /// Puts a note in place of every file. Returns whether there was one.

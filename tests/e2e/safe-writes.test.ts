@@ -177,7 +177,7 @@ test.concurrent("format 1 with an open approval and a page's call opens whole", 
     [{ order: "o_1", amountInEuros: 5 }],
     ["Paid back", expect.stringMatching(/^Painted/)],
   ]);
-  expect([next.toolNames, next.texts("user")[0]]).toEqual([
+  expect([next.toolNames, next.page]).toEqual([
     expect.arrayContaining(["paint"]),
     expect.stringContaining("route: /orders"),
   ]);

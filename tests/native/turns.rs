@@ -127,6 +127,7 @@ fn a_text_file_is_read_whatever_its_type_or_the_model_is_told_why_not() {
         ("application/vnd.ms-excel", "a.csv", utf16, ":\ncafé"),
         ("text/csv", "a.csv", "/v8AYwBhAGYA6Q==", ":\ncafé"),
         ("application/vnd.ms-excel", "export", "TfxsbGVyOzEyLDUwIIANCng=", ":\nMüller;12,50 €\nx"),
+        ("text/csv", "a.csv", "bmFtZSxjaXR5CkFkYQAsTG9uZG9uCg==", ":\nname,city\nAda,London"),
         ("text/csv", "shift-jis.csv", "jlKTY4FA", "save it as UTF-8"),
         ("application/octet-stream", "a.bin", latin, "and you cannot read it.)"),
         ("text/plain", "a", "YwBhAA==", "save it as UTF-8"),
