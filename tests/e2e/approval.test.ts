@@ -134,7 +134,7 @@ test.concurrent("Stop during an approved write lets it finish, and the panel the
   await app.press("Confirm");
   await eventually(() => expect(mcp.waiting).toHaveLength(1));
   await app.press("Stop");
-  await app.sees("may have been done");
+  await app.page.locator(".activity", { hasText: "may have been done" }).waitFor();
   mcp.waiting[0]?.();
   await eventually(async () =>
     expect(await app.page.locator(".activity").allInnerTexts()).toEqual(["Issue a refund: o_1, 5"]),
