@@ -142,7 +142,9 @@ test.concurrent("Stop while a tool runs records it as started, and its late resu
   );
   await host.say("Never mind");
   await host.sees("Fine.");
-  expect(script.requests[1]?.texts("tool")).toEqual(['{"unanswered":true,"started":true}']);
+  expect(script.requests[1]?.texts("tool")).toEqual([
+    expect.stringContaining("had started when it was interrupted, and may well have taken effect"),
+  ]);
 });
 
 test.concurrent("a result that a dying connection swallows is sent again", async ({ rig }) => {

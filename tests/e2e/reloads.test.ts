@@ -122,7 +122,7 @@ describe.for(["socket", "http"])("over %s", (transport) => {
     await host.sees("Checked.");
     expect([host.effects, script.requests[2]?.texts("tool")[1]]).toEqual([
       [],
-      '{"unanswered":true,"started":true}',
+      expect.stringContaining("had started when it was interrupted, and may well have taken effect"),
     ]);
   });
 
