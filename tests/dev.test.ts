@@ -88,7 +88,8 @@ test("with no settings, a scripted model completes a tool turn, and Ctrl-C stops
     }
     await page.getByLabel("Message").fill(question);
     await page.getByRole("button", { name: "Send" }).click();
-    if (/^(Cancel|Refund)/.test(question)) await page.getByRole("button", { name: "Confirm" }).click();
+    if (/^(Cancel|Refund|Add a note)/.test(question))
+      await page.getByRole("button", { name: "Confirm" }).click();
     await page.getByRole("log").getByText(answer).waitFor();
   }
   expect(await page.getByRole("note").textContent()).toContain("Scripted model");

@@ -35,9 +35,8 @@ struct Outcome {
     declined: Small,
     unanswered: Small,
     started: Small,
-    /// What a control was set to before. It is null for rows that were in no order.
-    #[serde(deserialize_with = "present")]
-    was: Option<Value>,
+    /// What a control was set to before.
+    was: Small,
     made: Small,
     label: Small,
     value: Small,
@@ -49,10 +48,6 @@ struct Outcome {
     done: Small,
     note: Small,
     app: Option<IgnoredAny>,
-}
-
-fn present<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<Value>, D::Error> {
-    Ok(Some(Small::deserialize(from)?.0))
 }
 
 /// Also gives whether the call changed the page. The client package stores such a result without its screen.
@@ -109,12 +104,10 @@ fn marker(tool: &str, part: &Part, outcome: Outcome) -> String {
         format!("[made {}{named}{}]", label(kind), value.unwrap_or_default())
     } else if tool == REVISE && outcome.revised.0.is_string() {
         format!("[revised the proposal: {}]", shown(&outcome.revised.0, STATE_CHARS))
-    } else if tool == SORT && outcome.was == Some(Value::Null) {
-        format!("[{verb} {detail}{BEFORE} none]")
     } else {
         // A host's own tool has no `result` around what it returns.
         let returned = if outcome.result.0.is_null() {
-            &json!({ "was": outcome.was, "items": outcome.items.0, "total": outcome.total.0 })
+            &json!({ "was": outcome.was.0, "items": outcome.items.0, "total": outcome.total.0 })
         } else {
             &outcome.result.0
         };

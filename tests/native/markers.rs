@@ -40,7 +40,7 @@ fn a_marker_records_the_outcome() {
         (done("sort", &json!({ "field": "age", "direction": "asc" }), json!("ok")), "[sorted by age asc]"),
         (
             done("sort", &json!({ "field": "age", "direction": "asc" }), json!({ "was": null })),
-            "[sorted by age asc; before that: none]",
+            "[sorted by age asc]",
         ),
         (
             done("sort", &json!({ "field": "age", "direction": "asc" }), json!({ "was": { "field": "id" } })),
