@@ -90,7 +90,7 @@ test("with no settings, a scripted model completes a tool turn, and Ctrl-C stops
     await page.getByRole("button", { name: "Send" }).click();
     if (/^(Cancel|Refund|Add a note)/.test(question))
       await page.getByRole("button", { name: "Confirm" }).click();
-    await page.getByRole("log").getByText(answer).waitFor();
+    await page.getByRole("log").locator(".prose, .card", { hasText: answer }).waitFor();
   }
   expect(await page.getByRole("note").textContent()).toContain("Scripted model");
   expect(await page.getByRole("alert").count()).toBe(0);
