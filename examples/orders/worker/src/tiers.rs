@@ -36,10 +36,21 @@ enum Segment {
 #[derive(Deserialize, JsonSchema)]
 #[serde(tag = "change", rename_all = "kebab-case")]
 enum Edit {
-    Exclude { segment: Segment },
-    Include { segment: Segment },
-    SetPercent { tier: String, percent: f64 },
-    SetMinSpend { tier: String, spend: f64 },
+    Exclude {
+        segment: Segment,
+    },
+    Include {
+        segment: Segment,
+    },
+    SetPercent {
+        tier: String,
+        /// Out of 100, so 20% is 20.
+        percent: f64,
+    },
+    SetMinSpend {
+        tier: String,
+        spend: f64,
+    },
     Undo,
     SomethingElse,
 }
