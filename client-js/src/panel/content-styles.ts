@@ -142,7 +142,8 @@ export const contentStyles: CSSResult = css`
   .prose > :first-child { margin-top: 0; }
   .prose :is(ul, ol) { padding-inline-start: 22px; }
   /* The browser need not look into a long reply's earlier pieces as it grows. */
-  .piece { contain: content; }
+  .piece { contain: content; contain-intrinsic-height: auto 2000px; }
+  .piece:nth-of-type(n + 20):nth-last-of-type(n + 6) { content-visibility: auto; }
   .piece[data-joins="code"] { margin-top: -19px; }
   .piece[data-joins="code"] > pre:first-child { padding-top: 0; border-top: 0; border-radius: 0 0 10px 10px; }
   .prose strong { font-weight: 620; }
