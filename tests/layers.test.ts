@@ -6,9 +6,8 @@ import { expect, test } from "vitest";
 import { ROOT } from "./e2e/support/stage.ts";
 
 const SOURCE = join(ROOT, "client-js/src");
-const LAYERS = "base storage transport screen lending conversation threads client cards react-support".split(
-  " ",
-);
+const LAYERS =
+  "base storage transport screen data lending conversation threads client cards react-support".split(" ");
 const { exports } = JSON.parse(readFileSync(join(ROOT, "client-js/package.json"), "utf8"));
 
 const files = new Map(

@@ -16,6 +16,8 @@ export type {
 } from "./lending/adapters.ts";
 export { type AnyRouterOptions, anyRouter } from "./lending/any-router.ts";
 export { type App, type AppOptions, createApp, defineAction, defineLookup, lend } from "./lending/app.ts";
+export { type Collection, defineCollection } from "./lending/collections/collection.ts";
+export type { Help } from "./lending/help/loader.ts";
 export type { Action, FilterControl, Found, Lendable, Lookup, SortControl, Sorting } from "./lending/lent.ts";
 export {
   type Draft,

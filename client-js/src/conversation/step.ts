@@ -50,6 +50,7 @@ export class Step {
   readonly #host: Host;
   readonly #visit?: Visit;
   readonly #answered = new Set<string>();
+  readonly #ending = new AbortController();
   #calls: Call[] = [];
 
   constructor(turn: string, history: History, host: Host, visit: Visit | undefined) {
@@ -97,6 +98,7 @@ export class Step {
 
   end(): void {
     for (const { id } of this.#calls) steps.delete(id);
+    this.#ending.abort();
     this.#visit?.end();
   }
 
@@ -105,7 +107,10 @@ export class Step {
     const call = this.call(id);
     if (!call || !this.#visit) return GONE;
     const ask: Ask = (question) => this.ask(id, () => confirm(question));
-    const output = await this.#visit.run(call, ask, () => this.#isOpen(id));
+    const output = await this.#visit.run(call, ask, () => this.#isOpen(id), {
+      messages: this.#history.messages,
+      signal: this.#ending.signal,
+    });
     this.#answered.add(id);
     this.#record(id, output);
     return output;

@@ -85,6 +85,7 @@ export class Turn {
   async run(isResumed: boolean, headers?: HeadersInit): Promise<void> {
     try {
       await this.#waitForEarlier();
+      await this.#prepare();
       let span = this.#span();
       // They may have run on the page that is gone.
       if (span?.replies.some((reply) => openCalls(reply).length > 0))
@@ -134,6 +135,17 @@ export class Turn {
     await app?.settling.settled();
     const now = (app?.isAt(this.#span()?.turn.page ?? NOWHERE) ?? true) && asked(this.#context);
     if (now) await this.#update(({ unsent }) => ({ unsent: unsent && now }));
+  }
+
+  /** The features that this loads add to what goes with the message. */
+  async #prepare(): Promise<void> {
+    const { app, history } = this.#context;
+    const span = this.#span();
+    if (!span || !(await app?.features.prepare(history.messages.slice(0, span.end)))) return;
+    if (!this.#span()?.turn.unsent) return;
+    const now = asked(this.#context);
+    const isThere = app?.isAt(span.turn.page ?? NOWHERE);
+    await this.#update(({ unsent }) => ({ unsent: unsent && (isThere ? now : unsent) }));
   }
 
   async #stopAfterWrite(): Promise<void> {

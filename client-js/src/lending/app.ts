@@ -5,10 +5,24 @@ import { Listeners } from "../base/listeners.ts";
 import { lendable, type ToolSpec, toJsonSchema } from "../base/schemas.ts";
 import type { PageChange, View } from "../base/wire.ts";
 import { REDACTED } from "../screen/copier.ts";
+import type { ActiveQuery } from "../screen/merge.ts";
 import { Redaction } from "../screen/redaction.ts";
-import { checkScreen, type Screen, type ScreenOptions, screenOf, warnOfCuts } from "../screen/screen.ts";
+import {
+  checkScreen,
+  type Screen,
+  type ScreenOptions,
+  screenOf,
+  selected,
+  warnOfCuts,
+} from "../screen/screen.ts";
 import type { Done } from "../storage/messages.ts";
 import type { CacheAdapter, RouterAdapter, RouteView } from "./adapters.ts";
+import type { Collection } from "./collections/collection.ts";
+import { loadRecords } from "./collections/loader.ts";
+import type { FeatureTool } from "./feature.ts";
+import { Features } from "./features.ts";
+import { type Help, loadSearch } from "./help/loader.ts";
+import type { Lending } from "./lending.ts";
 import type { Action, FilterControl, Lendable, Lent, Lookup, PageAction, SortControl } from "./lent.ts";
 import { type Openable, shapes } from "./payloads.ts";
 import { isSamePage, type MayDiffer, pinOf } from "./pin.ts";
@@ -25,6 +39,10 @@ export interface AppOptions {
   screen?: ScreenOptions;
   /** Read-only tools for every page, each from `defineLookup`. */
   lookups?: Lookup[];
+  /** Kinds of record for exact answers and bulk changes, each from `defineCollection`. */
+  collections?: Collection[];
+  /** The app's own help, for the assistant to search. */
+  help?: Help;
 }
 
 declare const opaque: unique symbol;
@@ -63,7 +81,7 @@ export function stateOf(app: App): AppState {
   throw new TypeError("This is not an app from createApp().");
 }
 
-export class AppState {
+export class AppState implements Lending {
   readonly router: RouterAdapter;
   readonly settling: Settling;
   /** Those who hear when something is lent or withdrawn. */
@@ -72,17 +90,22 @@ export class AppState {
   lenders: readonly (() => Lent)[] = [];
   /** Takes what the person runs. The client of whoever is signed in sets it. */
   record?: (done: Done) => void;
-  readonly #lookups: Map<string, Lookup>;
-  readonly #cache?: CacheAdapter;
+  readonly lookups: Map<string, Lookup>;
+  readonly cache?: CacheAdapter;
+  readonly features: Features;
   readonly #screen: ScreenOptions;
 
-  constructor({ router, cache, screen = {}, lookups = [] }: AppOptions) {
+  constructor({ router, cache, screen = {}, lookups = [], collections = [], help }: AppOptions) {
     checkScreen(screen);
     this.router = router;
     this.settling = new Settling(router, cache);
-    this.#lookups = new Map(lookups.map((lookup) => [lookup.name, lookup]));
-    this.#cache = cache;
+    this.lookups = new Map(lookups.map((lookup) => [lookup.name, lookup]));
+    this.cache = cache;
     this.#screen = screen;
+    this.features = new Features([
+      (messages) => loadRecords(this, collections, messages),
+      () => loadSearch(this, help),
+    ]);
   }
 
   lend(read: () => Lent): () => void {
@@ -118,42 +141,61 @@ export class AppState {
   }
 
   get toolNames(): string[] {
-    return [...new Set([...this.#lookups.keys(), ...this.actions.keys(), ...this.controls])];
+    return [
+      ...new Set([
+        ...this.lookups.keys(),
+        ...this.actions.keys(),
+        ...this.controls,
+        ...this.features.tools.keys(),
+      ]),
+    ];
   }
 
   /** A control or a page's action of the same name comes first. */
   lookup(name: string): Lookup | undefined {
-    return this.actions.has(name) || this.controls.includes(name) ? undefined : this.#lookups.get(name);
+    return this.actions.has(name) || this.controls.includes(name) ? undefined : this.lookups.get(name);
   }
 
-  /** The look-ups and the page's actions. */
+  /** Whatever the host declares under the same name comes first. */
+  featureTool(name: string): FeatureTool | undefined {
+    return this.actions.has(name) || this.lookups.has(name) ? undefined : this.features.tools.get(name);
+  }
+
+  /** The features' tools, the look-ups and the page's actions. */
   specs(): Record<string, ToolSpec> {
     const { controls } = this;
-    const tools = [...this.#lookups, ...this.actions].filter(([name]) => !controls.includes(name));
-    return Object.fromEntries(
-      tools.flatMap(([name, { title, description = title, input }]) =>
-        lendable(`action "${name}"`, () => {
-          const parameters = input ? toJsonSchema(input) : { type: "object", properties: {} };
-          return [name, { description, parameters }] as const;
-        }),
-      ),
+    const tools = [...this.lookups, ...this.actions].filter(([name]) => !controls.includes(name));
+    const own = [...this.features.tools].map(([name, { description, parameters }]) => [
+      name,
+      { description, parameters },
+    ]);
+    const declared = tools.flatMap(([name, { title, description = title, input }]) =>
+      lendable(`action "${name}"`, () => {
+        const parameters = input ? toJsonSchema(input) : { type: "object", properties: {} };
+        return [name, { description, parameters }] as const;
+      }),
     );
+    return this.features.specs(Object.fromEntries([...own, ...declared]));
   }
 
   route(path: string = this.router.location().to): RouteView | undefined {
     return this.router.routes().find((route) => route.path === path);
   }
 
-  redaction(): Redaction {
-    return new Redaction(this.#screen);
+  redaction(more: string[] = []): Redaction {
+    return new Redaction({ ...this.#screen, redact: [...more, ...(this.#screen.redact ?? [])] });
+  }
+
+  queries(): ActiveQuery[] {
+    return selected(this.cache?.activeQueries() ?? [], this.#screen);
   }
 
   screen(): Screen {
-    return screenOf(this.#cache?.activeQueries() ?? [], this.#screen);
+    return screenOf(this.cache?.activeQueries() ?? [], this.#screen);
   }
 
   page(screen: Screen = this.screen()): PageChange {
-    return { view: this.#view(screen), payloads: shapes() };
+    return { view: this.features.view(this.#view(screen)), payloads: shapes() };
   }
 
   /** The page, for sending to the model. */

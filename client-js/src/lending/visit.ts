@@ -11,6 +11,8 @@ import type { Call, Local, Undoable } from "../storage/messages.ts";
 import { perform } from "./actions.ts";
 import type { Destination } from "./adapters.ts";
 import type { AppState } from "./app.ts";
+import type { Calling } from "./feature.ts";
+import { callFeature } from "./feature-calls.ts";
 import { Gestures } from "./gestures.ts";
 import type { Lookup, Sorting } from "./lent.ts";
 import { isSamePage, NOWHERE, pinOf } from "./pin.ts";
@@ -53,7 +55,7 @@ export class Visit {
   readonly #app: AppState;
   readonly #gestures = new Gestures(() => this.#running > 0 && this.#arrive(true));
   /** By call, for those that have run. */
-  readonly #notes = new Map<string, { title?: string; undo?: Undoable }>();
+  readonly #notes = new Map<string, Local & { title?: string }>();
   /** How many calls are under way, and not waiting for the person. */
   #running = 0;
   /** A control waits for all calls before it, and an action for the controls before it. */
@@ -74,6 +76,8 @@ export class Visit {
     const app = this.#app;
     const [action, lookup, notes] = [app.actions.get(name), app.lookup(name), this.#notes.get(id)];
     const named = (subject: string): unknown => withNames(input, app.screen().queries, subject);
+    const feature = app.featureTool(name);
+    if (feature) return { isHarmless: feature.effect !== "change" || undefined, ...notes };
     // A chat words a control by itself.
     if (app.controls.includes(name))
       return { isHarmless: true, named: named(String(Object(input).to)), ...notes };
@@ -87,7 +91,8 @@ export class Visit {
 
   /** Why a call must not run now, if it must not. A look-up runs anywhere. */
   refusal(name = ""): object | undefined {
-    if (this.#app.lookup(name) || this.#app.isAt(this.#shown)) return undefined;
+    if (this.#app.lookup(name) || this.#app.featureTool(name) || this.#app.isAt(this.#shown))
+      return undefined;
     return this.#app.isAt(this.reached) ? LEFT : MOVED;
   }
 
@@ -111,10 +116,17 @@ export class Visit {
   }
 
   /** Throws only what `confirm` throws. `isWanted` is asked just before anything is done. */
-  run(call: Call, confirm: Ask, isWanted: () => boolean): Promise<object> {
-    const { name, input } = call;
+  run(
+    call: Call,
+    confirm: Ask,
+    isWanted: () => boolean,
+    turn: Pick<Calling, "messages" | "signal"> = { messages: [], signal: new AbortController().signal },
+  ): Promise<object> {
+    const { id, name, input } = call;
     if (JSON.stringify(input)?.includes(REDACTED)) return Promise.resolve(HIDDEN);
-    const lookup = this.#app.lookup(name);
+    const [lookup, feature] = [this.#app.lookup(name), this.#app.featureTool(name)];
+    const keep: Calling["keep"] = (local) => void this.#notes.set(id, { ...this.#notes.get(id), ...local });
+    if (feature) return callFeature(feature, { ...call, ...turn, ask: confirm, keep }, this.#app.redaction());
     if (lookup) return this.#lookUp(lookup, call, confirm, isWanted);
     const control = new Map([
       ["navigate", this.#navigate],

@@ -45,29 +45,41 @@ export function checkScreen({ budget = BUDGET }: ScreenOptions): void {
   }
 }
 
+function redactionOf({ redact = [] }: ActiveQuery, options: ScreenOptions): Redaction {
+  return new Redaction({ ...options, redact: [...redact, ...(options.redact ?? [])] });
+}
+
+function nameOf({ key }: ActiveQuery, { shown }: Redaction): string {
+  return JSON.stringify(new Copier(NAME_CHARS, { longest: STRING_CHARS, shown }).copy(key)) ?? "";
+}
+
+/** What the host's `select` leaves of the queries. Those that it leaves out are added to `withheld`. */
+export function selected(
+  active: ActiveQuery[],
+  options: ScreenOptions,
+  withheld: Withheld[] = [],
+): ActiveQuery[] {
+  const { select } = options;
+  return active.flatMap((query) => {
+    if (!select || query.isPending) return [query];
+    const name = nameOf(query, redactionOf(query, options));
+    const [data] = lendable(`query ${name}`, () => select({ key: query.key, data: query.data }));
+    if (data === undefined) withheld.push({ query: name, merged: 1, cut: [], hidden: ["all of it"] });
+    return data === undefined ? [] : [{ ...query, data }];
+  });
+}
+
 export function screenOf(
   active: ActiveQuery[],
   options: ScreenOptions = {},
   text: () => string = pageText,
 ): Screen {
-  const { select, budget = BUDGET } = options;
+  const { budget = BUDGET } = options;
   const withheld: Withheld[] = [];
-  const redactionOf = ({ redact = [] }: ActiveQuery): Redaction =>
-    new Redaction({ ...options, redact: [...redact, ...(options.redact ?? [])] });
-  const nameOf = ({ key }: ActiveQuery, { shown }: Redaction): string =>
-    JSON.stringify(new Copier(NAME_CHARS, { longest: STRING_CHARS, shown }).copy(key)) ?? "";
-
-  const selected = active.flatMap((query) => {
-    if (!select || query.isPending) return [query];
-    const name = nameOf(query, redactionOf(query));
-    const [data] = lendable(`query ${name}`, () => select({ key: query.key, data: query.data }));
-    if (data === undefined) withheld.push({ query: name, merged: 1, cut: [], hidden: ["all of it"] });
-    return data === undefined ? [] : [{ ...query, data }];
-  });
-  const merged = mergeLike(selected);
+  const merged = mergeLike(selected(active, options, withheld));
   const room = Math.max(LEAST_SHARE, (READ_TIMES * budget) / Math.max(2, merged.length));
   const all = merged.map((query) => {
-    const redaction = redactionOf(query);
+    const redaction = redactionOf(query, options);
     const copier = new Copier(room, {
       longest: STRING_CHARS,
       shown: redaction.shown,
