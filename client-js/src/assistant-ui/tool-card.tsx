@@ -4,6 +4,7 @@ import type { ToolCallMessagePartProps } from "@assistant-ui/react";
 import type { ReactNode } from "react";
 import { stepOf } from "../conversation/step.ts";
 import { approvalOf, type Question } from "../lending/questions.ts";
+import { CallDetail } from "../react-support/call-detail.tsx";
 import { ConfirmCard } from "../react-support/confirm-card.tsx";
 import { outcomeOf } from "../storage/outcome.ts";
 
@@ -34,6 +35,7 @@ export function confirm(context: ToolContext, question: string): Promise<boolean
 
 /** Unstyled. Use it as the fallback component for tool calls. */
 export function ToolCard({
+  toolCallId,
   toolName,
   result,
   isError,
@@ -56,8 +58,11 @@ export function ToolCard({
     "failed",
   );
   return (
-    <p className="lendhand-call" data-outcome={outcome}>
-      {toolName}: {WORDS[outcome] ?? outcome}
-    </p>
+    <>
+      <p className="lendhand-call" data-outcome={outcome}>
+        {toolName}: {WORDS[outcome] ?? outcome}
+      </p>
+      <CallDetail toolCallId={toolCallId} />
+    </>
   );
 }

@@ -1,14 +1,10 @@
 // The confirm card, for every chat. It is plain elements, so that it needs no framework and can be moved into a modal.
 
 import { cautionsOf, detailsOf, type Question } from "../lending/questions.ts";
+import { holderOf } from "./holder.ts";
 import type { Words } from "./labels.ts";
-
-function make(tag: string, attributes: Record<string, string>, ...children: (Node | string)[]): HTMLElement {
-  const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children);
-  return element;
-}
+import { make } from "./make.ts";
+import type { Chat } from "./setting.ts";
 
 /** A question, perhaps with a caution of the chat's own. */
 export type Asked = Question & { warning?: string };
@@ -22,28 +18,34 @@ export function sentencesOf(asked: Asked, { say }: Words): string[] {
 /** In a modal a card speaks for itself, since a screen reader hears nothing from outside one. */
 export function markOverModal(card: HTMLElement, isOver: boolean): HTMLElement {
   card.classList.toggle("lendhand-over-modal", isOver);
-  for (const sentence of card.querySelectorAll("span, strong")) sentence.role = isOver ? "alert" : null;
+  for (const sentence of card.querySelectorAll("legend > span, .lendhand-caution > strong"))
+    sentence.role = isOver ? "alert" : null;
   return card;
 }
 
-export function drawCard(asked: Asked, words: Words, answer: (isYes: boolean) => void): HTMLElement {
+export function drawCard(asked: Asked, chat: Chat, answer: (isYes: boolean) => void): HTMLElement {
+  const { words } = chat;
   const [[question = "", ...cautions], dir] = [sentencesOf(asked, words), "auto"];
   const caution = (text: string): HTMLElement =>
     make("p", { class: "lendhand-caution", part: "caution", dir }, make("strong", {}, text));
   const details = make("dl", {});
   for (const [name, value] of detailsOf(asked.input))
     details.append(make("dt", { dir }, name), make("dd", { dir }, value));
-  const button = (label: "confirm" | "decline"): HTMLElement =>
+  const button = (label: "confirm" | "decline"): HTMLButtonElement =>
     Object.assign(make("button", { type: "button", part: "button" }, words.say(label)), {
       onclick: () => answer(label === "confirm"),
     });
+  // Nothing can be confirmed before it has been shown.
+  const confirm = Object.assign(button("confirm"), { disabled: !!asked.detail });
+  const body = asked.detail && holderOf(asked.detail, chat, () => confirm.removeAttribute("disabled"));
   return make(
     "fieldset",
     { class: "lendhand-confirm", part: "confirm", tabindex: "-1" },
     make("legend", { dir }, make("span", {}, question)),
     details.firstChild ? details : "",
+    body ?? "",
     ...cautions.map(caution),
-    button("confirm"),
+    confirm,
     button("decline"),
   );
 }

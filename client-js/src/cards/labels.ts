@@ -71,6 +71,14 @@ const OWN = {
   revised: "Revised the proposal",
   filling: "Fill in the form",
   filled: "Filled in the form",
+  querying: "Look through the records",
+  queried: "Looked through the records",
+  updating: "Change records",
+  creating: "Add records",
+  removing: "Delete records",
+  searching: "Search the help for “{query}”",
+  searched: "Searched the help for “{query}”",
+  notShown: "This could not be shown, so check your connection.",
   undo: "Undo",
   undoThis: "Undo: {line}",
   undone: "undone",
@@ -116,20 +124,20 @@ const filled = (text: string, values: Record<string, unknown>): string =>
   text.replace(/{(\w+)}/g, (whole, name) => String(values[name] ?? whole));
 
 export class Words {
-  readonly #given: PanelLabels;
+  readonly given: PanelLabels;
   readonly #translation: PanelLabels;
 
   constructor(given: PanelLabels = {}, translation: PanelLabels = {}) {
-    this.#given = given;
+    this.given = given;
     this.#translation = translation;
   }
 
   readonly say = (label: Label, values: Record<string, unknown> = {}): string =>
-    filled(this.#given[label] ?? this.#translation[label] ?? ENGLISH[label], values);
+    filled(this.given[label] ?? this.#translation[label] ?? ENGLISH[label], values);
 
   /** A translation has no place for the facts in a sentence, unless it says where, so the sentence then follows it. */
   failure({ code, message }: { code?: ErrorCode; message: string }): string {
-    const [given, translated] = [this.#given, this.#translation].map(
+    const [given, translated] = [this.given, this.#translation].map(
       ({ failures }) => code && failures?.[code],
     );
     const added = translated && !translated.includes("{") && FACT.test(message) ? " ({detail})" : "";

@@ -20,7 +20,7 @@ fieldset:where(.lendhand-over-modal) {
   margin: 0; margin-inline-end: 8px; padding: 6px 14px; border: 1px solid #8888; border-radius: 8px;
   background: none; color: inherit; font: inherit; cursor: pointer;
 }
-.lendhand-over-modal button:first-of-type { border-color: transparent; background: var(--_accent); color: var(--lendhand-on-accent, #fff); }`;
+.lendhand-over-modal > button:first-of-type { border-color: transparent; background: var(--_accent); color: var(--lendhand-on-accent, #fff); }`;
 
 /** Shows `card` in `home`, or in the modal over that, until `signal` aborts. */
 export function keepInReach(card: HTMLElement, home: Element, signal: AbortSignal): void {

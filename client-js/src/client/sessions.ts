@@ -3,7 +3,7 @@
 import { isStandard, type JsonSchema, lendable, parse, type Schema, toJsonSchema } from "../base/schemas.ts";
 import { Session } from "../conversation/session.ts";
 import type { Host } from "../conversation/step.ts";
-import { askingBy, type Confirm } from "../lending/questions.ts";
+import { askingBy, type ConfirmOrShow } from "../lending/questions.ts";
 import { internalsOf, type Lendhand } from "./client.ts";
 
 export interface ChatTool {
@@ -19,7 +19,7 @@ export interface ChatOptions {
   system?: string;
   tools?: Record<string, ChatTool>;
   /** Asks the person about an action that needs it. The default is the browser's own dialog. */
-  confirm?: Confirm;
+  confirm?: ConfirmOrShow;
 }
 
 /** Opens nothing until it is used. All of `options` but `thread` is read anew each time that it is needed. */

@@ -5,6 +5,7 @@ import { errorOf, failure, type LendhandError } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
 import type { CallPart, UIMessage } from "../base/ui-message.ts";
 import type { Chunk, RevisedProposal } from "../base/wire.ts";
+import type { Keeper } from "../lending/keeper.ts";
 import type { Undo } from "../lending/lent.ts";
 import { undoOf } from "../lending/undo.ts";
 import {
@@ -24,6 +25,7 @@ import { HttpTransport } from "../transport/http-transport.ts";
 import { SocketTransport } from "../transport/socket-transport.ts";
 import { type ApprovalResponse, decide } from "./approvals.ts";
 import { compose, hasFileList, type Outbound, type RequestOptions, readFiles } from "./compose.ts";
+import { details } from "./details.ts";
 import { History } from "./history.ts";
 import { inboxOf } from "./inbox.ts";
 import { takeEdit } from "./merge.ts";
@@ -48,6 +50,8 @@ export type ToolOutput = { toolCallId: string } & (
 
 export class Session {
   readonly thread: string;
+  /** For the package's own cards. */
+  readonly keeper: Keeper;
   readonly #services: Services;
   readonly #context: Context;
   readonly #history: History;
@@ -67,6 +71,7 @@ export class Session {
     this.thread = thread;
     this.#services = services;
     this.#history = history;
+    this.keeper = { app, messages: () => history.messages, report };
     this.#publisher = new Publisher(report, () => ({
       ...this.#view.draw(history.messages, this.#open?.runner.turns ?? new Map()),
       ran: this.#isLoaded ? [...recorder.unfiled, ...history.outbox.ran] : [],
@@ -85,6 +90,7 @@ export class Session {
     };
     history.changes.add(() => {
       this.#open?.runner.changed();
+      if (this.#open) details.add(this.keeper);
       changed();
     });
   }
@@ -296,6 +302,7 @@ export class Session {
       [this.#open, this.#context.isLeft] = [undefined, false];
       if (lingering.get(this.thread) === close) lingering.delete(this.thread);
       runner.close();
+      details.drop(this.keeper);
       recorder.leave(this.#file);
       for (const end of ends) end?.();
       globalThis.removeEventListener?.("pagehide", history.sync);
@@ -307,6 +314,7 @@ export class Session {
     void history.sync().then(() => {
       this.#isLoaded = true;
       runner.loaded();
+      if (this.#open) details.add(this.keeper);
       this.#publisher.changed();
     });
     return runner;

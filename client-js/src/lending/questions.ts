@@ -2,6 +2,7 @@
 
 import { titleFromName } from "../base/titles.ts";
 import type { Caution, Descriptor } from "../base/wire.ts";
+import type { Detail } from "../storage/messages.ts";
 
 export interface Question {
   text: string;
@@ -10,7 +11,11 @@ export interface Question {
   /** Why this call deserves a second look. */
   caution?: Caution;
   /** Names a text of the package's own, which a chat may translate. */
-  label?: "leave" | "replace";
+  label?: "leave" | "replace" | "updating" | "creating" | "removing";
+  /** The body of its card, for what is too much to list. */
+  detail?: Detail;
+  /** All that `detail` shows, for a host that asks with text. */
+  lines?(): string[];
 }
 
 export type Ask = (question: Question) => boolean | Promise<boolean>;
@@ -18,7 +23,10 @@ export type Ask = (question: Question) => boolean | Promise<boolean>;
 /** A host's way to ask. The text holds all that a card would show. */
 export type Confirm = (question: string) => boolean | Promise<boolean>;
 
-export type Detail = [name: string, value: string];
+/** The same, for a host that may draw the card itself. */
+export type ConfirmOrShow = (text: string, question: Question) => ReturnType<Confirm>;
+
+type Line = [name: string, value: string];
 
 export const LEAVE: Question = {
   label: "leave",
@@ -36,12 +44,12 @@ export const CAUTIONS = {
 /** Characters that would hide or reorder what is shown. */
 const UNSEEN = /[^\P{C}\n\t\u200c\u200d]/gu;
 
-const visible = (text: string): string =>
+export const visible = (text: string): string =>
   text.replace(UNSEEN, (one) => `\\u{${one.codePointAt(0)?.toString(16)}}`);
 const isPlain = (value: unknown): boolean => typeof value !== "object" || value === null;
 
 /** A call's input, as lines that a person can check. Nothing is left out or cut. */
-export function detailsOf(input: unknown, path: string[] = []): Detail[] {
+export function detailsOf(input: unknown, path: string[] = []): Line[] {
   const name = visible(path.join(" › "));
   if (input === undefined) return [];
   if (isPlain(input)) return [[name, input === "" ? '""' : visible(String(input))]];
@@ -75,9 +83,10 @@ export function approvalOf(tool: string, input: unknown, approval: object): Ques
   return { text: title ?? titleFromName(tool), input, caution };
 }
 
-export function askingBy(confirm: Confirm = (text) => window.confirm(text)): Ask {
+export function askingBy(confirm: ConfirmOrShow = (text) => window.confirm(text)): Ask {
   return (question) => {
     const details = detailsOf(question.input).map((detail) => detail.join(": "));
-    return confirm([question.text, ...details, ...cautionsOf(question)].join("\n"));
+    const lines = [question.text, ...details, ...cautionsOf(question), ...(question.lines?.() ?? [])];
+    return confirm(lines.join("\n"), question);
   };
 }

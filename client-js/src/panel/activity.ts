@@ -3,7 +3,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { brief, titled, titleFromName } from "../base/titles.ts";
 import type { CallPart } from "../base/ui-message.ts";
-import type { Words } from "../cards/labels.ts";
+import type { Label, Words } from "../cards/labels.ts";
 import type { AppState } from "../lending/app.ts";
 import { callOf, type Done, localOf } from "../storage/messages.ts";
 import { type Outcome, outcomeOf } from "../storage/outcome.ts";
@@ -24,10 +24,21 @@ const ICONS: Record<Shown, Icon> = {
   started: "warning",
 };
 
+/** For a call that is not done, and for one that is. A change says under its line how much of it was made. */
+const FEATURES = new Map<string, Label[]>([
+  ["query", ["querying", "queried"]],
+  ["search", ["searching", "searched"]],
+  ["update-records", ["updating"]],
+  ["create-records", ["creating"]],
+  ["remove-records", ["removing"]],
+]);
+
 function describe(part: CallPart, isDone: boolean, { say }: Words, app?: AppState): string {
   const { name, input } = callOf(part);
   if (/^fill-(.+-)?form$/.test(name) && localOf(part).isHarmless) return say(isDone ? "filled" : "filling");
   if (part.title) return part.title;
+  const label = part.toolMetadata && FEATURES.get(name)?.at(isDone ? -1 : 0);
+  if (label) return say(label, { query: brief(Object(input).query) });
   const { to, params, filters, field, direction } = Object(localOf(part).named ?? input);
   if (name === "navigate" && typeof to === "string")
     return say(isDone ? "opened" : "opening", { page: titled(app?.route(to)?.title ?? to, params) });

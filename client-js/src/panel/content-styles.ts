@@ -13,7 +13,7 @@ export const contentStyles: CSSResult = css`
   }
   [data-lowered] header { padding-block: 0; border: 0; }
   [data-lowered] :is(.starters, slot) { display: none; }
-  .button.primary, .lendhand-confirm button:first-of-type { border-color: transparent; background: var(--_accent); color: var(--_on-accent); }
+  .button.primary, .lendhand-confirm > button:first-of-type { border-color: transparent; background: var(--_accent); color: var(--_on-accent); }
   .button.danger { border-color: transparent; background: var(--_danger); color: var(--_ground); }
   .more { display: block; margin-inline: auto; }
   .choices { display: flex; flex-wrap: wrap; gap: 8px; }
@@ -118,7 +118,9 @@ export const contentStyles: CSSResult = css`
   .lendhand-confirm dt:empty + dd { grid-column: span 2; }
   .lendhand-confirm dd { margin: 0; white-space: pre-wrap; }
   .confirm .choices { clear: both; }
-  .lendhand-confirm button { margin-inline-end: 8px; }
+  .lendhand-confirm > button { margin-inline-end: 8px; }
+  .lendhand-confirm > :disabled { opacity: 0.5; }
+  .lendhand-detail { clear: both; }
   .lendhand-confirm:has(.lendhand-caution) { border-color: light-dark(#b45309, #f7c65c); }
   .lendhand-caution {
     clear: both; margin-bottom: 12px; padding: 8px 10px; border-inline-start: 4px solid light-dark(#b45309, #f7c65c);

@@ -6,6 +6,7 @@ import { internalsOf, type Lendhand } from "../client/client.ts";
 import { Session } from "../conversation/session.ts";
 import type { SessionState } from "../conversation/view.ts";
 import type { AppState } from "../lending/app.ts";
+import type { Keeper } from "../lending/keeper.ts";
 import { approvalOf } from "../lending/questions.ts";
 import { callOf, isApproval, isCall, localOf, policyOf, readNote, textOf } from "../storage/messages.ts";
 import { outcomeOf } from "../storage/outcome.ts";
@@ -38,6 +39,7 @@ export class Conversation {
   readonly questions: Questions;
   /** Nothing has come of the open turn for a while. */
   isSlow = false;
+  readonly closing: AbortController = new AbortController();
   readonly #client: Lendhand;
   readonly #surface: Surface;
   readonly #session: Session;
@@ -72,6 +74,10 @@ export class Conversation {
     return this.#session.state;
   }
 
+  get keeper(): Keeper {
+    return this.#session.keeper;
+  }
+
   /** One of the assistant's calls is running in the page. */
   get isActing(): boolean {
     return this.state.calls.some(({ id }) => !this.questions.has(id));
@@ -80,6 +86,7 @@ export class Conversation {
   /** The session goes first, so that an open question is not taken for a no. */
   close(): void {
     this.#unsubscribe();
+    this.closing.abort();
     clearInterval(this.#watch);
     clearTimeout(this.#slowTimer);
     setTimeout(() => {

@@ -5,14 +5,17 @@ import { guard } from "lit/directives/guard.js";
 import type { Part, UIMessage } from "../base/ui-message.ts";
 import type { FeedbackReason, Payload } from "../base/wire.ts";
 import type { Label } from "../cards/labels.ts";
+import type { Destination } from "../lending/adapters.ts";
+import type { Openable } from "../lending/payloads.ts";
 import { type Done, isCall, readNote, textOf } from "../storage/messages.ts";
 import { callLine, ranLine } from "./activity.ts";
 import { fileChip } from "./attachments.ts";
 import { copyText } from "./clipboard.ts";
 import type { Conversation } from "./conversation.ts";
+import { Details } from "./details.ts";
 import { icon, iconButton } from "./icons.ts";
 import { markdown } from "./markdown.ts";
-import type { Openers } from "./openers.ts";
+import { OPENING, type Openers } from "./openers.ts";
 import { COMPOSER, isComposing, isSubmit, type Surface } from "./surface.ts";
 
 const COPIED_MS = 1_500;
@@ -34,6 +37,7 @@ export class Messages {
   readonly #conversation: Conversation;
   readonly #surface: Surface;
   readonly #openers: Openers;
+  readonly #details: Details;
   readonly #report: (error: unknown) => void;
 
   constructor(
@@ -46,6 +50,15 @@ export class Messages {
     this.#surface = surface;
     this.#openers = openers;
     this.#report = report;
+    const { keeper, app, closing, questions } = conversation;
+    const go = (to: Destination): void => {
+      const open: Openable["open"] = (opener) => {
+        surface.revealPage();
+        return opener.go(to);
+      };
+      app?.open(open, async (question) => !!(await questions.ask(OPENING, question))).catch(report);
+    };
+    this.#details = new Details({ keeper, go, signal: closing.signal });
   }
 
   /** All that a message's look depends on besides itself. Nothing for one that must always be drawn. */
@@ -157,7 +170,7 @@ export class Messages {
       </details>`;
     if (part.type === "data-payload") return this.#openers.card(part.data as Payload);
     if (!isCall(part)) return nothing;
-    return html`${callLine(part, this.#conversation, words)}${questions.card(part.toolCallId)}`;
+    return html`${callLine(part, this.#conversation, words)}${questions.card(part.toolCallId)}${this.#details.under(part, words)}`;
   }
 
   #copyButton(message: UIMessage): TemplateResult {

@@ -7,6 +7,7 @@ import type { Surface } from "./surface.ts";
 
 interface Open {
   asked: Asked;
+  signal: AbortSignal;
   answer(isYes: boolean | undefined): void;
 }
 
@@ -29,13 +30,15 @@ export class Questions {
   /** Gives nothing if the question is withdrawn, as it is by a second under the same id. */
   ask(id: string, asked: Asked): Promise<boolean | undefined> {
     this.withdraw(id);
+    const ending = new AbortController();
     return new Promise((resolve) => {
       const answer: Open["answer"] = (isYes) => {
         if (this.#open.get(id)?.answer === answer) this.#open.delete(id);
+        ending.abort();
         resolve(isYes);
         this.#surface.changed();
       };
-      this.#open.set(id, { asked, answer });
+      this.#open.set(id, { asked, answer, signal: ending.signal });
       if (!this.#surface.modal()) this.#surface.announce(sentencesOf(asked, this.#surface.words()).join(" "));
       this.#surface.show();
     });
@@ -49,7 +52,7 @@ export class Questions {
     const [open, words, isOverModal] = [this.#open.get(id), this.#surface.words(), !!this.#surface.modal()];
     if (!open) return nothing;
     return guard([open, words, isOverModal], () =>
-      markOverModal(drawCard(open.asked, words, open.answer), isOverModal),
+      markOverModal(drawCard(open.asked, { words, signal: open.signal }, open.answer), isOverModal),
     );
   }
 }

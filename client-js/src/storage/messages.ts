@@ -61,6 +61,12 @@ export interface Undoable {
   pins?: string[];
 }
 
+/** What is drawn under a call's line, or in a card. `kind` names its drawer. A call's never changes once it is kept. */
+export interface Detail {
+  kind: "answer" | "change" | "preview" | "sources";
+  data: unknown;
+}
+
 /** What the browser keeps with a call for itself. It is never sent. */
 export interface Local {
   /** It changes nothing, or nothing that is saved. */
@@ -69,10 +75,17 @@ export interface Local {
   named?: unknown;
   undo?: Undoable;
   isUndone?: boolean;
+  detail?: Detail;
 }
 
 export function localOf(part: CallPart): Local {
   return Object(part.toolMetadata?.lendhand);
+}
+
+/** With the id of its call. */
+export function detailIn(part: Part): [call: string, detail: Detail][] {
+  const detail = isCall(part) && localOf(part).detail;
+  return detail ? [[part.toolCallId, detail]] : [];
 }
 
 export function withLocal(part: CallPart, local: Local): CallPart {

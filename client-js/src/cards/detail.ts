@@ -1,0 +1,12 @@
+// Draws what stands under a call's line, or in a card. Each kind is loaded when it is first shown.
+
+import type { Detail } from "../storage/messages.ts";
+import { type Chat, type Drawer, Setting } from "./setting.ts";
+
+const DRAWERS: Record<string, () => Promise<{ draw: Drawer }>> = {};
+
+/** Rejects if the drawer could not be loaded. A kind from a later release draws nothing. */
+export async function drawDetail(home: HTMLElement, { kind, data }: Detail, chat: Chat): Promise<void> {
+  const drawer = await DRAWERS[kind]?.();
+  if (!chat.signal.aborted) await drawer?.draw(data as never, new Setting(home, chat));
+}
