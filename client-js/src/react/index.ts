@@ -2,6 +2,8 @@
 
 export type { ChatOptions, ChatTool } from "../client/sessions.ts";
 export type { Command } from "../lending/actions.ts";
+export { CallDetail } from "../react-support/call-detail.tsx";
+export { ConfirmCard } from "../react-support/confirm-card.tsx";
 export { useLendhandChat } from "./chat.ts";
 export {
   useAction,
