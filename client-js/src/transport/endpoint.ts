@@ -15,6 +15,8 @@ export interface EndpointOptions {
   url?: string;
   /** Gives the user's JWT. It is asked again each time, so it should renew one that has expired. */
   token?: () => string | undefined | Promise<string | undefined>;
+  /** `include` sends cookies to a Worker on another origin, as Cloudflare Access needs. */
+  credentials?: RequestCredentials;
 }
 
 export class Endpoint {
@@ -37,9 +39,11 @@ export class Endpoint {
     return new URL(`${base.origin.replace(/^ws/, "http")}${base.pathname.replace(/\/+$/, "")}${path}`);
   }
 
-  async headers(): Promise<Record<string, string>> {
-    const token = await this.#options.token?.();
-    return token ? { authorization: `Bearer ${token}` } : {};
+  /** A request as the user. */
+  async fetch(path: string, init?: RequestInit): Promise<Response> {
+    const [token, headers] = [await this.#options.token?.(), new Headers(init?.headers)];
+    if (token && !headers.has("authorization")) headers.set("authorization", `Bearer ${token}`);
+    return fetch(this.url(path), { ...init, headers, credentials: this.#options.credentials });
   }
 
   get isEnded(): boolean {
@@ -81,6 +85,7 @@ export class Endpoint {
     for (let failed = 1; !signal.aborted; failed++) {
       await sleep(Math.min(BACKOFF_MS.least * 2 ** (tries + failed), BACKOFF_MS.most), signal);
       const answer = fetch(this.url("/health"), {
+        credentials: this.#options.credentials,
         signal: AbortSignal.any([signal, AbortSignal.timeout(HEALTH_MS)]),
       });
       if (
@@ -117,7 +122,7 @@ export class Endpoint {
   /** A browser hides why an upgrade was refused, so the same checks are asked of a plain request. */
   async #explain(path: string): Promise<LendhandError> {
     try {
-      const response = await fetch(this.url(path), { headers: await this.headers() });
+      const response = await this.fetch(path);
       const { error, code = "unavailable" } = (await response.json()) as { error?: string; code?: Code };
       return response.status === 426 || !error ? errorOf("offline") : new LendhandError(code, error);
     } catch (cause) {

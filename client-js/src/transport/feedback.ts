@@ -14,11 +14,12 @@ export function turnOf(messages: UIMessage[], reply: string): string | undefined
 }
 
 export async function sendFeedback(endpoint: Endpoint, feedback: Feedback): Promise<void> {
-  const response = await fetch(endpoint.url("/api/feedback"), {
-    method: "POST",
-    headers: await endpoint.headers(),
-    body: JSON.stringify(feedback),
-    signal: AbortSignal.timeout(PATIENCE_MS),
-  }).catch(() => undefined);
+  const response = await endpoint
+    .fetch("/api/feedback", {
+      method: "POST",
+      body: JSON.stringify(feedback),
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    })
+    .catch(() => undefined);
   if (!response?.ok) throw errorOf("not-rated");
 }

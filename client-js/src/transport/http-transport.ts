@@ -57,13 +57,10 @@ export class HttpTransport implements Transport {
     };
     let response: Response | undefined;
     try {
-      const headers = new Headers({
-        "content-type": "application/json",
-        ...(await this.#endpoint.headers()),
-      });
+      const headers = new Headers({ "content-type": "application/json" });
       for (const [name, value] of new Headers(exchange.headers)) headers.set(name, value);
       const signal = AbortSignal.any([exchange.signal, silence.signal]);
-      response = await fetch(this.#endpoint.url("/api/chat"), { method: "POST", headers, body, signal });
+      response = await this.#endpoint.fetch("/api/chat", { method: "POST", headers, body, signal });
       if (!response.ok) return await refusal(response);
       exchange.heard();
       return await read(response, exchange, this.#inbox, isAlive);
