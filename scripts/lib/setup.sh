@@ -66,7 +66,8 @@ need_node() {
 need_packages() {
   need_node
   local stamp=$ROOT/node_modules/.lendhand-lock
-  if ! cmp -s "$ROOT/package-lock.json" "$stamp"; then
+  # npm ci would follow a link, and empty the folder of the checkout that it belongs to.
+  if [ ! -L "$ROOT/node_modules" ] && ! cmp -s "$ROOT/package-lock.json" "$stamp"; then
     say "Installing npm packages"
     (cd "$ROOT" && npm ci --no-audit --no-fund >&2)
     cp "$ROOT/package-lock.json" "$stamp"
