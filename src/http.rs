@@ -43,7 +43,7 @@ impl HttpTurn {
                 Event::Run(work @ Work::Account(..)) if turn.driver.is_opening() => {
                     turn.run(work, &drop).await
                 }
-                Event::End(ending) => {
+                Event::End(ending @ Ending::Failed(_)) => {
                     let status = if turn.driver.is_over_limit() { 429 } else { 503 };
                     let (runner, export) = (turn.runner.clone(), turn.close(ending.outcome()).await);
                     if let Some(Work::Export(request)) = export {
@@ -104,6 +104,8 @@ impl HttpTurn {
     /// Acts on events until the stream's end, or gives `None` once the reader is gone.
     async fn follow(&mut self, write: &dyn Fn(Vec<Chunk>), gone: impl Future) -> Option<Ending> {
         let mut gone = pin!(gone);
+        // The server may have made calls of its own, with no job.
+        write(self.reply.take());
         loop {
             match self.events.pop_front()? {
                 Event::End(ending) => return Some(ending),

@@ -29,6 +29,7 @@ mod reply;
 mod schema;
 mod settings;
 mod socket;
+mod terms;
 mod text;
 mod threads;
 mod tokens;

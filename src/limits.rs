@@ -103,3 +103,9 @@ pub const MCP_LIST_MS: u64 = 5_000;
 pub const MCP_READ_MS: u64 = 30_000;
 /// Approvals that one user may have open over HTTP.
 pub const OPEN_APPROVALS: usize = 256;
+/// Routes that a view adds to the catalog, and again that a turn's results add.
+pub const MORE_ROUTES: usize = 20;
+/// Addresses of a view that can be opened.
+pub const ADDRESSES: usize = 2_000;
+/// Bytes in the page's report of a change.
+pub const CHANGE_BYTES: usize = MIB;

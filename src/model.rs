@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use std::borrow::Cow;
+use std::ops::Range;
 use std::rc::Rc;
 
 /// A language model. Retries and the idle timeout are applied around it.
@@ -129,9 +130,31 @@ pub struct Answer {
     pub files: Vec<File>,
     /// Whether the call failed or was rejected.
     pub failed: bool,
+    /// The bytes of `text` that came from outside. All others are the server's note to the model.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) quoted: Vec<Range<usize>>,
 }
 
 impl Answer {
+    /// Adds words of the server's own.
+    pub(crate) fn note(mut self, words: &str) -> Self {
+        self.text.push_str(words);
+        self
+    }
+
+    /// Adds text that is not the server's.
+    pub(crate) fn quote(mut self, text: &str) -> Self {
+        self.quoted.push(self.text.len()..self.text.len() + text.len());
+        self.note(text)
+    }
+
+    /// The stretches of `text` that the server wrote.
+    pub(crate) fn notes(&self) -> impl Iterator<Item = &str> {
+        let starts = [0].into_iter().chain(self.quoted.iter().map(|quote| quote.end));
+        let ends = self.quoted.iter().map(|quote| quote.start).chain([self.text.len()]);
+        starts.zip(ends).filter_map(|(start, end)| self.text.get(start..end))
+    }
+
     pub(crate) fn text(text: impl Into<String>) -> Self {
         Self { text: text.into(), ..Self::default() }
     }
@@ -417,7 +440,7 @@ impl Message {
         written.chain(said).map(String::as_str)
     }
 
-    pub(crate) fn calls(&self) -> impl Iterator<Item = &Call> {
+    pub(crate) fn calls(&self) -> impl DoubleEndedIterator<Item = &Call> {
         let blocks = match self {
             Self::Assistant(blocks) => blocks.as_slice(),
             Self::User(_) => &[],

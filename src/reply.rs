@@ -5,7 +5,7 @@
 
 use crate::integers::quoted;
 use crate::turn::{Output, ShownCall};
-use crate::wire::{Chunk, Descriptor, Inspection, Metadata, RevisedProposal};
+use crate::wire::{Chunk, Descriptor, Inspection, Metadata, ReplyMetadata, ReplyNote, RevisedProposal};
 use serde_json::json;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -23,6 +23,7 @@ pub(crate) struct Reply {
     message_id: String,
     place: Place,
     parts: u32,
+    notes: Vec<ReplyNote>,
     fresh: Vec<Chunk>,
 }
 
@@ -109,9 +110,12 @@ impl Reply {
                 self.fresh.push(revised(call, &revision));
             }
             Output::StepEnd => self.end_step(),
+            Output::Notes(notes) => self.notes = notes,
             Output::Finish(finish_reason) => {
                 self.end_step();
-                self.fresh.push(Chunk::Finish { finish_reason });
+                let notes = std::mem::take(&mut self.notes);
+                let message_metadata = (!notes.is_empty()).then_some(ReplyMetadata { notes });
+                self.fresh.push(Chunk::Finish { finish_reason, message_metadata });
             }
         }
     }

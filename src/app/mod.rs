@@ -7,7 +7,7 @@ pub(crate) use catalog::{Catalog, path_param};
 use crate::limits;
 use crate::text::{sha256, to_json};
 use crate::wire::names::{BASE_REVISION, PROPOSAL};
-use crate::wire::{self, App, Json, PageChange, Shape, View};
+use crate::wire::{self, App, Json, PageChange, Route, Shape, View};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -19,6 +19,9 @@ pub(crate) struct Page {
     /// Versions of the proposal that this turn has revised away.
     #[serde(default)]
     superseded: Vec<String>,
+    /// Routes beyond the catalog that this turn's calls have found, the newest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub found: Vec<Route>,
 }
 
 /// Names one revision of one proposal.
@@ -32,7 +35,12 @@ fn proposal_in(view: &mut Option<View>) -> Option<&mut Json> {
 
 impl Page {
     pub(crate) fn new(view: Option<View>, payloads: Vec<Shape>) -> Self {
-        Self { view, payloads, superseded: Vec::new() }
+        Self { view, payloads, ..Self::default() }
+    }
+
+    pub(crate) fn find(&mut self, routes: Vec<Route>) {
+        self.found.splice(..0, routes);
+        self.found.truncate(limits::MORE_ROUTES);
     }
 
     pub(crate) fn proposal_version(&self) -> Option<String> {

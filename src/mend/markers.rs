@@ -12,6 +12,30 @@ const OPENING_BYTES: usize = 400;
 /// How the verbs begin that a model takes from its instructions for a marker of its own. Markers and
 /// instructions are the server's, and the same whatever language the person writes.
 const UNDOING: [&str; 4] = ["revers", "revert", "undo", "undid"];
+/// How people ask for an undo. Without one of these a copied marker may answer anything, such as thanks, so the
+/// model is asked to make the call itself.
+const UNDO_STEMS: [&str; 20] = [
+    "undo",
+    "revert",
+    "revers",
+    "back",
+    "rückgängig",
+    "zurück",
+    "deshaz",
+    "deshac",
+    "revier",
+    "annul",
+    "défai",
+    "desfa",
+    "ripristin",
+    "戻",
+    "取り消",
+    "撤销",
+    "撤銷",
+    "还原",
+    "되돌",
+    "실행 취소",
+];
 /// A longer message asks for more than an undo.
 const UNDO_CHARS: usize = 32;
 /// Stands in a marker before what its call replaced.
@@ -58,14 +82,16 @@ impl Claim {
         if message.trim().chars().count() > UNDO_CHARS || is_question(message) || names_a_value {
             return false;
         }
+        let asks = UNDO_STEMS.iter().any(|stem| message.to_lowercase().contains(stem));
         let Some(arguments) = &self.arguments else {
             let known: BTreeSet<String> = words(&last.marker).chain(words("merge replace none")).collect();
             return words(&self.marker).any(|word| UNDOING.iter().any(|stem| word.starts_with(stem)))
-                || words(&self.marker).all(|word| known.contains(&word));
+                || asks && words(&self.marker).all(|word| known.contains(&word));
         };
         let adds_nothing =
             arguments.get("mode").is_some_and(|mode| mode == "merge") && written.is_subset(&set);
-        adds_nothing || set.is_subset(&written) && (&written - &set).is_subset(&was.unwrap_or_default())
+        asks && (adds_nothing
+            || set.is_subset(&written) && (&written - &set).is_subset(&was.unwrap_or_default()))
     }
 }
 
@@ -152,6 +178,13 @@ fn opens_claim(text: &str) -> Option<bool> {
 /// Every marker opens with a word in lower case.
 fn is_made_up(verb: &str) -> bool {
     verb.chars().count() >= 4 && verb.chars().all(char::is_lowercase)
+}
+
+/// Whether an earlier reply, as the model is shown it, has a marker.
+pub(crate) fn has_marker(words: &str) -> bool {
+    let is_marker =
+        |line: &str| line.ends_with(']') && line.strip_prefix('[').and_then(starts_marker) == Some(true);
+    words.lines().any(is_marker)
 }
 
 /// The newest thing that an earlier reply's markers say was done.

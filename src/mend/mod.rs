@@ -4,6 +4,7 @@
 //! give the same result wherever the stream is split. Nothing here lets a call past the gate.
 
 mod arguments;
+mod echoes;
 mod envelope;
 mod links;
 mod markers;
@@ -13,8 +14,9 @@ mod text_calls;
 mod think;
 
 pub(crate) use arguments::{ArgumentsError, parse_arguments};
+pub(crate) use echoes::{Echoes, Notes};
 pub(crate) use envelope::WrittenCall;
-pub(crate) use markers::{BEFORE, Claim, Claims, defused, last_claim};
+pub(crate) use markers::{BEFORE, Claim, Claims, defused, has_marker, last_claim};
 pub(crate) use markup::Offered;
 pub(crate) use name::among_debris;
 pub(crate) use text_calls::{Held, TextCalls};

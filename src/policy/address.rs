@@ -1,6 +1,7 @@
 //! Finds the addresses in a text: on the web, for email, and of accounts and phones.
 
-use super::fold::{folded, is_unspaced};
+use super::fold::folded;
+use crate::terms::is_unspaced;
 use std::ops::Range;
 
 /// Bytes in a host's name.

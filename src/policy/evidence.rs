@@ -45,6 +45,21 @@ impl Evidence {
         self.keep(origin, place, crate::text::head(text, limits::RESULT_CHARS).unwrap_or(text));
     }
 
+    /// With `is_queried`, any part of the file may reach a call, though the model is not shown it.
+    pub(crate) fn add_file(&mut self, name: &str, text: &str, is_queried: bool) {
+        let origin = Origin::Outside(Source::File);
+        match text.get(..text.floor_char_boundary(limits::EVIDENCE_BYTES / 2)).filter(|_| is_queried) {
+            Some(text) => self.keep(origin, name, text),
+            None => self.add(origin, name, text),
+        }
+    }
+
+    /// The data of pages and results, each after the name of its query or tool.
+    pub(crate) fn data(&self) -> impl DoubleEndedIterator<Item = (&str, &str)> {
+        let is_data = |it: &&Entry| matches!(it.origin, Origin::Outside(Source::Page | Source::Result));
+        self.entries.iter().filter(is_data).map(|it| (it.place.as_str(), it.text.as_str()))
+    }
+
     pub(crate) fn add_page(&mut self, view: &View) {
         let state = [
             ("params", view.params.as_ref()),

@@ -16,7 +16,7 @@ pub(super) fn is_json(text: &str) -> bool {
 }
 
 /// Gives `visit` each key, string and number, after the key that it stands under.
-pub(super) fn each(json: &str, mut visit: impl FnMut(&str, &str)) {
+pub(crate) fn each(json: &str, mut visit: impl FnMut(&str, &str)) {
     let (mut rest, mut key, mut outer) = (json, String::new(), Vec::new());
     while let Some(first) = rest.chars().next() {
         let length = match first {

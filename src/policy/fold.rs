@@ -1,13 +1,8 @@
 //! The forms in which texts are compared, so that letter case, spacing and punctuation hide nothing.
 
+use crate::terms::is_unspaced;
 use crate::text::visible;
 use std::borrow::Cow;
-
-/// Whether it is of a script that sets no space between a word and what follows it.
-pub(super) fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{2e80}'..='\u{d7ff}' | '\u{f900}'..='\u{faff}'
-        | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}')
-}
 
 /// The text as it is read: nothing invisible, and ASCII for its wide forms and for other scripts' digits.
 pub(super) fn as_read(text: &str) -> Cow<'_, str> {

@@ -11,6 +11,7 @@ mod fold;
 mod suspects;
 
 pub(crate) use evidence::{Evidence, Origin};
+pub(crate) use fields::each as each_field;
 
 use crate::wire::{CallPolicy, Caution};
 use serde_json::Value;
@@ -68,7 +69,7 @@ pub(crate) fn rule(call: &Proposed, evidence: &[&Evidence]) -> Ruling {
         });
     let is_read = matches!(call.effect, Effect::Draft | Effect::Read { .. });
     let caution = caution.filter(|_| asks || call.effect == Effect::Lent);
-    Ruling { asks, policy: CallPolicy { is_read, caution } }
+    Ruling { asks, policy: CallPolicy { is_read, caution, ..CallPolicy::default() } }
 }
 
 fn caution(call: &Proposed, evidence: &[&Evidence]) -> Option<Caution> {

@@ -3,7 +3,8 @@
 use super::address::{Address, Kind, addresses, numbers};
 use super::evidence::{Entry, Evidence, Origin};
 use super::fields;
-use super::fold::{as_read, folded, is_unspaced, origin_of, weight};
+use super::fold::{as_read, folded, origin_of, weight};
+use crate::terms::is_unspaced;
 use crate::text::{clip, head, to_json};
 use crate::wire::{Source, StrangerValue};
 use aho_corasick::automaton::Automaton;

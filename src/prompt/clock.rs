@@ -5,6 +5,7 @@ use crate::wire;
 use chrono::{DateTime, FixedOffset, TimeDelta};
 use serde::{Deserialize, Serialize};
 
+pub(super) const LANGUAGE: &str = "Unless told otherwise, reply in the language that they write in.";
 const NAME_BYTES: usize = 64;
 const NAMED_DAYS: usize = 20;
 
@@ -41,7 +42,7 @@ impl Clock {
         let zone = time_zone.as_deref().and_then(name).map(|zone| format!("{zone}, ")).unwrap_or_default();
         let locale = locale.as_deref().and_then(name).map(|locale| format!(", and their locale is {locale}"));
         let date = format!(
-            "{} The person's time zone is {zone}UTC{}{}. Unless told otherwise, reply in the language that they write in.",
+            "{} The person's time zone is {zone}UTC{}{}. {LANGUAGE}",
             days(now),
             now.offset(),
             locale.unwrap_or_default()

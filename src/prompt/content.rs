@@ -1,30 +1,34 @@
 //! What people attach and tools return, in the forms that models take.
 
-use super::file::file;
+use super::file::{Attached, file};
 use crate::limits;
-use crate::model::{Answer, Content};
+use crate::model::{Answer, Content, File};
 use crate::policy::{Evidence, Origin};
 use crate::text::cut;
-use crate::wire::{self, Doubt, Part, Source, ToolOutput};
+use crate::wire::{self, Doubt, Part, ToolOutput};
 use serde::Deserialize;
 
 pub(super) const STARTED: &str = "This call had started when it was interrupted, and may well have taken effect. Do not repeat it unless the page shows that it did not.";
 
-pub(super) fn of_person(parts: Vec<Part>, evidence: &mut Evidence) -> Vec<Content> {
+/// With `has_query`, the page can read a table that is attached, so the model need not.
+pub(super) fn of_person(parts: Vec<Part>, evidence: &mut Evidence, has_query: bool) -> Vec<Content> {
     let mut content = Vec::new();
     for part in parts {
-        let place = part.filename.clone().unwrap_or_default();
-        let (origin, piece) = match part.r#type.as_ref() {
-            "text" if !part.text.trim().is_empty() => (Origin::Person, Content::Text(part.text)),
-            "file" => (Origin::Outside(Source::File), file(&part.media_type, &part.url, part.filename)),
-            _ => continue,
-        };
-        if let Content::Text(text) = &piece {
-            // A file's first line is ours, and names it.
-            let own = text.split_once('\n').filter(|_| origin != Origin::Person);
-            evidence.add(origin, &place, own.map_or(text, |(_, own)| own));
+        match part.r#type.as_ref() {
+            "text" if !part.text.trim().is_empty() => {
+                evidence.add(Origin::Person, "", &part.text);
+                content.push(Content::Text(part.text));
+            }
+            "file" => {
+                let place = part.filename.clone().unwrap_or_default();
+                let attached = file(&part.media_type, &part.url, part.filename);
+                if let Attached::Text { text, is_table, .. } = &attached {
+                    evidence.add_file(&place, text, has_query && *is_table);
+                }
+                content.extend(attached.shown(has_query));
+            }
+            _ => {}
         }
-        content.push(piece);
     }
     if content.is_empty() {
         content.push(Content::Text("(empty message)".to_owned()));
@@ -50,36 +54,38 @@ struct EnvelopePart {
 
 /// A browser's result as the model will see it.
 pub(crate) fn answer(output: ToolOutput) -> Answer {
-    let mut answer = match output {
-        ToolOutput::Error(reason) => Answer::failure(&reason),
-        ToolOutput::Value(None) => Answer::text("null"),
-        ToolOutput::Value(Some(json)) if Doubt::of(json).started => Answer::failure(STARTED),
+    let (text, files) = match output {
+        ToolOutput::Error(reason) => return Answer::failure("").quote(&cut(&reason, limits::RESULT_CHARS)),
+        ToolOutput::Value(None) => ("null".to_owned(), Vec::new()),
+        ToolOutput::Value(Some(json)) if Doubt::of(json).started => return Answer::failure(STARTED),
         ToolOutput::Value(Some(json)) => {
             match json.get().starts_with('{').then(|| serde_json::from_str(json.get())) {
                 Some(Ok(envelope)) => open(envelope),
-                _ => Answer::text(wire::string(Some(json)).unwrap_or_else(|| json.get().to_owned())),
+                _ => (wire::string(Some(json)).unwrap_or_else(|| json.get().to_owned()), Vec::new()),
             }
         }
     };
-    answer.text = match cut(&answer.text, limits::RESULT_CHARS) {
-        text if !text.trim().is_empty() => text.into_owned(),
-        _ if answer.files.is_empty() => "(empty result)".to_owned(),
-        _ => "(see the files)".to_owned(),
-    };
-    answer
+    let answer = Answer { files, ..Answer::default() };
+    match cut(&text, limits::RESULT_CHARS) {
+        text if !text.trim().is_empty() => answer.quote(&text),
+        _ if answer.files.is_empty() => answer.note("(empty result)"),
+        _ => answer.note("(see the files)"),
+    }
 }
 
-fn open(envelope: Envelope) -> Answer {
+fn open(envelope: Envelope) -> (String, Vec<File>) {
     let (mut texts, mut files) = (Vec::new(), Vec::new());
     for part in envelope.parts {
         texts.extend(part.text);
         let Some(data) = part.data else { continue };
         // Base64 has no colon, so anything with one is already a URL.
         let url = if data.contains(':') { data } else { format!("data:{};base64,{data}", part.media_type) };
-        match file(&part.media_type, &url, part.filename) {
-            Content::Text(text) => texts.push(text),
-            Content::File(file) => files.push(file),
+        for piece in file(&part.media_type, &url, part.filename).shown(false) {
+            match piece {
+                Content::Text(text) => texts.push(text),
+                Content::File(file) => files.push(file),
+            }
         }
     }
-    Answer { text: texts.join("\n"), files, failed: false }
+    (texts.join("\n"), files)
 }

@@ -5,7 +5,7 @@
 
 use super::content::{self, answer};
 use super::witness::{witness_call, witness_ran};
-use super::{Screen, UNANSWERED, app_answer, marker, portable_name};
+use super::{Screen, UNANSWERED, app_answer, marker, portable_name, routes_found};
 use crate::ids::Ids;
 use crate::json::{depth, small_value};
 use crate::limits;
@@ -13,13 +13,15 @@ use crate::mend::defused;
 use crate::model::{Answer, Block, Call, Content, Message};
 use crate::policy::{Evidence, Origin};
 use crate::schema::WRAPPER;
-use crate::text::cut;
-use crate::wire::names::{FILTER, PIN, SORT};
-use crate::wire::{self, App, Metadata, Part, Role, ToolOutput, UiMessage, View};
+use crate::text::{clip, cut};
+use crate::wire::names::{FILTER, FILTERS, PIN, SORT};
+use crate::wire::{self, App, Metadata, Part, Role, Route, ToolOutput, UiMessage, View};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 use std::rc::Rc;
+
+const TYPED_CHARS: usize = 2_000;
 
 #[derive(Debug, Default)]
 pub(crate) struct Conversation {
@@ -34,10 +36,14 @@ pub(crate) struct Conversation {
     /// How many of the person's messages have come since that of the last finished turn to change the page.
     pub turns_unchanged: usize,
     pub evidence: Evidence,
+    /// What the person typed in their last message.
+    pub typed: String,
+    /// The routes that the steps have found, the newest first.
+    pub routes: Vec<Route>,
 }
 
 /// `None` when the person has said nothing. An app's finished turns keep markers, and no calls.
-pub(crate) fn read(messages: &[&RawValue], app: Option<&App>) -> Option<Conversation> {
+pub(crate) fn read(messages: &[&RawValue], app: Option<&App>, has_query: bool) -> Option<Conversation> {
     let mut reader = Reader { markers: app.is_some(), ..Reader::default() };
     let mut replies = Vec::new();
     for message in messages.iter().filter_map(|message| UiMessage::read(message)) {
@@ -49,7 +55,10 @@ pub(crate) fn read(messages: &[&RawValue], app: Option<&App>) -> Option<Conversa
                 let parts: Vec<Part> = message.parts().collect();
                 reader.finished_turn(&replies, &parts);
                 replies.clear();
-                let content = content::of_person(parts, &mut reader.read.evidence);
+                let typed = parts.iter().filter(|part| part.r#type == "text");
+                let typed: Vec<_> = typed.map(|part| clip(&part.text, TYPED_CHARS)).collect();
+                reader.read.typed = clip(&typed.join("\n"), TYPED_CHARS).into_owned();
+                let content = content::of_person(parts, &mut reader.read.evidence, has_query);
                 reader.read.past.push(Rc::new(Message::User(content)));
             }
         }
@@ -210,6 +219,7 @@ impl Reader {
             "output-available" if self.markers => {
                 let (answer, change) =
                     app_answer(ToolOutput::Value(part.output), self.view.as_ref(), &mut self.read.screen);
+                self.read.routes.splice(..0, routes_found(&ToolOutput::Value(part.output)));
                 self.has_changed |= change.is_some();
                 self.view = change.map(|change| change.view).or(self.view.take());
                 answer
@@ -229,6 +239,11 @@ impl Reader {
         let mut arguments = arguments(part.input);
         if self.markers && [FILTER, SORT].contains(&tool) {
             arguments.as_object_mut().map(|fields| fields.shift_remove(PIN));
+        }
+        if let Some((filters, fields)) =
+            Metadata::filters(part.call_provider_metadata).zip(arguments.as_object_mut())
+        {
+            fields.insert(FILTERS.to_owned(), filters);
         }
         Call { id, name: portable_name(tool), arguments, seal, result }
     }

@@ -15,6 +15,38 @@ const VAGUE: [&str; 3] = ["", "application/octet-stream", EXCEL];
 /// Of base64, enough to tell a file's type by.
 const OPENING_CHARS: usize = 128;
 const TEXT_ENDINGS: [&str; 8] = ["json", "xml", "csv", "tsv", "txt", "md", "log", "yaml"];
+/// A table of more bytes is shown by its first lines, where the page can read the rest.
+const TABLE_BYTES: usize = 1_500;
+const TABLE_LINES: usize = 4;
+
+pub(super) enum Attached {
+    Whole(File),
+    /// `label` is its name, as JSON.
+    Text {
+        label: String,
+        text: String,
+        is_table: bool,
+    },
+    /// A note that says why.
+    Unreadable(String),
+}
+
+impl Attached {
+    pub(super) fn shown(self, has_query: bool) -> Vec<Content> {
+        let opened = |label: &str, text: &str| Content::Text(format!("Attached file {label}:\n{text}"));
+        match self {
+            Self::Whole(file) => vec![Content::File(file)],
+            Self::Text { label, text, is_table: true } if has_query && text.len() > TABLE_BYTES => {
+                let first: Vec<_> =
+                    text.lines().take(TABLE_LINES).map(|line| clip(line, TABLE_BYTES / 3)).collect();
+                let note = "(Those are only the file's first lines. The query tool reads all of it.)";
+                vec![opened(&label, &first.join("\n")), Content::Text(note.to_owned())]
+            }
+            Self::Text { label, text, .. } => vec![opened(&label, &cut(&text, limits::RESULT_CHARS))],
+            Self::Unreadable(note) => vec![Content::Text(note)],
+        }
+    }
+}
 
 fn essence(media_type: &str) -> String {
     match media_type.split(';').next().unwrap_or_default().trim().to_lowercase() {
@@ -24,7 +56,7 @@ fn essence(media_type: &str) -> String {
 }
 
 /// A file that no model reads becomes a note, since it would fail every later message too.
-pub(super) fn file(media_type: &str, url: &str, name: Option<String>) -> Content {
+pub(super) fn file(media_type: &str, url: &str, name: Option<String>) -> Attached {
     let inline = url.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,"));
     let stated = inline.map(|(stated, _)| essence(stated)).filter(|stated| !VAGUE.contains(&stated.as_str()));
     let declared = stated.unwrap_or_else(|| essence(media_type));
@@ -37,7 +69,7 @@ pub(super) fn file(media_type: &str, url: &str, name: Option<String>) -> Content
             Some((_, data)) => format!("data:{kind};base64,{data}").into(),
             None => url.into(),
         };
-        return Content::File(File { media_type: kind, url, name });
+        return Attached::Whole(File { media_type: kind, url, name });
     }
     let name = name.as_deref().unwrap_or("untitled");
     let label = to_json(&clip(name, 200));
@@ -47,8 +79,9 @@ pub(super) fn file(media_type: &str, url: &str, name: Option<String>) -> Content
     let bytes = inline
         .filter(|_| textual || VAGUE.contains(&kind.as_str()))
         .and_then(|(_, data)| BASE64_STANDARD.decode(data).ok());
-    Content::Text(match bytes.map(|bytes| text_of(bytes, textual || kind == EXCEL)) {
-        Some(Some(text)) => format!("Attached file {label}:\n{}", cut(&text, limits::RESULT_CHARS)),
+    let is_table = kind.ends_with("csv") || ["csv", "tsv"].contains(&extension.as_str());
+    Attached::Unreadable(match bytes.map(|bytes| text_of(bytes, textual || kind == EXCEL)) {
+        Some(Some(text)) => return Attached::Text { label, text, is_table },
         Some(_) if textual => format!(
             "(The file {label} was attached, and you cannot read it because its encoding is not known. Tell the \
             person to save it as UTF-8, which Excel calls \"CSV UTF-8\", and attach it again.)"

@@ -22,6 +22,7 @@ pub(super) const NO_RESPONSE: &str = "[no response]";
 pub(super) const STOPPED: &str = "[The user stopped this response before it finished.]";
 
 const ITEMS: usize = 10;
+const TOLD_CHARS: usize = 200;
 const LABEL_CHARS: usize = 80;
 /// Filters and params are the view's state, which "undo that" needs whole.
 const STATE_CHARS: usize = 400;
@@ -43,6 +44,8 @@ struct Outcome {
     revised: Small,
     /// What an action returned.
     result: Small,
+    /// What a tool answered in sentences.
+    told: Small,
     items: Small,
     total: Small,
     done: Small,
@@ -104,6 +107,8 @@ fn marker(tool: &str, part: &Part, outcome: Outcome) -> String {
         format!("[made {}{named}{}]", label(kind), value.unwrap_or_default())
     } else if tool == REVISE && outcome.revised.0.is_string() {
         format!("[revised the proposal: {}]", shown(&outcome.revised.0, STATE_CHARS))
+    } else if outcome.told.0.is_string() {
+        format!("[{verb} {detail}: {}]", shown(&outcome.told.0, TOLD_CHARS))
     } else {
         // A host's own tool has no `result` around what it returns.
         let returned = if outcome.result.0.is_null() {
@@ -149,6 +154,8 @@ pub(super) fn of_ran(ran: &Ran) -> String {
     let call =
         format!("{}{}", label(&ran.name), pairs(ran.input.as_ref().map(Json::value).as_ref(), LABEL_CHARS));
     let found = ran.items.as_ref().map(|items| found(items, ran.total.unwrap_or(0))).unwrap_or_default();
+    let told =
+        ran.told.as_deref().map(|told| format!(": {}", shown(&told.into(), TOLD_CHARS))).unwrap_or_default();
     let (verb, remark) = match (ran.by_assistant == Some(true), ran.is_uncertain == Some(true)) {
         (true, true) => (
             "started",
@@ -161,7 +168,7 @@ pub(super) fn of_ran(ran: &Ran) -> String {
         (false, false) if ran.name == UNDO => ("ran", ": the person took that change back"),
         (false, false) => ("ran", ""),
     };
-    format!("[{verb} {call}{found}{remark}{}]", before(ran.was.as_ref().map(Json::value).as_ref()))
+    format!("[{verb} {call}{found}{told}{remark}{}]", before(ran.was.as_ref().map(Json::value).as_ref()))
 }
 
 /// What a search found stays in the history, so that "the second one" has a meaning.

@@ -4,15 +4,16 @@
 //! page, and is kept up to date there. So it stays in the provider's cache for as long as the page stays
 //! the same, and when it changes, only the turns since the last change are read again.
 
-use super::clock::Clock;
+use super::clock::{Clock, LANGUAGE};
 use super::examples::examples;
 use super::fit::fit;
-use super::instructions::{ANSWER_NOW, INSTRUCTIONS, SEEN, TRY_AGAIN};
+use super::instructions::{ANSWER_NOW, MARKERS, OWN_WORDS, SEEN, TOO_MANY_TOOLS, TRY_AGAIN, instructions};
 use super::question::reminder_after;
-use super::routes::routes;
-use super::screen::Screen;
+use super::routes::{HEADING, routes};
+use super::screen::{Screen, TAGS};
 use crate::app::Catalog;
-use crate::model::{Block, Content, Message, Request, ToolSpec};
+use crate::mend::{Notes, has_marker};
+use crate::model::{Answer, Block, Content, Message, Request, ToolSpec};
 use crate::tokens::BYTES_PER_TOKEN;
 use std::rc::Rc;
 
@@ -32,10 +33,25 @@ pub(crate) struct AppPrompt<'a> {
 }
 
 /// What the step is to do, if not just its next thing.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone)]
 pub(crate) enum Urge {
     AnswerNow,
     TryAgain,
+    /// The last reply was nothing but the server's notes.
+    OwnWords,
+    /// The last reply made no call, though the request seems to want this one.
+    Call(String),
+}
+
+impl Urge {
+    fn words(&self) -> &str {
+        match self {
+            Self::AnswerNow => ANSWER_NOW,
+            Self::TryAgain => TRY_AGAIN,
+            Self::OwnWords => OWN_WORDS,
+            Self::Call(words) => words,
+        }
+    }
 }
 
 pub(crate) struct Prompt<'a> {
@@ -47,23 +63,57 @@ pub(crate) struct Prompt<'a> {
     pub app: Option<AppPrompt<'a>>,
     /// Earlier turns, and then the person's last message.
     pub past: Vec<Rc<Message>>,
+    /// What the person typed in that.
+    pub typed: &'a str,
     pub steps: Vec<Rc<Message>>,
     pub tools: Rc<[ToolSpec]>,
+    /// There were more tools than a step may have.
+    pub lacks_tools: bool,
     pub may_call: bool,
     pub urge: Option<Urge>,
 }
 
 impl Prompt<'_> {
+    /// All that the server says to the model in this request. The dates are left out, being facts that a reply may state.
+    pub(crate) fn notes(&self) -> Notes {
+        let mut notes = Notes::default();
+        let (reminder, results) = (self.reminder(), self.steps.iter().rev().flat_map(|step| step.calls()));
+        self.urge.iter().map(Urge::words).chain([LANGUAGE]).for_each(|text| notes.add(text));
+        if let Some(app) = &self.app {
+            TAGS.into_iter().for_each(|tag| notes.add_tag(tag));
+            let (rules, examples) = (instructions(app.offered), examples(app.offered));
+            [&rules, &examples, HEADING, SEEN, MARKERS].into_iter().for_each(|text| notes.add(text));
+        }
+        notes.add(if self.lacks_tools { TOO_MANY_TOOLS } else { "" });
+        // What is said of a file stands in brackets, in a piece of its own.
+        let pieces = self.past.last().into_iter().flat_map(|message| message.texts());
+        let is_ours = |piece: &&str| piece.starts_with('(') && !self.typed.contains(piece);
+        let answers = reminder.iter().chain(results.map(|call| &call.result));
+        pieces.filter(is_ours).chain(answers.flat_map(Answer::notes)).for_each(|text| notes.add(text));
+        notes
+    }
+
+    fn reminder(&self) -> Option<Answer> {
+        self.app.as_ref().and_then(|app| reminder_after(self.typed, app.screen?, app.offered))
+    }
+
+    fn has_markers(&self) -> bool {
+        let replies = self.past.iter().filter(|message| matches!(***message, Message::Assistant(_)));
+        replies.flat_map(|reply| reply.texts()).any(has_marker)
+    }
+
     /// Also gives its size in tokens.
     pub(crate) fn request(self, budget: usize) -> (Request, usize) {
-        let system = self.system();
+        let (system, reminder) = (self.system(), self.reminder().map(|reminder| reminder.text));
+        let markers = self.has_markers().then(|| MARKERS.to_owned());
         let Self { clock, app, past, steps, tools, may_call, urge, .. } = self;
         let (has_steps, no_tools) = (!steps.is_empty(), Rc::default());
         let (tools, withheld) = if may_call { (tools, no_tools) } else { (no_tools, tools) };
         let messages = past.into_iter().chain(steps).collect();
         let mut request = Request { system, messages, tools, withheld, ..Request::default() };
-        let screen = app.as_ref().and_then(|app| Some(app.screen?.pieces(budget * BYTES_PER_TOKEN / 2)));
-        let untrusted = app.as_ref().filter(|app| !app.is_trusted).and_then(|app| app.catalog).map(routes);
+        let mut screen = app.as_ref().and_then(|app| Some(app.screen?.pieces(budget * BYTES_PER_TOKEN / 2)));
+        screen.as_mut().unwrap_or(&mut request.system).extend(markers.filter(|_| app.is_some()));
+        let untrusted = app.as_ref().filter(|app| !app.is_trusted).and_then(|app| routes(app.catalog?));
         let reserved: usize = screen.iter().flatten().chain(&untrusted).map(String::len).sum();
         let reserved = reserved / BYTES_PER_TOKEN;
         let size = reserved + fit(&mut request, budget.saturating_sub(reserved));
@@ -76,10 +126,6 @@ impl Prompt<'_> {
             .as_ref()
             .map_or(0, |app| app.turns_unchanged % TURNS_IN_PLACE)
             .min(asked.len().saturating_sub(1));
-        let reminder = match asked.first().and_then(|at| messages.get(*at)).map(Rc::as_ref) {
-            Some(Message::User(content)) => app.as_ref().and_then(|app| reminder_after(content, app.screen?)),
-            _ => None,
-        };
         // A change copies the message, which may be megabytes.
         let last = asked.first().filter(|_| reminder.is_some() || clock.time.is_some());
         if let Some(content) = last.and_then(|at| content_at(messages, *at)) {
@@ -102,7 +148,7 @@ impl Prompt<'_> {
             content.insert(0, Content::Text(text));
         }
         if let (Some(urge), Some(last)) = (urge, messages.last_mut()) {
-            append(last, if urge == Urge::AnswerNow { ANSWER_NOW } else { TRY_AGAIN });
+            append(last, urge.words());
         }
         (request, size)
     }
@@ -111,11 +157,12 @@ impl Prompt<'_> {
     fn system(&self) -> Vec<String> {
         let app = self.app.as_ref();
         (self.operator.iter().cloned())
-            .chain(app.map(|_| INSTRUCTIONS.to_owned()))
-            .chain(app.filter(|app| app.is_trusted).and_then(|app| app.catalog).map(routes))
+            .chain(app.map(|app| instructions(app.offered)))
+            .chain(app.filter(|app| app.is_trusted).and_then(|app| routes(app.catalog?)))
             .chain(self.system.iter().cloned())
             .chain(Some(self.clock.date.clone()).filter(|date| !date.is_empty()))
             .chain(app.map(|app| examples(app.offered)))
+            .chain(self.lacks_tools.then(|| TOO_MANY_TOOLS.to_owned()))
             .collect()
     }
 }

@@ -4,21 +4,25 @@ use super::content::{STARTED, answer};
 use super::screen::{Screen, excerpt};
 use crate::limits;
 use crate::model::{Answer, Call};
-use crate::text::{clip, json_line, one_line};
+use crate::text::{clip, cut, json_line, one_line};
 use crate::wire::names::NAVIGATE;
-use crate::wire::{self, PageChange, ToolOutput, View};
+use crate::wire::{self, PageChange, Route, ToolOutput, View};
 use serde::Deserialize;
 use serde_json::value::{RawValue, to_raw_value};
 use std::collections::BTreeMap;
 
 pub(crate) const UNANSWERED: &str = "This call was never answered. Do not assume that it took effect.";
+const REJECTED: &str = "The call was rejected and did not run.";
 const DECLINED: &str = "The person declined, so nothing was changed.";
 
 const REASON_CHARS: usize = 1_000;
 /// Part of a request could mean something else, so a longer one is not restated.
 const RESTATED_BYTES: usize = 500;
 const DONE: &str = "Done.";
+const NAMING: &str = "The page is ";
+const ONLY_TOOLS: &str = "That only brought up new tools.";
 const SAME_PAGE: &str = "\nThe page has not changed.";
+const ONWARD: &str = "\nIf more is needed, make the next call. Otherwise tell the person, in one sentence.";
 const NEW_PAGE: &str = "\nThe page has changed, and <page> shows it as it is now.";
 
 pub(super) type Fields<'a> = BTreeMap<String, &'a RawValue>;
@@ -39,18 +43,19 @@ pub(crate) fn app_answer(
     fields.remove("app");
     // A small model reads back the page's name and purpose, which are no news if it has not moved.
     let names_the_page =
-        wire::string(fields.get("note").copied()).is_some_and(|note| note.starts_with("The page is "));
+        wire::string(fields.get("note").copied()).is_some_and(|note| note.starts_with(NAMING));
     let has_moved = before.is_none_or(|before| before.place() != change.view.place());
     if names_the_page && !has_moved {
         fields.remove("note");
     }
-    let mut told =
-        done(&fields).unwrap_or_else(|| answer(ToolOutput::Value(to_raw_value(&fields).ok().as_deref())));
+    let mut told = done(&fields)
+        .or_else(|| failed(&fields))
+        .unwrap_or_else(|| answer(ToolOutput::Value(to_raw_value(&fields).ok().as_deref())));
     let news = Screen::change(screen, &change.view, has_moved);
     told.text.push_str(NEW_PAGE);
     // They also keep a call that pages on from looking like a repeat.
     if !has_moved && !news.is_empty() {
-        told.text.extend([" New on it:\n", &news.join("\n")]);
+        told = told.note(" New on it:\n").quote(&news.join("\n"));
     }
     (told, Some(change))
 }
@@ -60,78 +65,124 @@ pub(crate) fn app_answer(
 pub(crate) fn point_onward(
     Call { name, result, .. }: &mut Call,
     new_tools: &[&str],
+    is_first_of_several: bool,
     request: impl Fn() -> String,
 ) {
-    let (text, names) = (&mut result.text, new_tools.join(", "));
-    let request =
-        (!names.is_empty()).then(request).filter(|request| (1..=RESTATED_BYTES).contains(&request.len()));
+    let (told, names) = (std::mem::take(result), new_tools.join(", "));
+    let request = (is_first_of_several || !names.is_empty())
+        .then(request)
+        .filter(|request| (1..=RESTATED_BYTES).contains(&request.len()));
     let request = request.map(|request| Vec::from_iter(request.split_whitespace()).join(" "));
-    if names.is_empty() {
-        if text.contains(NEW_PAGE) {
-            text.push_str(
-                "\nIf more is needed, make the next call. Otherwise tell the person, in one sentence.",
-            );
+    let restated = |told: Answer| match &request {
+        Some(request) => told.note("\n\nThe request is still: ").quote(request),
+        None => told,
+    };
+    *result = if names.is_empty() {
+        let goes_on = is_first_of_several || told.text.contains(NEW_PAGE);
+        restated(told.note(if goes_on { ONWARD } else { "" }))
+    } else if told.text.strip_suffix(SAME_PAGE) == Some(DONE) {
+        let told = Answer::text(format!("{ONLY_TOOLS} Call {} now, if ", new_tools.join(" or ")));
+        match &request {
+            Some(request) => told.note("this needs it: ").quote(request),
+            None => told.note("the request needs it."),
         }
-    } else if text.strip_suffix(SAME_PAGE) == Some(DONE) {
-        let wanted =
-            request.map_or("the request needs it.".to_owned(), |request| format!("this needs it: {request}"));
-        *text = format!("That only brought up new tools. Call {} now, if {wanted}", new_tools.join(" or "));
     } else {
-        text.push_str(&format!("\nNew tools: {names}."));
-        if name == NAVIGATE {
-            text.push_str(" So far a page was opened, and nothing else was done.");
-        }
-        text.push_str(" If the request needs one, call it with no other words.");
-        text.extend(request.map(|request| format!("\n\nThe request is still: {request}")));
+        let told = told
+            .note(&format!("\nNew tools: {names}."))
+            .note(if name == NAVIGATE { " So far a page was opened, and nothing else was done." } else { "" })
+            .note(" If the request needs one, call it with no other words.");
+        restated(told)
+    };
+}
+
+/// The routes that a result has found beyond the catalog.
+pub(crate) fn routes_found(output: &ToolOutput) -> Vec<Route> {
+    #[derive(Deserialize)]
+    struct Found {
+        routes: Vec<Route>,
+        #[serde(rename = "told")]
+        _told: serde::de::IgnoredAny,
     }
+    let ToolOutput::Value(Some(json)) = output else { return Vec::new() };
+    let json = Some(json.get()).filter(|json| json.len() <= limits::CATALOG_BYTES);
+    json.and_then(|json| serde_json::from_str(json).ok()).map(|found: Found| found.routes).unwrap_or_default()
 }
 
 fn unchanged(fields: &Fields) -> Option<Answer> {
     let is_true = |key: &str| fields.get(key).is_some_and(|json| json.get() == "true");
     let text = |key: &str| wire::string(fields.get(key).copied());
-    let say = |words: String| answer(ToolOutput::Value(to_raw_value(&words).ok().as_deref()));
     match fields.keys().map(String::as_str).collect::<Vec<_>>().as_slice() {
         ["declined"] if is_true("declined") => Some(Answer::text(DECLINED)),
         ["unanswered"] | ["error", "unanswered"] if is_true("unanswered") => {
             Some(Answer::failure(UNANSWERED))
         }
-        ["error"] | ["error", "refused"] => Some(answer(ToolOutput::Error(text("error")?))),
+        ["error"] | ["error", "refused"] => failed(fields),
         ["label", "made", "note", "value"] | ["made", "note", "value"] => {
             let value = excerpt(&crate::json::small_value(fields.get("value")?)?, limits::MADE_BYTES);
-            Some(say(format!(
-                "The draft holds {value}\n{DONE} {} Tell them so, in one sentence.",
-                text("note")?
-            )))
+            let draft = Answer::text("The draft holds ").quote(&value).note(&format!("\n{DONE} "));
+            Some(draft.quote(&cut(&text("note")?, REASON_CHARS)).note(" Tell them so, in one sentence."))
         }
-        ["revised"] => Some(say(format!("Done. This is all that was changed: {}", text("revised")?))),
-        _ if is_true("done") && fields.contains_key("note") => done(fields),
-        _ if is_true("done") => done(fields).map(|mut told| {
-            told.text.push_str(SAME_PAGE);
-            told
-        }),
+        ["revised"] => {
+            let summary = text("revised")?;
+            let told = Answer::text(format!("{DONE} ")).quote(&cut(&summary, limits::RESULT_CHARS));
+            Some(told.note("\nThis is all that was changed."))
+        }
+        _ if is_true("done") && (fields.contains_key("note") || fields.contains_key("told")) => done(fields),
+        _ if is_true("done") => done(fields).map(|told| told.note(SAME_PAGE)),
         _ => None,
     }
 }
 
+fn failed(fields: &Fields) -> Option<Answer> {
+    let is_ours = fields.keys().all(|key| ["error", "refused", "note"].contains(&key.as_str()));
+    Some(answer(ToolOutput::Error(wire::string(fields.get("error").copied()).filter(|_| is_ours)?)))
+}
+
 /// `was` is left for the marker, since only a later message can ask to undo this.
 fn done(fields: &Fields) -> Option<Answer> {
-    if !fields.keys().all(|key| ["done", "was", "note", "result"].contains(&key.as_str())) {
+    let sentences = wire::string(fields.get("told").copied());
+    let is_ours = |key: &String| {
+        ["done", "was", "note", "result"].contains(&key.as_str())
+            || sentences.is_some() && ["told", "routes"].contains(&key.as_str())
+    };
+    if !fields.keys().all(is_ours) {
         return None;
     }
-    let result = fields.get("result").filter(|json| json.get() != "null");
-    let mut told = result.map_or_else(|| Answer::text(""), |json| answer(ToolOutput::Value(Some(json))));
-    let returned = result.map(|_| format!("It returned: {}", one_line(&told.text)));
-    let note = fields.get("note").map(|json| answer(ToolOutput::Value(Some(json))).text);
-    told.text = [DONE.to_owned()].into_iter().chain(returned).chain(note).collect::<Vec<_>>().join(" ");
-    Some(told)
+    let mut told = match sentences.as_deref().map(str::trim).filter(|text| !text.is_empty()) {
+        Some(sentences) => Answer::default().quote(&cut(sentences, limits::RESULT_CHARS)),
+        None => Answer::text(DONE),
+    };
+    if let Some(json) = fields.get("result").filter(|json| json.get() != "null") {
+        let Answer { text, files, failed, .. } = answer(ToolOutput::Value(Some(json)));
+        told = Answer { files, failed, ..told }.note(" It returned: ").quote(&one_line(&text));
+    }
+    let Some(note) = fields.get("note").map(|json| answer(ToolOutput::Value(Some(json))).text) else {
+        return Some(told);
+    };
+    // With `done`, it is the client package's word to the model. Otherwise it describes the page.
+    let told = told.note(if sentences.is_some() { "\n" } else { " " });
+    Some(if fields.contains_key("done") { told.note(&note) } else { told.quote(&note) })
 }
 
 /// The person has not approved a server's call.
 pub(crate) fn denial(reason: Option<&str>) -> Answer {
     let reason = reason.map(str::trim).filter(|reason| !reason.is_empty());
-    let reason =
-        reason.map(|reason| format!(" Their reason: {}", json_line(&clip(reason, REASON_CHARS).into())));
-    Answer::failure(&format!("{DECLINED}{}", reason.unwrap_or_default()))
+    let told = Answer::failure(DECLINED);
+    match reason {
+        Some(reason) => told.note(" Their reason: ").quote(&json_line(&clip(reason, REASON_CHARS).into())),
+        None => told,
+    }
+}
+
+/// The gate has not let a call through.
+pub(crate) fn rejection(reason: &str) -> Answer {
+    Answer::failure(&format!("{REJECTED} {reason}"))
+}
+
+/// Whether the call is known to have done nothing. One that failed may have done a part.
+pub(crate) fn did_nothing(answer: &Answer) -> bool {
+    let opening = answer.notes().next().unwrap_or_default().trim_start_matches("Error: ");
+    [DECLINED, REJECTED, ONLY_TOOLS].iter().any(|words| opening.starts_with(words))
 }
 
 /// Whether the call had started, and its outcome was lost.

@@ -2,6 +2,8 @@
 //!
 //! Whatever the app supplied is either a plain word or JSON on one line, so no data can pass for anything else.
 
+use super::name::word;
+use super::routes::route_line;
 use crate::limits;
 use crate::text::{json_line, visible};
 use crate::wire::names::PROPOSAL;
@@ -10,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use std::collections::BTreeSet;
 
+pub(super) const TAGS: [&str; 2] = ["page", "previous-page"];
 /// How much stays, for the rest of a turn, of a page that its calls have left.
 const LEFT_BYTES: usize = 2_000;
 const NEWS_LINES: usize = 3;
@@ -61,13 +64,28 @@ impl Screen {
         found
     }
 
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Roughly, the cells of its tables and the strings in its other data.
+    pub(crate) fn values(&self) -> impl Iterator<Item = &str> {
+        let mut in_table = false;
+        self.text.lines().flat_map(move |line| {
+            let is_row = std::mem::replace(&mut in_table, line.starts_with("| ")) && in_table;
+            let strings = line.split(":\"").skip(1).filter_map(|rest| rest.split('"').next());
+            line.split('|').filter(move |_| is_row).chain(strings)
+        })
+    }
+
     /// The page in at most about `bytes`, and then any that was left.
     pub(super) fn pieces(&self, bytes: usize) -> Vec<String> {
         // Only a JSON string can hold the closing tag, and there this is the same text.
         let tagged =
             |tag: &str, text: &str| format!("<{tag}>\n{}\n</{tag}>", visible(text).replace("</", "<\\/"));
-        let left = self.left.iter().map(|left| tagged("previous-page", left));
-        [tagged("page", &whole_lines(&self.text, bytes.max(LEFT_BYTES)))].into_iter().chain(left).collect()
+        let [page, previous] = TAGS;
+        let left = self.left.iter().map(|left| tagged(previous, left));
+        [tagged(page, &whole_lines(&self.text, bytes.max(LEFT_BYTES)))].into_iter().chain(left).collect()
     }
 }
 
@@ -151,7 +169,11 @@ fn describe(view: &View) -> String {
     });
     let all: Vec<(String, Value)> =
         facts.map(|(name, fact)| (name.to_owned(), fact)).chain(queries).collect();
-    let mut room = limits::PAGE_CHARS;
+    let routes: Vec<_> = view.routes.iter().flatten().take(limits::MORE_ROUTES).map(route_line).collect();
+    if !routes.is_empty() {
+        lines.push(format!("more pages:\n{}", whole_lines(&routes.join("\n"), limits::PAGE_CHARS / 4)));
+    }
+    let mut room = limits::PAGE_CHARS - lines.iter().skip(1).map(String::len).sum::<usize>();
     for (at, (name, fact)) in all.iter().enumerate() {
         // A table is about half as long as its JSON. Each fact leaves some room for those after it.
         let share = if at + 1 < all.len() { room - room / 4 } else { room };
@@ -205,13 +227,4 @@ fn table(value: &Value) -> Option<String> {
     let body = rows.iter().map(|row| line(columns.iter().map(|column| cell(row.get(*column))).collect()));
     let note = note.map(|note| format!("\n{note}"));
     Some([format!("{} rows:", rows.len()), header].into_iter().chain(body).chain(note).collect())
-}
-
-/// Bare if it is short and can be read in only one way, and else in quotes.
-pub(crate) fn word(text: &str) -> String {
-    let is_plain = (1..=40).contains(&text.len())
-        && text.trim() == text
-        && text.chars().all(|c| c.is_alphanumeric() || " _-./$@&'".contains(c))
-        && serde_json::from_str::<Value>(text).is_err();
-    if is_plain { text.to_owned() } else { json_line(&json!(text)) }
 }

@@ -23,7 +23,9 @@ pub(crate) fn witness_call(evidence: &mut Evidence, tool: &str, input: &str, out
     let change = page.and_then(|json| serde_json::from_str::<PageChange>(json.get()).ok());
     // A draft is a model's work, too.
     let origin = if tool == GENERATE && fields.contains_key("made") { Origin::Call } else { RESULT };
-    if change.is_some() || fields.contains_key("done") && fields.contains_key("result") {
+    if change.is_some()
+        || fields.contains_key("done") && ["result", "told"].iter().any(|key| fields.contains_key(*key))
+    {
         fields.remove("app");
         // The page's name and purpose are the app's own words.
         fields.retain(|key, json| key != "note" || !json.get().starts_with("\"The page "));
@@ -47,4 +49,5 @@ pub(super) fn witness_ran(evidence: &mut Evidence, ran: &Ran) {
     evidence.add(Origin::Call, &ran.name, input);
     let found: Vec<_> = ran.items.iter().flatten().map(|item| (&item.label, &item.kind, &item.id)).collect();
     evidence.add(RESULT, &ran.name, &to_json(&found));
+    ran.told.as_ref().inspect(|told| evidence.add(RESULT, &ran.name, told));
 }

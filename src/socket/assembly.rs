@@ -7,7 +7,11 @@ use serde_json::{Value, json};
 /// The message as JSON text, unless the chunks never started one.
 pub(super) fn message(chunks: &[Chunk]) -> Option<String> {
     let Some(Chunk::Start { message_id }) = chunks.first() else { return None };
-    Some(to_json(&json!({ "id": message_id, "role": "assistant", "parts": parts(chunks) })))
+    let mut message = json!({ "id": message_id, "role": "assistant", "parts": parts(chunks) });
+    if let Some(Chunk::Finish { message_metadata, .. }) = chunks.last() {
+        overlay(Some(&mut message), json!({ "metadata": message_metadata }));
+    }
+    Some(to_json(&message))
 }
 
 fn overlay(part: Option<&mut Value>, fields: Value) {

@@ -180,7 +180,7 @@ impl Stream {
             Ending::Paused | Ending::Answered => Response::done(&self.id, Outcome::Completed),
             Ending::Failed(why) if asked => Response::failed(&self.id, why),
             Ending::Failed(why) => {
-                let finish = Chunk::Finish { finish_reason: FinishReason::Error };
+                let finish = Chunk::Finish { finish_reason: FinishReason::Error, message_metadata: None };
                 self.closing(&why.sentence)
                     .chain([finish])
                     .for_each(|chunk| self.send(socket, &chunk, false, io));

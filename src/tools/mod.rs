@@ -1,17 +1,20 @@
 //! Where tools come from, and the gate in front of them.
 
+mod arrival;
 mod generate;
 mod host;
 mod mcp;
 mod navigate;
 mod page;
 mod revise;
+mod row_ids;
 mod schema_cache;
 mod source;
 mod substitute;
 mod task;
 mod toolbox;
 
+pub(crate) use arrival::{Controls, controls_for};
 pub use source::Outcome;
 pub(crate) use source::{Scope, ServerTool};
 pub use task::Task;

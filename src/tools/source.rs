@@ -7,7 +7,7 @@ use crate::limits;
 use crate::policy::Effect;
 use crate::schema::{Refusal, SchemaError};
 use crate::text::{clip, to_json};
-use crate::wire::{Json, RevisedProposal, Shape, ToolListError};
+use crate::wire::{Json, RevisedProposal, Route, Shape, ToolListError};
 use futures::future::LocalBoxFuture;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
@@ -18,6 +18,8 @@ use std::rc::Rc;
 pub(crate) struct Scope<'a> {
     pub scene: &'a Scene,
     pub catalog: Option<&'a Rc<Catalog>>,
+    /// Routes beyond it that the turn's calls have found.
+    pub found: &'a [Route],
     pub payloads: &'a [Shape],
     /// The browser's own list of tools.
     pub lent: Option<&'a RawValue>,
@@ -44,6 +46,11 @@ pub(crate) enum Runs {
 pub(crate) trait InputRule {
     /// Before the schema is checked.
     fn mend(&self, _input: &mut Value) {}
+
+    /// Takes out what is for the next page's controls, which neither the schema nor the page is to see.
+    fn set_aside(&self, _input: &mut Value) -> Option<Value> {
+        None
+    }
 
     /// After the schema is checked.
     fn check(&self, _input: &mut Value) -> Result<(), Refusal> {

@@ -1,5 +1,6 @@
 //! The tools of one step, and the gate that every call passes before anything runs.
 
+use super::row_ids;
 use super::schema_cache::SchemaCache;
 use super::source::{InputRule, LeftOut, Listed, Runs, ServerTool, ToolError};
 use super::substitute::{self, Substitute};
@@ -11,6 +12,7 @@ use crate::policy::{self, Effect, Evidence, Proposed, Ruling};
 use crate::prompt::portable_name;
 use crate::schema::{Refusal, Schema, SchemaError, Shape, WRAPPER};
 use crate::text::{clip, to_json};
+use crate::wire::names::{BULK, FILTERS, NAVIGATE, READS};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -48,7 +50,9 @@ pub(crate) enum Rejection {
     Repeated,
     #[error("This very call may have taken effect already, so it is not sent again. Tell the person so.")]
     MayHaveRun,
-    #[error("You wrote a marker, and that does nothing. Call the tool, with its arguments.")]
+    #[error(
+        "You wrote a marker, and that does nothing. If the person asked for something, call the tool, with its arguments. Otherwise answer in words."
+    )]
     Claimed,
 }
 
@@ -76,8 +80,13 @@ impl Entry {
         if let Runs::InBrowser(rule) = &self.runs { rule.as_deref() } else { None }
     }
 
-    /// Mends `arguments` in place, and gives the tool's input.
-    fn check(&self, arguments: &mut Value, message: &str) -> Result<Value, Rejection> {
+    /// Mends `arguments` in place, and gives the tool's input and what was set aside from it.
+    fn check(
+        &self,
+        arguments: &mut Value,
+        message: &str,
+        evidence: &[&Evidence],
+    ) -> Result<(Value, Option<Value>), Rejection> {
         let shown;
         let schema = match &self.original {
             Some(schema) => schema,
@@ -92,6 +101,10 @@ impl Entry {
         let is_wrapped = self.wrapped && arguments.as_object().is_some_and(|fields| fields.len() == 1);
         let mut input = arguments.get(WRAPPER).filter(|_| is_wrapped).unwrap_or(arguments).clone();
         self.rule().inspect(|rule| rule.mend(&mut input));
+        if let Some(named) = self.rows_named(&mut input) {
+            row_ids::mend(named, evidence);
+        }
+        let filters = self.rule().and_then(|rule| rule.set_aside(&mut input));
         schema
             .check(&mut input)
             .map_err(|refusal| Rejection::of(refusal, Rejection::Invalid, Rejection::BrokenTool))?;
@@ -113,8 +126,20 @@ impl Entry {
             }
         }
         *arguments = if self.wrapped { json!({ WRAPPER: input }) } else { input.clone() };
+        if let Some((fields, filters)) = arguments.as_object_mut().zip(filters.clone()) {
+            fields.insert(FILTERS.to_owned(), filters);
+        }
         self.rule().inspect(|rule| rule.address(&mut input));
-        Ok(input)
+        Ok((input, filters))
+    }
+
+    /// The part of `input` whose ids are those of the page's rows. Other tools have records of their own.
+    fn rows_named<'a>(&self, input: &'a mut Value) -> Option<&'a mut Value> {
+        match (&self.runs, self.name.as_str()) {
+            (Runs::InBrowser(Some(_)), NAVIGATE) => input.get_mut("params"),
+            (Runs::InBrowser(None), name) if !READS.contains(&name) && !BULK.contains(&name) => Some(input),
+            _ => None,
+        }
     }
 
     /// The arguments of a whole call that was given as arguments, as in `{"arguments": {…}}`.
@@ -136,6 +161,8 @@ pub(crate) struct Toolbox {
     entries: BTreeMap<String, Entry>,
     /// For the developer: what was left out, and why.
     pub warnings: Vec<String>,
+    /// There were more tools than a step may have.
+    pub is_overfull: bool,
 }
 
 /// A call that has passed the gate.
@@ -144,6 +171,8 @@ pub(crate) struct Passed {
     pub server: Option<Rc<dyn ServerTool>>,
     pub name: String,
     pub input: Value,
+    /// Of a navigation: what is for the next page's controls.
+    pub filters: Option<Value>,
 }
 
 impl Toolbox {
@@ -173,6 +202,7 @@ impl Toolbox {
             return Err(ToolError::NameTaken("another tool"));
         }
         if self.entries.len() >= limits::TOOLS {
+            self.is_overfull = true;
             return Err(ToolError::TooManyTools);
         }
         let json = parameters.as_deref().map_or("{}", RawValue::get);
@@ -247,14 +277,19 @@ impl Toolbox {
         name: &str,
         arguments: &mut Value,
         message: &str,
+        evidence: &[&Evidence],
     ) -> Result<Passed, Rejection> {
         let key = portable_name(name);
         let Some(entry) = self.entries.get(&key) else {
             return Err(Rejection::Unknown { name: name.to_owned(), known: self.names() });
         };
         let server = self.server_tool(name);
-        let passed =
-            entry.check(arguments, message).map(|input| Passed { server, name: entry.name.clone(), input });
+        let passed = entry.check(arguments, message, evidence).map(|(input, filters)| Passed {
+            server,
+            name: entry.name.clone(),
+            input,
+            filters,
+        });
         match &passed {
             Err(Rejection::BrokenRoute(error)) => {
                 self.warnings.push(format!("A route cannot be opened: {error}."))

@@ -2,7 +2,7 @@
 //! its own, and those that need approval.
 
 use super::repeats::Repeats;
-use super::response::Response;
+use super::response::Piece;
 use super::step::{Cleared, Gate};
 use super::{Ending, Next, Output, Phase, Progress, ShownCall, Turn};
 use crate::host::Scene;
@@ -14,7 +14,7 @@ use crate::prompt;
 use crate::provider::Spent;
 use crate::tools::{Outcome, ServerTool, Task};
 use crate::wire::names::GENERATE;
-use crate::wire::{FinishReason, Json, ToolOutput};
+use crate::wire::{CallPolicy, FinishReason, Json, ToolOutput};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -29,11 +29,13 @@ pub(super) struct Calls {
 }
 
 impl Turn {
-    pub(super) fn dispatch(&mut self, response: Response, finish: Finish) -> Next {
+    pub(super) fn dispatch(&mut self, pieces: Vec<Piece>, finish: Finish) -> Next {
         let (repeats, message) = (Repeats::among(&self.progress.steps), &self.last_message());
         let inspects = self.agent.settings.inspects;
-        let step = Gate { toolbox: &mut self.toolbox, ids: &mut self.ids, repeats, message, inspects }
-            .pass(response.pieces, finish);
+        let evidence = [&self.past.evidence, &self.progress.evidence];
+        let step =
+            Gate { toolbox: &mut self.toolbox, ids: &mut self.ids, repeats, message, evidence, inspects }
+                .pass(pieces, finish);
         if let Some(inspection) = self.inspections.last_mut() {
             inspection.calls = step.inspected;
         }
@@ -43,10 +45,9 @@ impl Turn {
         self.progress.strikes += if step.looping { limits::STRIKES } else { u32::from(step.rejected > 0) };
         self.progress.steps.push(Rc::new(Message::Assistant(step.blocks)));
         let mut calls = Calls::default();
-        let evidence = [&self.past.evidence, &self.progress.evidence];
         for Cleared { mut call, server, is_recovered } in step.passed {
             let Ruling { asks, policy } = self.toolbox.rule(&call.name, &call.input, is_recovered, &evidence);
-            call.policy = policy;
+            call.policy = CallPolicy { filters: call.policy.filters, ..policy };
             match server {
                 Some(_) if asks => calls.to_approve.push(call),
                 Some(tool) => calls.server.push_back((call, tool)),

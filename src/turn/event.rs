@@ -3,7 +3,7 @@
 use crate::job::Work;
 use crate::model::Seal;
 use crate::tools::Outcome;
-use crate::wire::{CallPolicy, Caution, FinishReason, Inspection, Reason, RevisedProposal};
+use crate::wire::{CallPolicy, Caution, FinishReason, Inspection, Reason, ReplyNote, RevisedProposal};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -53,6 +53,8 @@ pub(crate) enum Output {
         call: String,
         revision: RevisedProposal,
     },
+    /// They go out with the finish.
+    Notes(Vec<ReplyNote>),
     StepEnd,
     Finish(FinishReason),
 }

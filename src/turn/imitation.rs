@@ -13,7 +13,7 @@ impl Turn {
         let last = self.past_words().rev().find_map(last_claim);
         let tool = claim.tool.as_ref().or(last.as_ref().and_then(|last| last.tool.as_ref()))?;
         let name = self.toolbox.resolve(tool)?.to_owned();
-        let mut made = self.progress.steps.iter().flat_map(|step| step.calls());
+        let mut made = self.progress.calls();
         if made.any(|call| (call.name == name || claim.tool.is_none()) && !call.result.failed) {
             return None;
         }

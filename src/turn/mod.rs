@@ -3,11 +3,13 @@
 //! A turn runs one job at a time and knows nothing of sockets or storage. While the browser
 //! holds its calls it is just a [`Past`] and a [`Progress`], both of which can be stored.
 
+mod agreement;
 mod approvals;
 mod calls;
 mod driver;
 mod event;
 mod failure;
+mod following;
 mod imitation;
 mod inspection;
 mod opening;
@@ -108,6 +110,8 @@ struct Turn {
     is_answer_only: bool,
     /// The next request follows one that failed with a server error, however often it was tried.
     after_server_error: bool,
+    /// What the next request is to end in, because of the reply before it.
+    urge: Option<Urge>,
 }
 
 impl Turn {
@@ -141,6 +145,7 @@ impl Turn {
             is_admitted: false,
             is_answer_only: false,
             after_server_error: false,
+            urge: None,
         }
     }
 
@@ -167,9 +172,10 @@ impl Turn {
                 self.phase = Phase::Between;
                 return Some(Next::Run(Work::ListTools(scene.route().map(str::to_owned))));
             }
-            let payloads = self.progress.page.as_ref().map_or(&[][..], |page| &page.payloads);
+            let page = self.progress.page.as_ref();
+            let (payloads, found) = page.map_or((&[][..], &[][..]), |page| (&page.payloads, &page.found));
             let (catalog, lent) = (self.past.catalog.as_ref(), self.lent.as_deref());
-            self.toolbox = self.agent.sources.toolbox(&Scope { scene, catalog, payloads, lent });
+            self.toolbox = self.agent.sources.toolbox(&Scope { scene, catalog, found, payloads, lent });
             self.stage = Stage::Listed;
         }
         if !self.returned.is_empty() {
@@ -178,7 +184,11 @@ impl Turn {
         if !self.progress.approvals.is_empty() {
             return Some(self.act_on_decisions());
         }
+        if let Some(next) = self.follow_navigation() {
+            return Some(next);
+        }
         if std::mem::replace(&mut self.stage, Stage::Offered) == Stage::Listed {
+            self.tell_what_was_not_set();
             self.progress.offer(self.toolbox.names(), &self.past);
         }
         None
@@ -191,10 +201,13 @@ impl Turn {
             return next;
         }
         self.progress.tally.steps += 1;
+        let notes = self.prompt().notes();
         let (mut request, tokens) = self.request();
+        self.urge = None;
         request.once = std::mem::take(&mut self.after_server_error);
         let (has_tools, is_app) = (!self.toolbox.is_empty(), self.progress.page.is_some());
-        let mut response = Response::new(tokens, self.is_last_step(), has_tools, is_app);
+        let mut response = Response::new(tokens, self.is_last_step(), has_tools, is_app, notes);
+        response.expect_call(self.call_expected());
         response.journal = request.journal.clone();
         response.inspection = self.inspect_request(&request);
         self.phase = Phase::Thinking(Box::new(response));
@@ -216,17 +229,17 @@ impl Turn {
         past.messages
     }
 
-    /// This step's request, and its size in tokens.
-    fn request(&self) -> (Request, usize) {
+    fn prompt(&self) -> Prompt<'_> {
         let (Progress { tally, page, screen, offered, turns_unchanged, .. }, settings) =
             (&self.progress, &self.agent.settings);
         let may_call = !self.is_last_step();
         let urge = match may_call {
             false => (tally.steps > 1).then_some(Urge::AnswerNow),
+            true if self.urge.is_some() => self.urge.clone(),
             true => (self.progress.empty_replies > 0 && !self.toolbox.is_empty()).then_some(Urge::TryAgain),
         };
         let built = self.agent.host.system.as_ref().map(|instructions| instructions(&self.scene()));
-        let prompt = Prompt {
+        Prompt {
             operator: settings
                 .system_prompt
                 .clone()
@@ -245,12 +258,18 @@ impl Turn {
             }),
             past: self.past_messages(),
             steps: repeats::with_warnings(&self.progress.steps),
+            typed: &self.past.typed,
             tools: self.toolbox.specs(),
+            lacks_tools: self.toolbox.is_overfull,
             may_call,
             urge,
-        };
-        let (mut request, tokens) =
-            prompt.request(self.progress.context_tokens.unwrap_or(settings.context_tokens));
+        }
+    }
+
+    /// This step's request, and its size in tokens.
+    fn request(&self) -> (Request, usize) {
+        let budget = self.progress.context_tokens.unwrap_or(self.agent.settings.context_tokens);
+        let (mut request, tokens) = self.prompt().request(budget);
         request.cache_key.clone_from(&self.past.cache_key);
         if self.progress.calls_as_words && request.has_unlisted_calls() {
             request = request.with_calls_as_words();
@@ -299,8 +318,10 @@ impl Turn {
     fn conclude(&mut self, mut response: Response, ending: Result<Finish, Fault>) -> Next {
         response.end_words(&|name| self.toolbox.resolve(name).is_some());
         let had_markers = response.end_claims(|claim| self.call_for(claim));
+        let urge = response.end(ending == Ok(Finish::Stop));
         self.outputs.append(&mut response.outputs);
-        self.progress.tally.mends += u32::from(response.had_think_tags()) + u32::from(had_markers);
+        let mends = [response.had_think_tags(), had_markers, response.had_echo(), urge.is_some()];
+        self.progress.tally.mends += mends.into_iter().map(u32::from).sum::<u32>();
         if ending.err().is_none_or(Fault::is_billed) || response.has_output() || response.is_counted() {
             self.progress.tally.usage.add(response.usage());
         }
@@ -310,11 +331,25 @@ impl Turn {
             Ok(Finish::Refused) => {
                 self.fail("refused", Reason::new(Code::Declined, "The assistant declined to answer that."))
             }
-            Ok(finish) if response.has_calls() && !response.last => self.dispatch(response, finish),
+            Ok(finish) if response.has_calls() && !response.last => self.dispatch(response.pieces, finish),
+            Ok(_) if urge.is_some() => {
+                self.progress.was_urged = true;
+                self.retry(urge.map(Urge::Call))
+            }
             Ok(finish) if response.has_words() => {
                 let reason = if finish == Finish::Length { FinishReason::Length } else { FinishReason::Stop };
-                self.trace_words("assistant", |_| response.words());
-                self.outputs.push(Output::Finish(reason));
+                self.answer(&response.words(), reason)
+            }
+            Ok(_) if response.had_echo() => {
+                self.progress.echoes += 1;
+                if self.progress.echoes == 1 && !response.last {
+                    return self.retry(Some(Urge::OwnWords));
+                }
+                let Some(words) = self.what_was_done() else {
+                    return self.fail("no answer", Fault::MalformedCall.into());
+                };
+                self.outputs.push(Output::Text(words));
+                self.outputs.push(Output::Finish(FinishReason::Stop));
                 Next::End(Ending::Answered)
             }
             Ok(_) | Err(Fault::MalformedCall) if response.last => {
@@ -323,13 +358,24 @@ impl Turn {
             Ok(_) | Err(Fault::MalformedCall) => {
                 self.progress.empty_replies += 1;
                 self.progress.tally.mends += 1;
-                self.outputs.push(Output::StepEnd);
-                self.think()
+                self.retry(None)
             }
             Err(fault) if !response.has_output() && self.recover(fault, response.prompt_tokens) => {
                 self.think()
             }
             Err(fault) => self.fail(&format!("{fault:?}"), fault.into()),
         }
+    }
+
+    fn retry(&mut self, urge: Option<Urge>) -> Next {
+        self.urge = urge;
+        self.outputs.push(Output::StepEnd);
+        self.think()
+    }
+
+    fn answer(&mut self, words: &str, reason: FinishReason) -> Next {
+        self.trace_words("assistant", |_| words.to_owned());
+        self.outputs.extend([Output::Notes(self.notes_on(words)), Output::Finish(reason)]);
+        Next::End(Ending::Answered)
     }
 }

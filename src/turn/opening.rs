@@ -10,7 +10,8 @@ use crate::job::Work;
 use crate::model::{Fault, Request};
 use crate::prompt::{self, Clock, Conversation, Screen};
 use crate::text::{clip, sha256, to_json};
-use crate::wire::{Body, CatalogRef, Code, Reason, RequestError};
+use crate::wire::names::QUERY;
+use crate::wire::{Body, CatalogRef, Code, LentTool, Reason, RequestError};
 use std::rc::Rc;
 
 /// How long the browser has to send its catalog, before the turn goes on without one.
@@ -40,8 +41,10 @@ impl Turn {
             |why| (None, Some(format!("The request's \"app\" was ignored: {why}."))),
             |app| (app, None),
         );
-        let Conversation { system, past, steps, screen, turns_unchanged, evidence } =
-            prompt::read(&body.messages, app.as_ref()).ok_or(RequestError::NoMessage)?;
+        let has_query =
+            app.is_some() && LentTool::list(body.tools()).iter().flatten().any(|tool| tool.name == QUERY);
+        let Conversation { system, past, steps, screen, turns_unchanged, evidence, typed, routes } =
+            prompt::read(&body.messages, app.as_ref(), has_query).ok_or(RequestError::NoMessage)?;
         let (clock, no_clock) = match body.clock.map(|json| Clock::of_person(json.get())).transpose() {
             Ok(clock) => (clock, None),
             Err(error) => (None, Some(error.to_string())),
@@ -61,6 +64,7 @@ impl Turn {
             cache_key,
             message_key: None,
             evidence,
+            typed,
         };
         let key =
             |id| sha256(&to_json(&(labels.thread(), id, past.last_message()))).chars().take(32).collect();
@@ -75,7 +79,7 @@ impl Turn {
             turn.progress.screen = screen.or_else(|| app.view.as_ref().map(Screen::of));
             // No tool depends on the queries.
             app.view.iter_mut().for_each(|view| view.queries = None);
-            turn.progress.page = Some(Page::new(app.view, app.payloads.unwrap_or_default()));
+            turn.progress.page.insert(Page::new(app.view, app.payloads.unwrap_or_default())).find(routes);
             turn.phase = Phase::Opening(Opening::Read(app.catalog));
         }
         Ok(turn)

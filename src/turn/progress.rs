@@ -4,10 +4,11 @@ use super::event::ShownCall;
 use super::tally::Tally;
 use crate::app::{Catalog, Page};
 use crate::limits;
-use crate::model::{Answer, Message};
+use crate::model::{Answer, Call, Message};
 use crate::policy::Evidence;
 use crate::prompt::{self, Clock, Screen};
-use crate::wire::{Decision, Json, ToolOutput, ToolResult};
+use crate::wire::names::{FILL, NAVIGATE};
+use crate::wire::{Decision, Json, ToolOutput, ToolResult, View};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::rc::Rc;
@@ -28,6 +29,9 @@ pub(crate) struct Past {
     /// What had been seen and said when the request came.
     #[serde(default)]
     pub evidence: Evidence,
+    /// The start of what the person typed in their last message, without its files.
+    #[serde(default)]
+    pub typed: String,
 }
 
 impl Past {
@@ -55,6 +59,10 @@ pub(crate) struct Progress {
     pub(super) strikes: u32,
     /// Steps in a row that ended with neither words nor a call that could be read.
     pub(super) empty_replies: u32,
+    /// Replies that were nothing but the server's notes.
+    pub(super) echoes: u32,
+    /// A reply has been withheld because it made no call.
+    pub(super) was_urged: bool,
     /// The provider refuses past calls in a request that lists no tools.
     pub(super) calls_as_words: bool,
     /// A smaller budget, after the provider found a request too long.
@@ -112,15 +120,28 @@ impl Progress {
             return;
         }
         let before = std::mem::replace(&mut self.offered, names);
-        let new: Vec<&str> =
-            self.offered.iter().filter(|name| !before.contains(name)).map(String::as_str).collect();
+        let was_called =
+            |name: &String| self.steps.last().is_some_and(|step| step.calls().any(|call| call.name == *name));
+        let new = self.offered.iter().filter(|name| !before.contains(name) && !was_called(name));
+        let new: Vec<&str> = new.map(String::as_str).collect();
         let went_well = |step: &Rc<Message>| step.calls().all(|call| prompt::took_effect(&call.result));
+        // Where every page has the same tools, no new one shows that a call was only a first step.
+        let is_uniform = self.view().is_some_and(|view| view.addresses.is_some());
         if !before.is_empty()
             && self.steps.last().is_some_and(went_well)
             && let Some(call) = self.steps.last_mut().and_then(|step| Rc::make_mut(step).calls_mut().last())
         {
-            prompt::point_onward(call, &new, || past.last_message());
+            let is_first_of_several = is_uniform && [NAVIGATE, FILL].contains(&call.name.as_str());
+            prompt::point_onward(call, &new, is_first_of_several, || past.last_message());
         }
+    }
+
+    pub(super) fn calls(&self) -> impl DoubleEndedIterator<Item = &Call> {
+        self.steps.iter().flat_map(|step| step.calls())
+    }
+
+    pub(super) fn view(&self) -> Option<&View> {
+        self.page.as_ref()?.view.as_ref()
     }
 
     pub(super) fn await_calls(&mut self, ids: Vec<String>) {
@@ -199,6 +220,7 @@ impl Progress {
             Some(page) => {
                 let (answer, change) =
                     prompt::app_answer(result.output.clone(), page.view.as_ref(), &mut self.screen);
+                page.find(prompt::routes_found(&result.output));
                 if let Some(change) = change {
                     self.turns_unchanged = 0;
                     page.change(change);

@@ -4,9 +4,11 @@ use super::Output;
 use crate::journal::Journal;
 use crate::json::depth;
 use crate::limits;
-use crate::mend::{Claim, Claims, Held, Offered, TextCalls, ThinkTags, WrittenCall};
+use crate::mend::{Claim, Claims, Echoes, Held, Notes, Offered, TextCalls, ThinkTags, WrittenCall};
 use crate::model::{Block, Event, Seal, Usage};
 use crate::wire::Inspection;
+
+const WITHHELD_BYTES: usize = 600;
 
 #[derive(Debug)]
 pub(super) enum Piece {
@@ -45,6 +47,10 @@ pub(super) struct Response {
     text_calls: Option<TextCalls>,
     /// Absent when the model has been told of no markers.
     claims: Option<Claims>,
+    echoes: Echoes,
+    /// What the model is to be told if it makes no call. Until that is known, its words are not shown.
+    urge: Option<String>,
+    withheld: Vec<Output>,
     bytes: usize,
     usage: Option<Usage>,
     pub inspection: Option<Inspection>,
@@ -57,9 +63,27 @@ fn is_storable(seal: &Seal) -> bool {
 }
 
 impl Response {
-    pub(super) fn new(prompt_tokens: usize, last: bool, has_tools: bool, has_markers: bool) -> Self {
+    pub(super) fn new(
+        prompt_tokens: usize,
+        last: bool,
+        has_tools: bool,
+        has_markers: bool,
+        notes: Notes,
+    ) -> Self {
         let (text_calls, claims) = (has_tools.then(TextCalls::default), has_markers.then(Claims::default));
-        Self { prompt_tokens, last, text_calls, claims, ..Self::default() }
+        Self { prompt_tokens, last, text_calls, claims, echoes: Echoes::of(notes), ..Self::default() }
+    }
+
+    pub(super) fn expect_call(&mut self, urge: Option<String>) {
+        self.urge = urge;
+    }
+
+    /// The response is over. With `is_whole`, gives the urge if it has only words, which are then never shown.
+    pub(super) fn end(&mut self, is_whole: bool) -> Option<String> {
+        self.flush();
+        let urge = self.urge.take().filter(|_| is_whole && self.has_words() && !self.has_calls());
+        self.outputs.extend(self.withheld.drain(..).filter(|_| urge.is_none()));
+        urge
     }
 
     /// Returns false once the response is over its size limit.
@@ -77,6 +101,7 @@ impl Response {
                 }
                 Event::Call { .. } | Event::TextSeal(_) => {
                     self.end_words(offered);
+                    self.flush();
                     self.add(event, offered);
                 }
                 event => self.add(event, offered),
@@ -138,7 +163,7 @@ impl Response {
             (Event::TextSeal(seal), Some(Piece::Block(Block::Text(text))))
                 if is_storable(&seal) && !text.trim().is_empty() =>
             {
-                self.outputs.push(Output::TextSeal(seal.clone()));
+                self.show(Output::TextSeal(seal.clone()));
                 self.pieces.push(Piece::Block(Block::TextSeal(seal)));
             }
             (Event::TextSeal(_), _) => {}
@@ -155,10 +180,30 @@ impl Response {
             Some(claims) => claims.push(words),
             None => words,
         };
+        let words = self.echoes.push(&words, false);
+        self.keep(words);
+    }
+
+    /// Lets go of words that were held as the possible start of a note.
+    fn flush(&mut self) {
+        let words = self.echoes.push("", true);
+        self.keep(words);
+    }
+
+    fn show(&mut self, output: Output) {
+        self.withheld.push(output);
+        // A long reply is an explanation, and no claim to have done something.
+        self.urge.take_if(|_| self.bytes > WITHHELD_BYTES);
+        if self.urge.is_none() {
+            self.outputs.append(&mut self.withheld);
+        }
+    }
+
+    fn keep(&mut self, words: String) {
         if words.is_empty() {
             return;
         }
-        self.outputs.push(Output::Text(words.clone()));
+        self.show(Output::Text(words.clone()));
         match self.pieces.last_mut() {
             Some(Piece::Block(Block::Text(text))) => text.push_str(&words),
             _ => self.pieces.push(Piece::Block(Block::Text(words))),
@@ -176,6 +221,10 @@ impl Response {
 
     pub(super) fn had_think_tags(&self) -> bool {
         self.think_tags.found
+    }
+
+    pub(super) fn had_echo(&self) -> bool {
+        self.echoes.found
     }
 
     pub(super) fn has_output(&self) -> bool {

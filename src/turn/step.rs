@@ -8,9 +8,10 @@ use crate::ids::Ids;
 use crate::limits;
 use crate::mend::parse_arguments;
 use crate::model::{Answer, Block, Call, Finish, Seal};
-use crate::prompt::{UNANSWERED, portable_name};
+use crate::policy::Evidence;
+use crate::prompt::{UNANSWERED, portable_name, rejection};
 use crate::tools::{Passed, Rejection, ServerTool, Toolbox};
-use crate::wire::InspectedCall;
+use crate::wire::{CallPolicy, InspectedCall};
 use serde_json::{Value, json};
 use std::rc::Rc;
 
@@ -44,6 +45,7 @@ pub(super) struct Gate<'a> {
     pub repeats: Repeats<'a>,
     /// The person's last.
     pub message: &'a str,
+    pub evidence: [&'a Evidence; 2],
     pub inspects: bool,
 }
 
@@ -81,7 +83,10 @@ impl Gate<'_> {
             // Providers send `{}` for arguments that have not started.
             _ if at_limit && arguments == json!({}) => Err(Rejection::CutOff),
             Err(error) => Err(error.into()),
-            Ok(()) => self.toolbox.gate(known.as_deref().unwrap_or(&given), &mut arguments, self.message),
+            Ok(()) => {
+                let name = known.as_deref().unwrap_or(&given);
+                self.toolbox.gate(name, &mut arguments, self.message, &self.evidence)
+            }
         };
         let verdict =
             if self.repeats.may_have_run(&name, &arguments) { Err(Rejection::MayHaveRun) } else { verdict };
@@ -94,19 +99,20 @@ impl Gate<'_> {
         step.looping |= looping;
         let id = self.ids.next();
         let verdict = if looping { Err(Rejection::Repeated) } else { verdict };
-        let rejection = verdict.as_ref().err().filter(|_| self.inspects).map(ToString::to_string);
+        let why = verdict.as_ref().err().filter(|_| self.inspects).map(ToString::to_string);
         let result = match verdict {
-            Ok(Passed { server, name, input }) => {
+            Ok(Passed { server, name, input, filters }) => {
                 let seal = seal.clone().or(step.orphaned_seal.take());
                 let title = server.as_ref().and_then(|tool| tool.title());
-                let call = ShownCall { id: id.clone(), name, input, seal, title, ..ShownCall::default() };
+                let policy = CallPolicy { filters, ..CallPolicy::default() };
+                let call = ShownCall { id: id.clone(), name, input, seal, title, policy };
                 step.passed.push(Cleared { call, server, is_recovered: form != Form::Proper });
                 Answer::failure(UNANSWERED)
             }
             Err(reason) => {
                 step.rejected += 1;
                 step.orphaned_seal = step.orphaned_seal.take().or(seal.clone());
-                Answer::failure(&format!("The call was rejected and did not run. {reason}"))
+                rejection(&reason.to_string())
             }
         };
         step.inspected.extend(sent.map(|sent| InspectedCall {
@@ -114,7 +120,7 @@ impl Gate<'_> {
             name: name.clone(),
             input: arguments.clone(),
             is_mended: mends.contains(&true),
-            rejection,
+            rejection: why,
         }));
         step.written.extend((written && step.written.len() < limits::CALLS).then_some(step.blocks.len()));
         step.blocks.push(Block::Call(Call { id, name, arguments, seal, result }));

@@ -19,7 +19,7 @@ impl Turn {
         let Some((call, _)) = calls.server.front() else { return self.next_call(calls) };
         // One whose outcome was lost may be the very write that the model now tries again.
         let is_known = |made: &&Call| !is_in_doubt(&made.result) || made.name != portable_name(&call.name);
-        let known = self.progress.steps.iter().flat_map(|step| step.calls()).filter(is_known);
+        let known = self.progress.calls().filter(is_known);
         let start = Start {
             message: self.past.message_key.clone().unwrap_or_else(|| call.id.clone()),
             call: call.id.clone(),

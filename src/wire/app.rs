@@ -44,7 +44,7 @@ pub(crate) struct CatalogRef {
     pub routes: Option<Json>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub(crate) struct Route {
     /// A segment that starts with `$` or `:` is a param.
@@ -57,6 +57,12 @@ pub(crate) struct Route {
     pub params: Option<Json>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub search: Option<Json>,
+    /// The schema of the filters that its page lends, where `search` does not hold them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub filters: Option<Json>,
+    /// The fields that its page sorts by.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sort: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub makes: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -74,6 +80,21 @@ pub(crate) struct View {
     pub sort: Option<Sort>,
     pub queries: Option<Vec<ScreenQuery>>,
     pub meta: Option<BTreeMap<String, Json>>,
+    /// Routes beyond the catalog. An app that ever has some sends the key with every view.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub routes: Option<Vec<Route>>,
+    /// Places that can be opened from here, and that the queries show. The same goes for this key.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub addresses: Option<Vec<Address>>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub(crate) struct Address {
+    /// With any query. No segment of it is a param.
+    pub path: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
 }
 
 impl View {
@@ -137,6 +158,8 @@ pub(crate) struct Ran {
     pub total: Option<usize>,
     /// What it changed, as that was before.
     pub was: Option<Json>,
+    /// What came of it, in sentences.
+    pub told: Option<String>,
     /// It was not the person who ran it, but the assistant, in a turn that an edit has dropped.
     pub by_assistant: Option<bool>,
     /// It was started, and its outcome is not known.

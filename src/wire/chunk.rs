@@ -95,7 +95,30 @@ pub(crate) enum Chunk {
     FinishStep,
     Finish {
         finish_reason: FinishReason,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        message_metadata: Option<ReplyMetadata>,
     },
+}
+
+/// The `metadata` of a reply.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct ReplyMetadata {
+    pub notes: Vec<ReplyNote>,
+}
+
+/// A fact from code, to be shown under a reply that may say otherwise. More may be added.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum ReplyNote {
+    /// No call took effect.
+    Unchanged,
+    /// A page was opened, and no other call took effect.
+    OnlyOpened,
+    /// The reply has a figure that the model was not given.
+    Figures,
 }
 
 /// What an approval's card shows beside the call's input.
@@ -136,12 +159,21 @@ impl Metadata {
         (seal.is_some() || !policy.is_empty()).then_some(Self { lendhand: seal, policy })
     }
 
-    pub(crate) fn seal(metadata: Option<&RawValue>) -> Option<Seal> {
+    fn read(metadata: Option<&RawValue>) -> Option<Self> {
         let json = metadata.map(RawValue::get).filter(|json| json.len() <= crate::limits::RESPONSE_BYTES)?;
-        // Checkpoints nest the seal deeper, and must still be readable.
-        serde_json::from_str::<Self>(json)
-            .ok()
-            .and_then(|metadata| metadata.lendhand)
-            .filter(|seal| crate::json::depth(&seal.data) <= crate::limits::ARGUMENT_DEPTH)
+        serde_json::from_str(json).ok()
     }
+
+    pub(crate) fn seal(metadata: Option<&RawValue>) -> Option<Seal> {
+        Self::read(metadata)?.lendhand.filter(|seal| is_storable(&seal.data))
+    }
+
+    pub(crate) fn filters(metadata: Option<&RawValue>) -> Option<Value> {
+        Self::read(metadata)?.policy.filters.filter(is_storable)
+    }
+}
+
+/// Checkpoints nest a value deeper, and must still be readable.
+fn is_storable(value: &Value) -> bool {
+    crate::json::depth(value) <= crate::limits::ARGUMENT_DEPTH
 }

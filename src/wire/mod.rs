@@ -2,6 +2,7 @@
 //! frame; writing emits only what the unmodified hooks accept.
 
 mod app;
+mod change;
 mod chunk;
 mod code;
 mod feedback;
@@ -16,10 +17,11 @@ mod thread;
 mod typescript;
 
 pub(crate) use app::{
-    App, CatalogRef, Clock, Day, Filters, Json, PageChange, Payload, Ran, RanItem, RevisedProposal, Route,
-    Shape, Sort, View,
+    Address, App, CatalogRef, Clock, Day, Filters, Json, PageChange, Payload, Ran, RanItem, RevisedProposal,
+    Route, Shape, Sort, View,
 };
-pub(crate) use chunk::{Chunk, Descriptor, FinishReason, Metadata};
+pub(crate) use change::{ChangeKind, ChangeReport};
+pub(crate) use chunk::{Chunk, Descriptor, FinishReason, Metadata, ReplyMetadata, ReplyNote};
 pub use code::Code;
 pub(crate) use code::Reason;
 pub(crate) use feedback::{Feedback, turn_id};
@@ -31,6 +33,6 @@ pub(crate) use inspection::{InspectedCall, InspectedRequest, Inspection};
 pub(crate) use message::{Doubt, Part, PartApproval, Role, UiMessage};
 pub(crate) use outgoing::{Notice, Outcome, Response, ServerFrame};
 pub use outgoing::{PING, PONG};
-pub(crate) use policy::{CallPolicy, Caution, Source, StrangerValue};
+pub(crate) use policy::{CallPolicy, Caution, Handled, Source, StrangerValue};
 pub(crate) use thread::ThreadPage;
 pub use thread::{Status, Thread};

@@ -5,6 +5,16 @@ pub(crate) const FILTER: &str = "filter";
 pub(crate) const SORT: &str = "sort";
 pub(crate) const GENERATE: &str = "generate";
 pub(crate) const REVISE: &str = "revise-proposal";
+pub(crate) const FILL: &str = "fill-form";
+pub(crate) const QUERY: &str = "query";
+pub(crate) const SEARCH: &str = "search";
+/// The client package's tools that change nothing, not even the view.
+pub(crate) const READS: [&str; 3] = [QUERY, SEARCH, "point"];
+/// Those that change the records of a collection, on any page.
+pub(crate) const BULK: [&str; 3] = ["create-records", "update-records", "remove-records"];
+
+/// The key under which a navigation's arguments hold what is for the next page's filters and sort.
+pub(crate) const FILTERS: &str = "filters";
 
 /// The key that a control's input gains on its way to the browser: the route it was asked on.
 pub(crate) const PIN: &str = "route";

@@ -14,12 +14,33 @@ pub(crate) struct CallPolicy {
     pub is_read: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub caution: Option<Caution>,
+    /// What the server will set once this navigation has arrived. Over HTTP it keeps no copy.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional, as = "Option<super::Json>"))]
+    pub filters: Option<serde_json::Value>,
+    /// The operator keeps a record of each change, so a report of this call may hold its values.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    #[cfg_attr(test, ts(optional, as = "Option<bool>"))]
+    pub is_audited: bool,
 }
 
 impl CallPolicy {
     pub(crate) fn is_empty(&self) -> bool {
         *self == Self::default()
     }
+}
+
+/// The `handled` key of a result, or of a call's part: what only the page knows of how it went.
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Handled {
+    /// The person said yes on a card.
+    #[cfg_attr(test, ts(optional, as = "Option<bool>"))]
+    pub is_confirmed: bool,
+    /// It changes nothing that is saved.
+    #[cfg_attr(test, ts(optional, as = "Option<bool>"))]
+    pub is_harmless: bool,
 }
 
 /// Why a call must not change anything unasked, even where the host has exempted its tool.

@@ -1,8 +1,8 @@
 //! Keeps `client-js/src/base/wire.ts` equal to the Rust types.
 
 use super::{
-    App, CallPolicy, Chunk, Clock, Feedback, Notice, PageChange, Payload, Ran, RevisedProposal, ServerFrame,
-    Thread, ThreadPage,
+    App, CallPolicy, ChangeReport, Chunk, Clock, Feedback, Handled, Notice, PageChange, Payload, Ran,
+    RevisedProposal, ServerFrame, Thread, ThreadPage,
 };
 use crate::limits;
 use ts_rs::{Config, TS, TypeVisitor};
@@ -33,6 +33,8 @@ fn the_client_has_the_servers_types() {
     found.visit::<App>();
     found.visit::<Clock>();
     found.visit::<Feedback>();
+    found.visit::<Handled>();
+    found.visit::<ChangeReport>();
     found.visit::<PageChange>();
     found.visit::<Payload>();
     found.visit::<RevisedProposal>();
@@ -44,6 +46,7 @@ fn the_client_has_the_servers_types() {
         "resultChars": limits::RESULT_CHARS,
         "oldResultChars": limits::OLD_RESULT_CHARS,
         "largeResultBytes": limits::LARGE_RESULT_BYTES,
+        "changeBytes": limits::CHANGE_BYTES,
         "largestPage": limits::LARGEST_PAGE,
     });
     let types = serde_json::json!(limits::FILE_TYPES);

@@ -67,7 +67,6 @@ fn a_wrong_address_goes_back_with_a_call_that_would_pass() {
     let shelf = |shelf: &str| json!({ "to": "/books/$id", "search": { "shelf": shelf } });
     let paged = json!({ "to": "/books", "search": { "page": 2 } });
     for (view, input, advice) in [
-        (&book, json!({ "to": "/books", "params": { "id": "7" } }), r#"again with just {"to":"/books"}"#),
         (&books(), paged, "That page is open already"),
         (&book, shelf("old"), r#"with {"to":"/books/$id","params":{"id":"7"},"search":{"shelf":"old"}}"#),
         (&book, shelf("x"), "Put that right"),
@@ -169,7 +168,7 @@ fn a_page_change_brings_its_controls_and_screen_across_memory_loss() {
         "{seen}"
     );
     assert_eq!(rig.requests[0].system[..4], rig.requests[1].system[..4]);
-    assert!(rig.requests[1].system[0].contains("markers") && rig.requests[1].system[2] == "Host text.");
+    assert!(rig.requests[1].system[0].contains("web app") && rig.requests[1].system[2] == "Host text.");
     rig.respond(vec![call("filter", json!({ "mode": "replace", "filters": {} }))]);
     assert_eq!(rig.calls(tab)[1]["input"]["route"], "/books");
 }

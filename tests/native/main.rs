@@ -1,10 +1,12 @@
 //! The engine, driven natively through its driver interface.
 #![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic)]
 
+mod agreement;
 mod app;
 mod approval;
 mod dead_lines;
 mod decoders;
+mod destinations;
 mod generating;
 mod hosting;
 mod http;
@@ -16,6 +18,7 @@ mod once;
 mod policy;
 mod prompts;
 mod providers;
+mod records;
 mod recovery;
 mod refusals;
 mod retries;

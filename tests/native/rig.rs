@@ -464,3 +464,40 @@ pub fn paint() -> Value {
 pub fn red() -> Event {
     call("paint", json!({ "colour": "red" }))
 }
+
+/// A request from an app with these routes, on this view.
+pub fn in_app(said: &str, routes: Value, view: Value, tools: Value) -> (Rig, SocketId) {
+    let mut rig = Rig::new(&[]);
+    let tab = rig.connect("a");
+    let app = json!({ "v": 1, "catalog": { "hash": "", "routes": routes }, "view": view });
+    rig.request(tab, json!({ "messages": [user(said)], "app": app, "clientTools": tools }));
+    (rig, tab)
+}
+
+pub fn library() -> Value {
+    let shelf = json!({ "type": "object", "properties": { "shelf": { "enum": ["new", "old"] } } });
+    json!([
+        { "path": "/books", "title": "Books" },
+        { "path": "/books/$id", "title": "Book" },
+        { "path": "/maps", "title": "Maps", "search": shelf },
+        { "path": "/loans", "title": "Loans" },
+    ])
+}
+
+pub fn book_list() -> Value {
+    let schema = json!({ "type": "object", "properties": { "genre": { "enum": ["epic", "noir"] } } });
+    let rows = json!([
+        { "id": 1, "number": 5012, "title": "Kim", "cents": 3_521_050, "author": "Kipling", "authorId": 8, "shelf": "A" },
+        { "id": 2, "number": 5013, "title": "Emma", "cents": 900, "author": "Austen", "authorId": 9, "shelf": "A" },
+    ]);
+    json!({
+        "route": "/books",
+        "filters": { "schema": schema, "values": {} },
+        "sort": { "fields": ["year"] },
+        "queries": [{ "name": "[\"books\"]", "data": rows }],
+    })
+}
+
+pub fn arrival(view: Value) -> Value {
+    json!({ "note": "The page is Books.", "app": { "view": view } })
+}

@@ -62,7 +62,7 @@ fn a_new_message_waits_for_the_write_and_its_reply_starts_with_the_outcome() {
     assert_eq!(rig.requests.len(), 1);
     rig.serve();
     assert_eq!(
-        rig.prompt()[2..],
+        rig.prompt()[3..],
         ["user: Go", r#"assistant: [revised the proposal: "Added."]"#, "user: More"]
     );
     rig.respond(vec![revise("b")]);

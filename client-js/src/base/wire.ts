@@ -1,8 +1,14 @@
 // Generated from the server's types. To update it: LENDHAND_WRITE=1 cargo test -p lendhand typescript
 
-export const LIMITS = {"frameBytes":16777216,"resultChars":100000,"oldResultChars":4000,"largeResultBytes":16384,"largestPage":200} as const;
+export const LIMITS = {"frameBytes":16777216,"resultChars":100000,"oldResultChars":4000,"largeResultBytes":16384,"changeBytes":1048576,"largestPage":200} as const;
 
 export const FILE_TYPES: string[] = ["image/png","image/jpeg","image/gif","image/webp","application/pdf"];
+
+export type Address = {
+/**
+ * With any query. No segment of it is a param.
+ */
+path: string, title?: string, };
 
 /**
  * A call's `providerMetadata.policy`.
@@ -11,7 +17,15 @@ export type CallPolicy = {
 /**
  * The server runs it, and it changes nothing.
  */
-isRead?: boolean, caution?: Caution, };
+isRead?: boolean, caution?: Caution,
+/**
+ * What the server will set once this navigation has arrived. Over HTTP it keeps no copy.
+ */
+filters?: Json,
+/**
+ * The operator keeps a record of each change, so a report of this call may hold its values.
+ */
+isAudited?: boolean, };
 
 export type CatalogRef = {
 /**
@@ -32,7 +46,22 @@ isRecovered: boolean,
  */
 reachesOutside: boolean, values: Array<StrangerValue>, };
 
-export type Chunk = { "type": "start", messageId: string, } | { "type": "start-step" } | { "type": "text-start", id: string, } | { "type": "text-delta", id: string, delta: string, } | { "type": "text-end", id: string, providerMetadata?: Json, } | { "type": "reasoning-start", id: string, } | { "type": "reasoning-delta", id: string, delta: string, } | { "type": "reasoning-end", id: string, providerMetadata?: Json, } | { "type": "tool-input-available", toolCallId: string, toolName: string, input: Json, providerMetadata?: Json, title?: string, } | { "type": "tool-approval-request", approvalId: string, toolCallId: string, approvalDescriptor: Descriptor, signature?: string, } | { "type": "tool-output-denied", toolCallId: string, } | { "type": "tool-output-available", toolCallId: string, output: Json, } | { "type": "data-payload", id: string, data: Json, } | { "type": "data-proposal", id: string, data: Json, transient: boolean, } | { "type": "data-started", id: string, data: Json, } | { "type": "data-inspect", data: Inspection, transient: boolean, } | { "type": "error", errorText: string, code: Code, } | { "type": "finish-step" } | { "type": "finish", finishReason: FinishReason, };
+export type ChangeKind = "change" | "undo";
+
+/**
+ * The body of `POST /api/changes`.
+ */
+export type ChangeReport = { kind: ChangeKind,
+/**
+ * The id of the call that made the change.
+ */
+call: string, tool: string, input?: Json, records?: Array<Json>,
+/**
+ * How many of the records earlier reports have held.
+ */
+offset?: number, };
+
+export type Chunk = { "type": "start", messageId: string, } | { "type": "start-step" } | { "type": "text-start", id: string, } | { "type": "text-delta", id: string, delta: string, } | { "type": "text-end", id: string, providerMetadata?: Json, } | { "type": "reasoning-start", id: string, } | { "type": "reasoning-delta", id: string, delta: string, } | { "type": "reasoning-end", id: string, providerMetadata?: Json, } | { "type": "tool-input-available", toolCallId: string, toolName: string, input: Json, providerMetadata?: Json, title?: string, } | { "type": "tool-approval-request", approvalId: string, toolCallId: string, approvalDescriptor: Descriptor, signature?: string, } | { "type": "tool-output-denied", toolCallId: string, } | { "type": "tool-output-available", toolCallId: string, output: Json, } | { "type": "data-payload", id: string, data: Json, } | { "type": "data-proposal", id: string, data: Json, transient: boolean, } | { "type": "data-started", id: string, data: Json, } | { "type": "data-inspect", data: Inspection, transient: boolean, } | { "type": "error", errorText: string, code: Code, } | { "type": "finish-step" } | { "type": "finish", finishReason: FinishReason, messageMetadata?: ReplyMetadata, };
 
 /**
  * The `clock` key of a request.
@@ -74,6 +103,19 @@ export type FeedbackReason = "wrong" | "not-done" | "unsafe" | "other";
 export type Filters = { schema: Json, values?: Json, };
 
 export type FinishReason = "stop" | "length" | "tool-calls" | "error";
+
+/**
+ * The `handled` key of a result, or of a call's part: what only the page knows of how it went.
+ */
+export type Handled = {
+/**
+ * The person said yes on a card.
+ */
+isConfirmed?: boolean,
+/**
+ * It changes nothing that is saved.
+ */
+isHarmless?: boolean, };
 
 export type InspectedCall = {
 /**
@@ -151,6 +193,10 @@ total?: number,
  */
 was?: Json,
 /**
+ * What came of it, in sentences.
+ */
+told?: string,
+/**
  * It was not the person who ran it, but the assistant, in a turn that an edit has dropped.
  */
 byAssistant?: boolean,
@@ -162,6 +208,16 @@ isUncertain?: boolean, };
 export type RanItem = { label: string, kind?: string, id?: string, };
 
 export type Rating = "up" | "down";
+
+/**
+ * The `metadata` of a reply.
+ */
+export type ReplyMetadata = { notes: Array<ReplyNote>, };
+
+/**
+ * A fact from code, to be shown under a reply that may say otherwise. More may be added.
+ */
+export type ReplyNote = "unchanged" | "only-opened" | "figures";
 
 export type Response = { id: string, body: string, done: boolean, error?: boolean, replay?: boolean, replayComplete?: boolean, outcome?: Outcome,
 /**
@@ -182,7 +238,15 @@ export type Route = {
 /**
  * A segment that starts with `$` or `:` is a param.
  */
-path: string, title: string, purpose: string, params?: Json, search?: Json, makes?: Array<string>, starters?: Array<string>, };
+path: string, title: string, purpose: string, params?: Json, search?: Json,
+/**
+ * The schema of the filters that its page lends, where `search` does not hold them.
+ */
+filters?: Json,
+/**
+ * The fields that its page sorts by.
+ */
+sort?: Array<string>, makes?: Array<string>, starters?: Array<string>, };
 
 export type ScreenQuery = { name: string, data?: Json, };
 
@@ -231,4 +295,12 @@ export type View = {
 /**
  * A route's `path`.
  */
-route: string, params?: Json, search?: Json, filters?: Filters, sort?: Sort, queries?: Array<ScreenQuery>, meta?: { [key in string]: Json }, };
+route: string, params?: Json, search?: Json, filters?: Filters, sort?: Sort, queries?: Array<ScreenQuery>, meta?: { [key in string]: Json },
+/**
+ * Routes beyond the catalog. An app that ever has some sends the key with every view.
+ */
+routes?: Array<Route>,
+/**
+ * Places that can be opened from here, and that the queries show. The same goes for this key.
+ */
+addresses?: Array<Address>, };

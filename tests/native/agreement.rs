@@ -1,0 +1,155 @@
+//! What the person reads: never the server's notes to the model, and never more than ran.
+
+use crate::rig::*;
+use lendhand::driver::SocketId;
+use serde_json::{Value, json};
+
+fn after_a_move(said: &str) -> (Rig, SocketId) {
+    let (mut rig, tab) = in_app(said, library(), json!({ "route": "/loans" }), json!([]));
+    rig.respond(vec![call("navigate", json!({ "to": "/books" }))]);
+    rig.answer(tab, &rig.calls(tab)[0], arrival(book_list()), paint());
+    (rig, tab)
+}
+
+fn in_pieces(text: &str, size: usize) -> Vec<lendhand::model::Event> {
+    text.chars().collect::<Vec<_>>().chunks(size).map(|piece| say(&String::from_iter(piece))).collect()
+}
+
+fn notes(rig: &Rig, tab: SocketId) -> Value {
+    rig.chunks(tab, "finish").pop().unwrap()["messageMetadata"]["notes"].clone()
+}
+
+#[test]
+fn no_sentence_that_the_server_wrote_into_a_request_is_shown() {
+    let (rig, _) = after_a_move("Open it");
+    let (system, result) = (&rig.requests[1].system, rig.last_line());
+    let written =
+        [&system[0], result.split_once("The page is Books.").unwrap().1, "I can see the page."].join("\n");
+    let sentences = written.lines().flat_map(|line| line.split_inclusive(". ")).filter(|it| it.contains(' '));
+    for (at, sentence) in sentences.enumerate() {
+        let (mut rig, tab) = after_a_move("Open it");
+        rig.respond(in_pieces(sentence, [1, 4, 1_000][at % 3]));
+        assert_eq!(rig.text(tab), "", "{sentence}");
+        assert!(rig.last_line().ends_with("in your own words."), "{sentence}");
+    }
+}
+
+#[test]
+fn the_models_own_words_stay_wherever_the_stream_is_split() {
+    for (written, shown) in [
+        ("The page has changed. Kim is there.", "Kim is there."),
+        (
+            "Done. The page has changed, and <page> shows it as it is now.\nNew tools: filter, sort.\nHere.",
+            "Done. Here.",
+        ),
+        ("Kim is in the <page> now.", "Kim is in the page now."),
+        ("**New tools:** paint. Opened.", "Opened."),
+        ("Well, so far a page was opened, and nothing else. Bye.", "Well, … Bye."),
+        ("The page is Books. What would you like to do next?", ""),
+        ("The page on screen lists two.\n\n- Kim\n- Emma <b>", ""),
+        ("To undo, press Undo. Nothing was changed. 本です。The", ""),
+    ] {
+        for size in [1, 3, 1_000] {
+            let (mut rig, tab) = after_a_move("Open it");
+            rig.respond(in_pieces(written, size));
+            assert_eq!(rig.text(tab), if shown.is_empty() { written } else { shown }, "{size}");
+            assert!(rig.model_job().is_none());
+        }
+    }
+}
+
+#[test]
+fn a_rejection_is_not_read_back_and_a_result_may_be() {
+    let mut rig = Rig::new(&[]);
+    let tab = rig.connect("a");
+    rig.ask(tab, paint());
+    rig.respond(vec![call("paint", json!({ "colour": "green" }))]);
+    rig.respond(vec![say("The call was rejected and did not run. The arguments are not valid.")]);
+    rig.respond(vec![red()]);
+    let told = "The whole of the wall by the door is red now.";
+    rig.answer(tab, &rig.calls(tab)[0], json!(told), paint());
+    rig.respond(vec![say(told)]);
+    assert_eq!(rig.text(tab), told);
+}
+
+#[test]
+fn a_model_that_only_reads_notes_back_is_answered_for() {
+    let (mut rig, tab) = after_a_move("Open it");
+    (0..2).for_each(|_| rig.respond(vec![say("The page has changed, and <page> shows it as it is now.")]));
+    assert_eq!((rig.text(tab).as_str(), rig.requests.len()), ("I opened the page.", 3));
+}
+
+#[test]
+fn a_claim_about_a_control_that_the_request_names_is_withheld_once() {
+    for (said, tool) in [("Muestra los de epic", "filter"), ("Books by year", "sort")] {
+        let (mut rig, tab) = after_a_move(said);
+        rig.respond(vec![say("It is done.")]);
+        assert!(rig.text(tab).is_empty() && rig.last_line().contains(&format!("call {tool} now")));
+        rig.respond(vec![say("Here they are.")]);
+        assert_eq!(rig.text(tab), "Here they are.");
+    }
+    let (mut rig, tab) = in_app("Show the loans", library(), book_list(), json!([]));
+    rig.respond(vec![say("I cannot show them here.")]);
+    rig.respond(vec![say("Going."), call("navigate", json!({ "to": "/loans" }))]);
+    assert_eq!((rig.text(tab).as_str(), rig.calls(tab).len()), ("Going.", 1));
+}
+
+#[test]
+fn a_reply_that_may_claim_more_than_ran_has_a_note() {
+    let (unchanged, none) = (json!(["unchanged"]), Value::Null);
+    for (said, reply, expected) in [
+        ("Oldest first", "They are sorted now.", &unchanged),
+        ("Ordena por antigüedad", "He ordenado la lista.", &unchanged),
+        ("古い順に並べて", "古い順に並べました。", &unchanged),
+        ("Get rid of Kim", "Done.", &unchanged),
+        ("Undo", "It is undone.", &unchanged),
+        ("¿Podrías ordenarlos?", "Ya están ordenados.", &unchanged),
+        ("Can you list them?", "| a\n| -\n| Kim\n| Emma", &unchanged),
+        ("Who wrote Kim?", "Kipling wrote Kim.", &none),
+        ("Thanks, that is all", "Goodbye for now!", &none),
+        ("Hello", "Hello! Ask me about your books.", &none),
+        ("What is Kim worth?", "$35,210.50, or about $35.2K (35.210,50 €). It is number 5012.", &none),
+        ("What are they worth?", "They are worth $36,110.", &json!(["figures"])),
+    ] {
+        let (mut rig, tab) = in_app(said, library(), book_list(), json!([]));
+        rig.respond(vec![say(reply)]);
+        assert_eq!((rig.text(tab).as_str(), &notes(&rig, tab)), (reply, expected), "{said}");
+    }
+    for (said, expected) in [("Go to the books", none), ("Zeig die ältesten zuerst", json!(["only-opened"]))]
+    {
+        let (mut rig, tab) = after_a_move(said);
+        rig.respond(vec![say("Here they are.")]);
+        assert_eq!(notes(&rig, tab), expected, "{said}");
+    }
+}
+
+#[test]
+fn only_a_call_that_is_known_to_have_done_nothing_counts_as_none() {
+    for (output, expected) in [
+        (json!({ "declined": true }), json!(["unchanged"])),
+        (json!({ "done": true }), Value::Null),
+        (json!({ "error": "It broke half way." }), Value::Null),
+        (json!({ "started": true, "unanswered": true }), Value::Null),
+    ] {
+        let (mut rig, tab) = in_app("Paint it red", library(), book_list(), paint());
+        rig.respond(vec![red()]);
+        rig.answer(tab, &rig.calls(tab)[0], output, paint());
+        rig.respond(vec![say("I painted it.")]);
+        assert_eq!(notes(&rig, tab), expected);
+    }
+}
+
+#[test]
+fn a_copied_marker_undoes_nothing_unless_the_person_asked() {
+    let input = json!({ "mode": "replace", "filters": { "genre": "epic" } });
+    let earlier = json!([{ "type": "tool-filter", "state": "output-available", "input": input, "output": { "was": {} } }]);
+    for said in ["Thanks", "Danke", "ありがとう"] {
+        let mut rig = Rig::new(&[]);
+        let tab = rig.connect("a");
+        let messages = [user("Go"), assistant(earlier.clone()), user(said)];
+        rig.request(tab, json!({ "messages": messages, "app": { "v": 1, "view": book_list() } }));
+        assert!(rig.prompt().concat().contains("are markers"));
+        rig.respond(vec![say(r#"[applied filter mode=replace: genre="epic"; before that: {}]"#)]);
+        assert!(rig.calls(tab).is_empty() && rig.last_line().contains("Otherwise answer in words"));
+    }
+}
