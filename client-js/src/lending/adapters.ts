@@ -14,6 +14,11 @@ export interface RouteView {
   /** The kinds of payload that can be made here. */
   makes?: string[];
   starters?: string[];
+  /** The filters and the sort fields that its page lends, so that the model knows them before it goes there. */
+  filters?: Schema | JsonSchema;
+  sort?: string[];
+  /** What can be done here, for `search` to find from other pages: each a title, or an action from `defineAction`. */
+  actions?: readonly (string | { title: string; description?: string })[];
 }
 
 export type ListedRoute = RouteView & { path: string };
@@ -39,4 +44,6 @@ export interface CacheAdapter {
   /** The queries that something on screen is reading, less those that opted out. */
   activeQueries(): ActiveQuery[];
   isBusy(): boolean;
+  /** Loads the data again, after a change to a collection. */
+  refresh?(): unknown;
 }

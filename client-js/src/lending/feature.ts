@@ -3,6 +3,7 @@
 import type { ToolSpec } from "../base/schemas.ts";
 import type { View } from "../base/wire.ts";
 import type { Call, Local, Message } from "../storage/messages.ts";
+import type { Keeper } from "./keeper.ts";
 import type { Effect } from "./policy.ts";
 import type { Ask } from "./questions.ts";
 
@@ -11,6 +12,7 @@ export interface Calling extends Call {
   /** The conversation so far. The last message of the person's began this turn. */
   messages: readonly Message[];
   ask: Ask;
+  keeper?: Keeper;
   /** Aborts when the turn ends, as it does at Stop. */
   signal: AbortSignal;
   /** Stores this with the call, for the chat to draw. It is never sent. */

@@ -12,6 +12,7 @@ export interface Lending {
   readonly settling: Settling;
   readonly lookups: ReadonlyMap<string, Lookup>;
   readonly actions: Map<string, PageAction>;
+  readonly lent: Lent[];
   lend(read: () => Lent): () => void;
   /** `more` names further fields to hide. */
   redaction(more?: string[]): Redaction;

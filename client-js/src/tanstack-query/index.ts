@@ -28,5 +28,6 @@ export function tanstackQuery(client: QueryClient): CacheAdapter {
         redact: rules.flatMap((rule) => (rule ? (rule.redact ?? []) : [])),
       })),
     isBusy: () => shown().some(({ query }) => query.state.fetchStatus === "fetching"),
+    refresh: () => client.invalidateQueries(),
   };
 }

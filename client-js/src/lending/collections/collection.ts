@@ -8,7 +8,7 @@ export interface Listing {
   /** Undefined at first, and then the last `next`. */
   cursor?: never;
   signal: AbortSignal;
-  /** For a collection that `takes` filters. Every row that passes them all must be given, and others may be. */
+  /** For a collection that `takes` filters. Give the rows that pass them all, or throw. */
   filters?: Filter[];
   /** For a collection that `takes` an order. */
   sort?: Order;
@@ -45,8 +45,12 @@ export interface Collection<Record = Row, Cursor = never, Id = never> {
   get?(id: Id): Record | undefined | Promise<Record | undefined>;
   /** Gives the new row. */
   create?(values: Partial<Record>): Record | Promise<Record>;
-  update?(id: Id, values: Partial<Record>): unknown;
-  remove?(id: Id): unknown;
+  update?(id: Id, values: Partial<Record>, before: Record): unknown;
+  remove?(id: Id, before: Record): unknown;
+  /** `create` keeps the id that it is given, so a removed record can be brought back as it was. */
+  keepsIds?: boolean;
+  /** Whether the person may do this to the record. It is asked of each before the card. */
+  allows?(change: "create" | "update" | "remove", row: Partial<Record>): boolean | Promise<boolean>;
   /** The record's own page. */
   link?(row: Record): Destination | undefined;
   /** After a change or its undo, once. By default, the app's cache is refreshed. */
