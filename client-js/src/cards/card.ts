@@ -33,7 +33,8 @@ export function drawCard(asked: Asked, chat: Chat, answer: (isYes: boolean) => v
     details.append(make("dt", { dir }, name), make("dd", { dir }, value));
   const button = (label: "confirm" | "decline"): HTMLButtonElement =>
     Object.assign(make("button", { type: "button", part: "button" }, words.say(label)), {
-      onclick: () => answer(label === "confirm"),
+      // The second click of a double click may land on the next card, which has not been read.
+      onclick: ({ detail }: MouseEvent) => detail > 1 || answer(label === "confirm"),
     });
   // Nothing can be confirmed before it has been shown.
   const confirm = Object.assign(button("confirm"), { disabled: !!asked.detail });

@@ -53,6 +53,9 @@ const OWN = {
   replace: "Change what you entered?",
   link: "Open this link to {place}?",
   linkCaution: "The assistant wrote this address itself. Whatever is in it is sent when you open it.",
+  noteUnchanged: "Nothing was changed.",
+  noteOnlyOpened: "A page was opened. Nothing was filtered, sorted or changed.",
+  noteFigures: "Some figures in this reply are not from the app's data.",
   misfit: "This draft does not fit the form, so ask for it again.",
 
   opening: "Open {page}",

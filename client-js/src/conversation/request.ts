@@ -3,7 +3,15 @@
 import type { ErrorCode } from "../base/errors.ts";
 import type { Part, UIMessage } from "../base/ui-message.ts";
 import { aged } from "../screen/results.ts";
-import { answered, closeCalls, type Message, mapCalls, noteCode, withoutTurn } from "../storage/messages.ts";
+import {
+  answered,
+  closeCalls,
+  handledOf,
+  type Message,
+  mapCalls,
+  noteCode,
+  withoutTurn,
+} from "../storage/messages.ts";
 import type { Span } from "./spans.ts";
 
 /** The server never took in a message that failed in one of these ways, and only Retry sends it. */
@@ -43,6 +51,10 @@ export function outgoing(messages: Message[], { start, end }: Span): UIMessage[]
     }
     const message =
       isPersons && ran.length > 0 ? { ...given, parts: [...ran.splice(0), ...given.parts] } : given;
-    return sendable(at < start ? withAgedResults(message) : message);
+    return sendable(
+      at < start
+        ? withAgedResults(message)
+        : mapCalls(message, (part) => ({ ...part, handled: handledOf(part) })),
+    );
   });
 }

@@ -121,6 +121,9 @@ export class Step {
     await this.#markAsking(id, true);
     if (!this.#isOpen(id) || !(await question())) return false;
     this.#visit?.begin();
+    const confirmed = (part: CallPart): CallPart =>
+      part.toolCallId === id && isOpen(part) ? withLocal(part, { isConfirmed: true }) : part;
+    void this.#history.change((messages) => messages.map((message) => mapCalls(message, confirmed)));
     await this.#markAsking(id, false);
     const refusal = this.#visit?.refusal(this.call(id)?.name);
     if (refusal) this.#record(id, refusal);

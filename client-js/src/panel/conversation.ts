@@ -2,6 +2,7 @@
 
 import type { CallPart, FilePart, Part, UIMessage } from "../base/ui-message.ts";
 import type { FeedbackReason, Rating } from "../base/wire.ts";
+import { notesOf } from "../cards/reply-notes.ts";
 import { internalsOf, type Lendhand } from "../client/client.ts";
 import { Session } from "../conversation/session.ts";
 import type { SessionState } from "../conversation/view.ts";
@@ -31,6 +32,13 @@ export interface PanelFeedback {
 
 function isRevision(part: Part): boolean {
   return part.type === "tool-revise-proposal" && outcomeOf(part) === "done";
+}
+
+/** What came of it is in the panel, so there is no page to make way for. A host's own `search` has a title. */
+function isShownHere(part: CallPart): boolean {
+  return (
+    part.type === "tool-generate" || !!localOf(part).detail || (part.type === "tool-search" && !part.title)
+  );
 }
 
 export class Conversation {
@@ -183,7 +191,7 @@ export class Conversation {
     const isChange = (part: CallPart): boolean =>
       outcomeOf(part) === "done" &&
       !policyOf(part).isRead &&
-      part.type !== "tool-generate" &&
+      !isShownHere(part) &&
       !this.app?.lookup(callOf(part).name);
     return messages
       .slice(-2)
@@ -240,7 +248,8 @@ export class Conversation {
     const [{ messages }, words] = [this.state, this.#surface.words()];
     const replies = messages.slice(messages.findLastIndex(({ role }) => role === "user") + 1);
     const note = readNote(replies.at(-1)?.parts.at(-1));
-    const text = spoken(replies.map(textOf).join("\n\n"));
+    const notes = notesOf(replies.at(-1)?.metadata, words);
+    const text = spoken([...replies.map(textOf), ...notes].join("\n\n"));
     this.#surface.announce(note ? `${text} ${words.failure(note)}` : text);
   }
 }

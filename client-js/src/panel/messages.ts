@@ -5,6 +5,7 @@ import { guard } from "lit/directives/guard.js";
 import type { Part, UIMessage } from "../base/ui-message.ts";
 import type { FeedbackReason, Payload } from "../base/wire.ts";
 import type { Label } from "../cards/labels.ts";
+import { notesOf } from "../cards/reply-notes.ts";
 import type { Destination } from "../lending/adapters.ts";
 import type { Openable } from "../lending/payloads.ts";
 import { type Done, isCall, readNote, textOf } from "../storage/messages.ts";
@@ -149,6 +150,7 @@ export class Messages {
       )}</div>`;
     return html`<article class="message reply" part="message reply" data-place=${place} aria-label=${say("title")}>
       ${message.parts.map((part) => this.#part(part))}
+      ${notesOf(message.metadata, this.#surface.words()).map((text) => html`<p class="note" part="note">${icon("warning")}<span>${text}</span></p>`)}
       ${hasWords || place === "ends-thread" ? html`<div class="actions">${hasWords ? judging : nothing}${retry}</div>` : nothing}
       ${message.id === this.#rated ? reasons : nothing}
     </article>`;

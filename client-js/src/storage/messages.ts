@@ -4,7 +4,7 @@
 import { type ErrorCode, LendhandError } from "../base/errors.ts";
 import type { ToolSpec } from "../base/schemas.ts";
 import type { CallPart, Part, TextPart, UIMessage } from "../base/ui-message.ts";
-import type { CallPolicy, Caution, Clock, PageChange, Ran, View } from "../base/wire.ts";
+import type { CallPolicy, Caution, Clock, Handled, PageChange, Ran, View } from "../base/wire.ts";
 
 const ITEMS_KEPT = 10;
 
@@ -75,6 +75,8 @@ export interface Local {
   named?: unknown;
   undo?: Undoable;
   isUndone?: boolean;
+  /** The person said yes on its card. */
+  isConfirmed?: boolean;
   detail?: Detail;
 }
 
@@ -90,6 +92,12 @@ export function detailIn(part: Part): [call: string, detail: Detail][] {
 
 export function withLocal(part: CallPart, local: Local): CallPart {
   return { ...part, toolMetadata: { lendhand: { ...localOf(part), ...local } as never } };
+}
+
+/** What only the page knows of how a call went, for the server's log. */
+export function handledOf(part: CallPart): Handled | undefined {
+  const { isConfirmed, isHarmless } = localOf(part);
+  return isConfirmed || isHarmless ? { isConfirmed, isHarmless } : undefined;
 }
 
 export function policyOf(part: CallPart): CallPolicy {
