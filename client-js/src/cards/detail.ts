@@ -3,7 +3,9 @@
 import type { Detail } from "../storage/messages.ts";
 import { type Chat, type Drawer, Setting } from "./setting.ts";
 
-const DRAWERS: Record<string, () => Promise<{ draw: Drawer }>> = {};
+const DRAWERS: Record<string, () => Promise<{ draw: Drawer }>> = {
+  sources: () => import("./sources/index.ts"),
+};
 
 /** Rejects if the drawer could not be loaded. A kind from a later release draws nothing. */
 export async function drawDetail(home: HTMLElement, { kind, data }: Detail, chat: Chat): Promise<void> {

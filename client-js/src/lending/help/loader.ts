@@ -1,10 +1,17 @@
 // Whether there is anything to search.
 
 import type { Feature } from "../feature.ts";
-import type { Lending } from "../lending.ts";
+import { type Help, isCrowded, type Searched } from "./given.ts";
 
-export type Help = string | string[];
+export type { Help, HelpResult } from "./given.ts";
 
-export function loadSearch(_app: Lending, _help: Help | undefined): Promise<Feature> | undefined {
-  return undefined;
+export function loadSearch(
+  app: Searched,
+  help: Help | undefined,
+  hostTools = 0,
+): Promise<Feature> | undefined {
+  const given = typeof help === "function" || help?.length ? help : undefined;
+  const isWanted =
+    given || isCrowded(app, hostTools) || app.router.routes().some(({ actions }) => actions?.length);
+  return isWanted ? import("./search.ts").then(({ Search }) => new Search(app, given, hostTools)) : undefined;
 }

@@ -1,0 +1,1 @@
+export const SOURCE_LABELS: { sourcesFound: string } = { sourcesFound: "Found in the help" };
