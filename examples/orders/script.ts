@@ -35,6 +35,14 @@ const revise: Step[] = [
   ({ results: [result] }) => (result ? { text: result.replace(/^.*?: /, "") } : undefined),
 ];
 
+const fromHelp: Step[] = [
+  once("search", ({ said }) => ({ query: said })),
+  ({ results: [result = ""] }) => {
+    const passage = /^- ".*?": (".*")$/m.exec(result)?.[1];
+    return { text: passage ? JSON.parse(passage) : "The help does not cover that." };
+  },
+];
+
 /** What the model writes when it is asked to fill a schema in. */
 const FILLS: [RegExp, object][] = [
   [/alert/i, { name: "Orders over 3 days late", query: "daysLate > 3", severity: "high" }],
@@ -45,6 +53,7 @@ const FILLS: [RegExp, object][] = [
 ];
 
 const RULES: [RegExp, Step[]][] = [
+  [/^(how|where) (do|can) i\b/i, fromHelp],
   [/alert/i, make("alert")],
   [/dashboard/i, make("dashboard")],
   [/leave out wholesale|give gold|undo the last/i, revise],

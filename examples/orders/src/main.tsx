@@ -15,7 +15,11 @@ import "./styles/base.css";
 import "./styles/pages.css";
 import "./styles/assistant.css";
 
-const app = createApp({ router: tanstackRouter(router), cache: tanstackQuery(queryClient) });
+const app = createApp({
+  router: tanstackRouter(router),
+  cache: tanstackQuery(queryClient),
+  help: "/llms.txt",
+});
 const client = createLendhand({
   app,
   url: WORKER_URL,

@@ -40,7 +40,7 @@ declarePayload({
   },
 });
 
-const starters = ["Make a dashboard of revenue and late orders by region"];
+const starters = ["Make a dashboard of revenue and late orders by region", "How do I remove a tile?"];
 
 export const dashboardsRoute = createRoute({
   getParentRoute: () => rootRoute,
