@@ -1,5 +1,5 @@
 // Questions about GNOME Help, each with the pages that answer it. They are model-written and model-labelled, from
-// the pages' file names alone and before the search was. Those with no page are ones that the help does not answer.
+// the pages' file names, before the search was written. Those with no page are ones that the help does not answer.
 
 export type Question = [asked: string, ...pages: string[]];
 
@@ -8,7 +8,11 @@ export const TUNING: Question[] = [
   ["I deleted a file by mistake, can I get it back?", "files-recover"],
   ["How do I change my wallpaper?", "look-background"],
   ["The text on screen is too small for me to read", "a11y-font-size", "a11y-mag"],
-  ["How can I pair my Bluetooth headphones?", "bluetooth-connect-device", "bluetooth-device-specific-pairing"],
+  [
+    "How can I pair my Bluetooth headphones?",
+    "bluetooth-connect-device",
+    "bluetooth-device-specific-pairing",
+  ],
   ["My clock shows the wrong time", "clock-set", "clock-timezone"],
   ["How much space is left on my hard drive?", "disk-capacity"],
   ["I want to wipe a USB stick", "disk-format"],
