@@ -12,12 +12,15 @@ export class Runner {
   readonly #context: Context;
   /** One for every open turn, whichever tab has it. */
   readonly #stops = new Map<string, AbortController>();
+  readonly #listening = new AbortController();
   #hasLoaded = false;
   #isClosed = false;
 
   constructor(context: Context, transport: Transport) {
     this.#context = context;
     this.transport = transport;
+    globalThis.addEventListener?.("pagehide", this.#putAway, this.#listening);
+    globalThis.addEventListener?.("pageshow", this.#bringBack, this.#listening);
   }
 
   /** Takes a turn that is about to be added to the history. */
@@ -38,13 +41,34 @@ export class Runner {
     this.#follow(false);
   }
 
-  /** The transport goes first, so that the server takes this for a reload and not for Stop. */
   close(): void {
     this.#isClosed = true;
+    this.#listening.abort();
+    this.#letGo();
+  }
+
+  /** The transport goes first, so that the server takes this for a reload and not for Stop. */
+  #letGo(): void {
     this.transport.close?.();
     for (const stop of this.#stops.values()) stop.abort();
+    this.#stops.clear();
     this.turns.clear();
   }
+
+  /** A page that is kept for Back leaves its turns to the next. */
+  readonly #putAway = ({ persisted }: PageTransitionEvent): void => {
+    if (!persisted) return;
+    this.#hasLoaded = false;
+    this.#letGo();
+  };
+
+  readonly #bringBack = ({ persisted }: PageTransitionEvent): void => {
+    if (!persisted) return;
+    void this.#context.history.sync().then(() => {
+      this.loaded();
+      this.#context.changed();
+    });
+  };
 
   #follow(isLoading: boolean): void {
     const open = new Set(openTurns(this.#context.history.messages).map(({ turn }) => turn.id));

@@ -2,6 +2,7 @@
 // All that it knows is in the history, so a page that has reloaded carries on from the same place.
 
 import { errorOf, LendhandError } from "../base/errors.ts";
+import { isNotFetched } from "../base/imports.ts";
 import { snapshot } from "../base/json.ts";
 import type { ToolSpec } from "../base/schemas.ts";
 import { sleep } from "../base/sleep.ts";
@@ -22,7 +23,9 @@ import {
   openCalls,
 } from "../storage/messages.ts";
 import { Reply } from "../transport/reply.ts";
+import { BACKOFF_MS } from "../transport/socket.ts";
 import type { Exchange, Transport } from "../transport/transport.ts";
+import { answerOpenCalls } from "./arrival.ts";
 import type { History } from "./history.ts";
 import { labelled } from "./labels.ts";
 import { less } from "./outbox.ts";
@@ -57,7 +60,7 @@ export interface Context {
 }
 
 function toolsNow({ host, app }: Context): Record<string, ToolSpec> {
-  return { ...host.tools(), ...app?.specs() };
+  return app?.specs(host.tools()) ?? host.tools();
 }
 
 export function asked(context: Context): Asked {
@@ -87,15 +90,18 @@ export class Turn {
       await this.#waitForEarlier();
       await this.#prepare();
       let span = this.#span();
+      const open = span?.replies.flatMap(openCalls) ?? [];
       // They may have run on the page that is gone.
-      if (span?.replies.some((reply) => openCalls(reply).length > 0))
+      if (open.length > 0 && !(await answerOpenCalls(open, this.#id, this.#context, this.#signal)))
         return await this.#end(errorOf("interrupted"));
+      span = this.#span();
       const approval = span?.replies.flatMap(({ parts }) => parts).find(isApproval);
       if (approval) await this.#wait(approval.toolCallId);
       span = this.#span();
       void this.#stopAfterWrite();
       for (let isFirst = true; span; span = this.#span(), isFirst = false) {
         await this.#stream(span, isFirst && isResumed, headers);
+        await this.#prepare();
       }
     } catch (error) {
       if (!(error instanceof LendhandError)) this.#context.report(error);
@@ -139,13 +145,32 @@ export class Turn {
 
   /** The features that this loads add to what goes with the message. */
   async #prepare(): Promise<void> {
-    const { app, history } = this.#context;
-    const span = this.#span();
-    if (!span || !(await app?.features.prepare(history.messages.slice(0, span.end)))) return;
-    if (!this.#span()?.turn.unsent) return;
+    const { app } = this.#context;
+    const span = (await this.#load()) ? this.#span() : undefined;
+    if (!span?.turn.unsent) return;
     const now = asked(this.#context);
     const isThere = app?.isAt(span.turn.page ?? NOWHERE);
     await this.#update(({ unsent }) => ({ unsent: unsent && (isThere ? now : unsent) }));
+  }
+
+  /** Gives whether any feature is in use. Code that cannot be fetched holds the turn up, as a lost connection does. */
+  async #load(): Promise<boolean> {
+    const { app, history } = this.#context;
+    const stopped = new Promise<false>((resolve) =>
+      this.#signal.addEventListener("abort", () => resolve(false)),
+    );
+    let pause = BACKOFF_MS.least;
+    for (let span = this.#span(); app && span; span = this.#span()) {
+      try {
+        return await Promise.race([app.features.prepare(history.messages.slice(0, span.end)), stopped]);
+      } catch (error) {
+        if (!isNotFetched(error)) throw error;
+        this.#heldUp();
+        await sleep(pause, this.#signal);
+        pause = Math.min(2 * pause, BACKOFF_MS.most);
+      }
+    }
+    return false;
   }
 
   async #stopAfterWrite(): Promise<void> {
@@ -228,9 +253,7 @@ export class Turn {
           less(told),
         );
       },
-      heldUp: () => {
-        this.#patience ??= setTimeout(() => this.#set({ isHeldUp: true }), PATIENCE_MS);
-      },
+      heldUp: () => this.#heldUp(),
     };
   }
 
@@ -299,6 +322,10 @@ export class Turn {
     this.#signal.removeEventListener("abort", stop);
     step?.end();
     release?.(true);
+  }
+
+  #heldUp(): void {
+    this.#patience ??= setTimeout(() => this.#set({ isHeldUp: true }), PATIENCE_MS);
   }
 
   #reached(): void {

@@ -2,7 +2,7 @@
 
 import { type JsonSchema, lendable, parse, toJsonSchema } from "../base/schemas.ts";
 import { titled } from "../base/titles.ts";
-import type { Caution } from "../base/wire.ts";
+import type { Caution, ScreenQuery } from "../base/wire.ts";
 import { type Wording, withNames } from "../screen/names.ts";
 import { doneOf } from "../storage/messages.ts";
 import type { AppState } from "./app.ts";
@@ -13,6 +13,7 @@ import { type Ask, askingBy, type Confirm, type Question } from "./questions.ts"
 /** The assistant's side of a call. The person has none. */
 interface ForAssistant extends Pick<Running, "undoable"> {
   caution?: Caution;
+  queries: ScreenQuery[];
   /** Throws if the call may no longer go on. */
   check(): void;
 }
@@ -32,27 +33,25 @@ export async function perform(
   };
   const ask = async (question: Question): Promise<boolean> => {
     current();
-    const isYes = await confirm(question);
+    const isYes = await confirm({ caution: assistant?.caution, ...question });
     if (isYes) current();
     return isYes;
   };
   const { title, input: schema, confirm: own, effect = "change" } = current();
   const input = (schema && (await parse(schema, given))) as never;
-  const named = (word?: Wording): unknown => withNames(given, app.screen().queries, name, word);
-  const caution = assistant?.caution;
+  const { queries } = assistant ?? app.screen();
+  const named = (word?: Wording): unknown => withNames(given, queries, name, word);
   // What the person runs is their own doing, so they are asked only the app's own question.
-  if (assistant ? mustAsk(effect, own === false, caution) : own && own !== true) {
+  if (assistant ? mustAsk(effect, own === false, assistant.caution) : own && own !== true) {
     const text = typeof own === "function" ? await own(input) : typeof own === "string" ? own : "";
     const question = text ? { text } : { text: title, input: named((record, id) => `${record} (${id})`) };
-    if (!(await ask({ ...question, caution }))) return { declined: true };
+    if (!(await ask(question))) return { declined: true };
   }
   const action = current();
   const done = action.done?.(input) ?? titled(title, named());
   const running = assistant && action.runForAssistant && { ask, undoable: assistant.undoable };
-  return {
-    result: await (running ? action.runForAssistant?.(input, running) : action.run(input)),
-    title: done,
-  };
+  const result = await (running ? action.runForAssistant?.(input, running) : action.run?.(input));
+  return running && Object(result).declined === true ? { declined: true } : { result, title: done };
 }
 
 export interface Command {
@@ -66,7 +65,7 @@ export interface Command {
 /** The page's actions, for a command palette. */
 export function commandsOf(app: AppState | undefined, confirm?: Confirm): Command[] {
   if (!app) return [];
-  const listed = [...app.actions.values()].filter((action) => !action.runForAssistant);
+  const listed = [...app.actions.values()].filter((action) => !action.runForAssistant && !action.work);
   return listed.map(({ name, title, input: schema }) => ({
     name,
     title,

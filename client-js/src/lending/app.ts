@@ -24,6 +24,7 @@ import { Features } from "./features.ts";
 import { type Help, loadSearch } from "./help/loader.ts";
 import type { Lending } from "./lending.ts";
 import type { Action, FilterControl, Lendable, Lent, Lookup, PageAction, SortControl } from "./lent.ts";
+import type { Page, Reader } from "./page.ts";
 import { type Openable, shapes } from "./payloads.ts";
 import { isSamePage, type MayDiffer, pinOf } from "./pin.ts";
 import { type Ask, LEAVE } from "./questions.ts";
@@ -32,8 +33,19 @@ import { ARRIVE_MS, Settling } from "./settling.ts";
 /** In an address that matches no route, no name says what a segment is. These could be someone's, or a key. */
 const PRIVATE_SEGMENT = /[^/]*@[^/]*|(?<=\/)(?=[^/]*\d)[^/]{16,}/g;
 
+/** An app with neither a router nor a lent page is always in one place. */
+const NO_ROUTER: RouterAdapter = {
+  routes: () => [],
+  location: () => ({ to: "/" }),
+  go: async () => {},
+  isBusy: () => false,
+  subscribe: () => () => {},
+};
+
 export interface AppOptions {
-  router: RouterAdapter;
+  router?: RouterAdapter;
+  /** Lends the rendered page, from `readPage` in `lendhand/dom`. What the app declares comes first. */
+  page?: Page;
   cache?: CacheAdapter;
   /** What the model is shown of the page. */
   screen?: ScreenOptions;
@@ -82,8 +94,9 @@ export function stateOf(app: App): AppState {
 }
 
 export class AppState implements Lending {
-  readonly router: RouterAdapter;
-  readonly settling: Settling;
+  readonly settling: Settling = new Settling(this);
+  /** The rendered page, while it is lent. */
+  rendered?: Page;
   /** Those who hear when something is lent or withdrawn. */
   readonly changes: Listeners = new Listeners();
   /** A new list after each such change. Of two that lend one name, the later wins. */
@@ -94,18 +107,33 @@ export class AppState implements Lending {
   readonly cache?: CacheAdapter;
   readonly features: Features;
   readonly #screen: ScreenOptions;
+  readonly #router?: RouterAdapter;
+  #reader?: Reader;
+  /** How many tools the chat has of its own. */
+  hostTools = 0;
 
-  constructor({ router, cache, screen = {}, lookups = [], collections = [], help }: AppOptions) {
+  constructor({ router, page, cache, screen = {}, lookups = [], collections = [], help }: AppOptions) {
     checkScreen(screen);
-    this.router = router;
-    this.settling = new Settling(router, cache);
+    if (page && !page.load) throw new TypeError("createApp() needs `page` to be what readPage() returns.");
+    this.#router = router;
+    this.rendered = page;
     this.lookups = new Map(lookups.map((lookup) => [lookup.name, lookup]));
     this.cache = cache;
     this.#screen = screen;
     this.features = new Features([
       (messages) => loadRecords(this, collections, messages),
       () => loadSearch(this, help),
+      () => this.rendered?.load(this).then((reader) => (this.#reader ??= reader)),
     ]);
+  }
+
+  get router(): RouterAdapter {
+    return this.#router ?? this.rendered?.router ?? NO_ROUTER;
+  }
+
+  /** What reads the rendered page, once a turn has loaded it. */
+  get reader(): Reader | undefined {
+    return this.rendered && this.#reader;
   }
 
   lend(read: () => Lent): () => void {
@@ -119,7 +147,7 @@ export class AppState implements Lending {
   }
 
   get lent(): Lent[] {
-    return this.lenders.map((read) => read());
+    return [...(this.reader?.lent ?? []), ...this.lenders.map((read) => read())];
   }
 
   get actions(): Map<string, PageAction> {
@@ -161,8 +189,9 @@ export class AppState implements Lending {
     return this.actions.has(name) || this.lookups.has(name) ? undefined : this.features.tools.get(name);
   }
 
-  /** The features' tools, the look-ups and the page's actions. */
-  specs(): Record<string, ToolSpec> {
+  /** The chat's own tools, the features', the look-ups and the page's actions. */
+  specs(hosts?: Record<string, ToolSpec>): Record<string, ToolSpec> {
+    if (hosts) this.hostTools = Object.keys(hosts).length;
     const { controls } = this;
     const tools = [...this.lookups, ...this.actions].filter(([name]) => !controls.includes(name));
     const own = [...this.features.tools].map(([name, { description, parameters }]) => [
@@ -175,7 +204,7 @@ export class AppState implements Lending {
         return [name, { description, parameters }] as const;
       }),
     );
-    return this.features.specs(Object.fromEntries([...own, ...declared]));
+    return this.features.specs({ ...hosts, ...Object.fromEntries([...own, ...declared]) });
   }
 
   route(path: string = this.router.location().to): RouteView | undefined {
@@ -187,11 +216,13 @@ export class AppState implements Lending {
   }
 
   queries(): ActiveQuery[] {
-    return selected(this.cache?.activeQueries() ?? [], this.#screen);
+    const all = [this.cache?.activeQueries(), this.reader?.tables()];
+    return selected(all.flatMap((some) => some ?? []), this.#screen);
   }
 
   screen(): Screen {
-    return screenOf(this.cache?.activeQueries() ?? [], this.#screen);
+    const all = [this.cache?.activeQueries(), this.reader?.queries()];
+    return screenOf(all.flatMap((some) => some ?? []), this.#screen);
   }
 
   page(screen: Screen = this.screen()): PageChange {

@@ -1,13 +1,18 @@
-const EVENTS = ["popstate", "click", "keydown"];
+const EVENTS = ["popstate", "pagehide", "click", "keydown"];
 
 /** Notices whatever the person does that could open a page. A router does not say who asked it to move. */
 export class Gestures {
   any = false;
   readonly #before: () => void;
+  readonly #isOwnMove: () => boolean;
 
-  /** `before` is called at the first click or key, while the page is still as it was. */
-  constructor(before: () => void) {
+  /**
+   * `before` is called at the first click or key, while the page is still as it was.
+   * `isOwnMove` is needed because a link to a hash fires the same event as Back.
+   */
+  constructor(before: () => void, isOwnMove: () => boolean) {
     this.#before = before;
+    this.#isOwnMove = isOwnMove;
     for (const type of EVENTS) globalThis.addEventListener?.(type, this.#hear, true);
   }
 
@@ -16,9 +21,12 @@ export class Gestures {
   }
 
   readonly #hear = (event: Event): void => {
-    if (this.any || (event.type === "keydown" && Object(event.composedPath()[0]).tagName === "TEXTAREA"))
-      return;
-    if (event.type !== "popstate") this.#before();
-    this.any = true;
+    if (this.any) return;
+    if (event.type === "click" || event.type === "keydown") {
+      const isTyping = event.type === "keydown" && Object(event.composedPath()[0]).tagName === "TEXTAREA";
+      if (isTyping || !event.isTrusted) return;
+      this.#before();
+    }
+    this.any = event.type !== "popstate" || !this.#isOwnMove();
   };
 }

@@ -3,6 +3,7 @@
 import type { Schema } from "../base/schemas.ts";
 import type { RanItem, RevisedProposal } from "../base/wire.ts";
 import type { Undoable } from "../storage/messages.ts";
+import type { Work } from "./job.ts";
 import type { Effect } from "./policy.ts";
 import type { Ask } from "./questions.ts";
 
@@ -81,11 +82,13 @@ export interface Running {
   undoable(change: Pick<Undoable, "before" | "after">): void;
 }
 
-export interface PageAction extends Action {
+export interface PageAction extends Omit<Action, "run">, Partial<Pick<Action, "run">> {
   /** The default is a change. */
   effect?: Effect;
-  /** In place of `run`, for one that the command palette does not list. */
+  /** In place of `run`, for one that the command palette does not list. It may give `{ declined: true }`. */
   runForAssistant?(input: never, running: Running): unknown;
+  /** The same, for one that checks its input and asks for itself. No other call of its step runs meanwhile. */
+  work?: Work;
 }
 
 export type Undo = () => unknown;

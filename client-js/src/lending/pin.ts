@@ -9,6 +9,9 @@ export const NOWHERE = "";
 /** Whether a change of this search key leaves the page the same. */
 export type MayDiffer = (key: string, was: unknown, now: unknown) => boolean;
 
+/** With this, two pins are the same page if they have the same route and the same record. */
+export const ANY_SEARCH: MayDiffer = () => true;
+
 export function pinOf({ to, params = {}, search = {} }: Destination): string {
   const given = Object.entries(params).filter(([, value]) => value !== undefined);
   return JSON.stringify([to, given.map(([key, value]) => `${key}=${value}`).sort(), search]);

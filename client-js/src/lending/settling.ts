@@ -22,15 +22,18 @@ export interface Renderer {
 /** `loading`: the page is there, and some of it is not. `stale`: what is on screen is still the page before. */
 export type Readiness = "ready" | "loading" | "stale";
 
+interface Loading {
+  readonly router: RouterAdapter;
+  readonly cache?: CacheAdapter;
+}
+
 export class Settling {
   /** `AppProvider` sets it. */
   renderer?: Renderer;
-  readonly #router: RouterAdapter;
-  readonly #cache?: CacheAdapter;
+  readonly #app: Loading;
 
-  constructor(router: RouterAdapter, cache?: CacheAdapter) {
-    this.#router = router;
-    this.#cache = cache;
+  constructor(app: Loading) {
+    this.#app = app;
   }
 
   /** Waits until every update so far is on screen. Gives false if that takes over `ms`. */
@@ -51,10 +54,10 @@ export class Settling {
     for (let calm = 0; calm < 2; ) {
       await sleep(POLL_MS);
       const isThere =
-        (await this.committed(Math.max(deadline - Date.now(), 1_000))) && !this.#router.isBusy();
+        (await this.committed(Math.max(deadline - Date.now(), 1_000))) && !this.#app.router.isBusy();
       if (!isThere && Date.now() >= deadline) return "stale";
       if (isThere) loadedBy ??= Date.now() + LOAD_MS;
-      calm = !isThere || this.#cache?.isBusy() || this.renderer?.isSuspended() ? 0 : calm + 1;
+      calm = !isThere || this.#app.cache?.isBusy() || this.renderer?.isSuspended() ? 0 : calm + 1;
       if (isThere && calm === 0 && Date.now() >= (loadedBy ?? 0)) return "loading";
     }
     return "ready";

@@ -5,13 +5,13 @@ import { parse } from "../base/schemas.ts";
 import type { Undoable } from "../storage/messages.ts";
 import type { AppState } from "./app.ts";
 import type { Sorting, Undo } from "./lent.ts";
-import { searchOf } from "./pin.ts";
+import { ANY_SEARCH, searchOf } from "./pin.ts";
 import { rebase } from "./rebase.ts";
 
 /** Nothing if the page cannot do it now, or if nothing of the call is left. */
 export function undoOf(app: AppState, tool: string, undoable: Undoable): Undo | undefined {
   const { pins: [from, to] = [], before, after } = undoable;
-  if (to && !app.isAt(to, () => true)) return undefined;
+  if (to && !app.isAt(to, ANY_SEARCH)) return undefined;
   const { filters, sort, router } = app;
   if (tool === "filter" && filters) {
     const now = snapshot(filters.values);

@@ -2,69 +2,64 @@
 
 import { failure } from "../base/errors.ts";
 import { snapshot } from "../base/json.ts";
-import { isStandard, type JsonSchema, parse, type Schema } from "../base/schemas.ts";
+import { parse } from "../base/schemas.ts";
 import { titled, titleFromName } from "../base/titles.ts";
 import { REDACTED } from "../screen/copier.ts";
 import { withNames } from "../screen/names.ts";
 import { fresh } from "../screen/results.ts";
-import type { Call, Local, Undoable } from "../storage/messages.ts";
+import type { Screen } from "../screen/screen.ts";
+import type { Call, Undoable } from "../storage/messages.ts";
 import { perform } from "./actions.ts";
-import type { Destination } from "./adapters.ts";
 import type { AppState } from "./app.ts";
+import { Bearings } from "./bearings.ts";
 import type { Calling } from "./feature.ts";
 import { callFeature } from "./feature-calls.ts";
-import { Gestures } from "./gestures.ts";
-import type { Lookup, Sorting } from "./lent.ts";
-import { isSamePage, NOWHERE, pinOf } from "./pin.ts";
+import { HIDDEN, type Job, NOT_LOADED, type Notes, OVER, Refused, type Work } from "./job.ts";
+import type { Lookup } from "./lent.ts";
+import { ANY_SEARCH, NOWHERE } from "./pin.ts";
 import { mustAsk } from "./policy.ts";
 import type { Ask } from "./questions.ts";
 import { ARRIVE_MS, type Readiness } from "./settling.ts";
+import { CONTROLS } from "./steering.ts";
 
-const refused = (error: string): object => ({ error, refused: true });
-const MOVED = refused("You've moved to another page since asking.");
-const LEFT = refused("An earlier call of this step opened another page, so this did not run.");
-const OVER = refused("The turn had ended, so this did not run.");
-const HIDDEN = refused(
-  `${REDACTED} stands for something that is hidden from you, so it cannot be passed on.`,
-);
+/** What a feature's tool is given of its turn. */
+type InTurn = Omit<Calling, keyof Call | "ask" | "keep">;
 
-const STAYED = "The app stayed on this page, and did not open that one.";
-const NOT_LOADED = "The next page is taking too long to load. Tell the person so.";
-
-/** One call, as it runs. */
-interface Job extends Call {
-  ask: Ask;
-  /** Throws if the call may no longer go on. */
-  check(): void;
-}
-
-class Refused extends Error {
-  readonly answer: object;
-
-  constructor(answer: object) {
-    super();
-    this.answer = answer;
-  }
+/** The part of a result that says what the page has become. */
+export function newsOf(app: AppState, readiness: Readiness, screen?: Screen): object {
+  const route = app.route();
+  const about = route ? `The page is ${route.title}. ${route.purpose}` : "The page changed.";
+  const note = readiness === "ready" ? about : `${about} Parts of it are still loading.`;
+  return { note, app: snapshot(app.show(screen)) };
 }
 
 export class Visit {
-  /** The page that the model was shown, or that its calls have taken the person to since. */
-  reached: string;
-  /** The page that this step's calls may act on. It follows their own changes of its search. */
-  #shown: string;
   readonly #app: AppState;
-  readonly #gestures = new Gestures(() => this.#running > 0 && this.#arrive(true));
+  readonly #bearings: Bearings;
   /** By call, for those that have run. */
-  readonly #notes = new Map<string, Local & { title?: string }>();
-  /** How many calls are under way, and not waiting for the person. */
-  #running = 0;
+  readonly #notes = new Map<string, Notes>();
+  /** The calls that wait for others. */
+  readonly #waiting = new Set<string>();
+  /** As the step began, or as the last call left it. */
+  #lastScreen?: Screen;
   /** A control waits for all calls before it, and an action for the controls before it. */
   #all: Promise<unknown> = Promise.resolve();
   #controls: Promise<unknown> = Promise.resolve();
 
   constructor(app: AppState, shown: string) {
     this.#app = app;
-    this.reached = this.#shown = shown;
+    this.#bearings = new Bearings(app, shown);
+    app.reader?.beginStep();
+  }
+
+  /** The page that the model was shown, or that its calls have taken the person to since. */
+  get reached(): string {
+    return this.#bearings.reached;
+  }
+
+  get #screen(): Screen {
+    this.#lastScreen ??= this.#app.screen();
+    return this.#lastScreen;
   }
 
   has(name: string): boolean {
@@ -72,45 +67,45 @@ export class Visit {
   }
 
   /** What is stored with a call, since its action and its records may be gone when the chat is next drawn. */
-  describe({ id, name, input }: Call): Local & { title?: string } {
-    const app = this.#app;
+  describe(call: Call): Notes {
+    const [app, { id, name, input }] = [this.#app, call];
     const [action, lookup, notes] = [app.actions.get(name), app.lookup(name), this.#notes.get(id)];
-    const named = (subject: string): unknown => withNames(input, app.screen().queries, subject);
+    const named = (subject: string): unknown => withNames(input, this.#screen.queries, subject);
     const feature = app.featureTool(name);
     if (feature) return { isHarmless: feature.effect !== "change" || undefined, ...notes };
+    const isOnPage = action?.work || (name === "navigate" && !app.route(String(Object(input).to)));
+    const onPage = isOnPage && app.reader?.describe(call);
+    if (onPage) return onPage;
     // A chat words a control by itself.
     if (app.controls.includes(name))
       return { isHarmless: true, named: named(String(Object(input).to)), ...notes };
     const tool = action ?? lookup;
     return {
       isHarmless: !!lookup || action?.effect === "reversible" || undefined,
-      title: notes?.title ?? (tool && titled(tool.title ?? titleFromName(name), named(name))),
-      undo: notes?.undo,
+      title: tool && titled(tool.title ?? titleFromName(name), named(name)),
+      ...notes,
     };
   }
 
   /** Why a call must not run now, if it must not. A look-up runs anywhere. */
   refusal(name = ""): object | undefined {
-    if (this.#app.lookup(name) || this.#app.featureTool(name) || this.#app.isAt(this.#shown))
-      return undefined;
-    return this.#app.isAt(this.reached) ? LEFT : MOVED;
+    return this.#app.lookup(name) || this.#app.featureTool(name) ? undefined : this.#bearings.refusal();
   }
 
-  /** Something is about to be done. Any move that no call has made, or that is still under way, was the person's. */
+  /** Something is about to be done. */
   begin(): void {
-    this.#arrive(this.#running > 0 && !this.#gestures.any);
-    this.#gestures.any = (this.#running === 0 || this.#gestures.any) && this.#app.router.isBusy();
+    this.#bearings.begin();
   }
 
   end(): void {
-    this.#gestures.end();
+    this.#bearings.end();
   }
 
   /** After one of the host's own tools, which may have opened a page. Gives its result, as the model may see it. */
   async follow(result: unknown): Promise<unknown> {
     if (this.#app.router.isBusy() || !this.#app.isAt(this.reached)) {
       await this.#app.settling.settled();
-      this.#arrive(!this.#gestures.any);
+      this.#bearings.arrive();
     }
     return fresh(result, this.#app.redaction().json);
   }
@@ -120,92 +115,76 @@ export class Visit {
     call: Call,
     confirm: Ask,
     isWanted: () => boolean,
-    turn: Pick<Calling, "messages" | "signal"> = { messages: [], signal: new AbortController().signal },
+    turn: InTurn = { messages: [], signal: new AbortController().signal },
   ): Promise<object> {
-    const { id, name, input } = call;
+    const [app, { id, name, input }] = [this.#app, call];
     if (JSON.stringify(input)?.includes(REDACTED)) return Promise.resolve(HIDDEN);
-    const [lookup, feature] = [this.#app.lookup(name), this.#app.featureTool(name)];
-    const keep: Calling["keep"] = (local) => void this.#notes.set(id, { ...this.#notes.get(id), ...local });
-    if (feature) return callFeature(feature, { ...call, ...turn, ask: confirm, keep }, this.#app.redaction());
+    const [lookup, feature] = [app.lookup(name), app.featureTool(name)];
+    const keep: Job["keep"] = (notes) => void this.#notes.set(id, { ...this.#notes.get(id), ...notes });
+    if (feature) return callFeature(feature, { ...call, ...turn, ask: confirm, keep }, app.redaction());
     if (lookup) return this.#lookUp(lookup, call, confirm, isWanted);
-    const control = new Map([
-      ["navigate", this.#navigate],
-      ["filter", this.#filter],
-      ["sort", this.#sort],
-    ]).get(this.#app.controls.includes(name) ? name : "");
-    const done = (control ? this.#all : this.#controls).then(() =>
-      this.#report(control ?? this.#action, call, confirm, isWanted),
-    );
+    const builtIn = app.controls.includes(name) ? CONTROLS.get(name) : undefined;
+    const control = builtIn ? (job: Job) => builtIn(job, app, this.#bearings) : app.actions.get(name)?.work;
+    this.#waiting.add(id);
+    const done = (control ? this.#all : this.#controls).then(() => {
+      this.#waiting.delete(id);
+      return this.#report(control ?? this.#action, { ...call, keep }, confirm, isWanted);
+    });
     this.#all = Promise.allSettled([this.#all, done]);
     if (control) this.#controls = this.#all;
     return done;
   }
 
-  #arrive(isOwnMove: boolean): void {
-    const [here, isThere] = [this.#app.pin(), this.#app.isAt(this.reached)];
-    const isOwn = isThere || (isOwnMove && this.reached !== NOWHERE);
-    if (isOwn && this.#shown === this.reached && isSamePage(this.#shown, here, () => true))
-      this.#shown = here;
-    this.reached = isOwn ? here : NOWHERE;
-  }
-
-  /** `start` is the page on which the call began. Others may add to its search, as a dialog does, but not replace it. */
-  #whyNot({ name, input }: Call, start: string): object | undefined {
-    const app = this.#app;
-    if (name === "navigate" && app.isAt(this.reached)) return undefined;
-    const isOpenedBeside = app.isAt(start, (_, was) => was === undefined);
-    if (isOpenedBeside && !this.#gestures.any) this.#arrive(true);
-    const { route } = Object(name === "filter" || name === "sort" ? input : {});
-    const isElsewhere = !isOpenedBeside || (route && route !== app.place().route);
-    return this.refusal() ?? (isElsewhere ? MOVED : undefined);
-  }
-
   /** Answers only when the page has settled, and says what it has become if that is news. */
   async #report(
-    work: (job: Job) => Promise<object>,
-    call: Call,
+    work: Work,
+    call: Call & Pick<Job, "keep">,
     confirm: Ask,
     isWanted: () => boolean,
   ): Promise<object> {
-    const app = this.#app;
+    const [app, bearings] = [this.#app, this.#bearings];
     let isAsking = false;
     const ask: Ask = async (question) => {
-      [isAsking, this.#running] = [true, this.#running - 1];
+      [isAsking, bearings.running] = [true, bearings.running - 1];
       const answer = await confirm(question);
-      [isAsking, this.#running] = [false, this.#running + 1];
+      [isAsking, bearings.running] = [false, bearings.running + 1];
       return answer;
     };
-    this.begin();
-    this.#running++;
+    bearings.begin();
+    bearings.running++;
+    const watch = app.reader?.watch(call, {
+      isAlone: () => !isAsking && bearings.running === 1 && !bearings.isDisturbed,
+      waiting: () => [...this.#waiting],
+    });
     try {
-      const [before, from] = [JSON.stringify(app.page()), app.pin()];
+      const [{ queries }, before, from] = [this.#screen, JSON.stringify(app.page(this.#screen)), app.pin()];
       const check = (): void => {
-        const refusal = isWanted() ? this.#whyNot(call, from) : OVER;
+        const refusal = isWanted() ? bearings.whyNot(call, from) : OVER;
         if (refusal) throw new Refused(refusal);
       };
-      const { readiness: known, ...outcome }: { readiness?: Readiness } = await work({ ...call, ask, check });
+      const { readiness: known, ...outcome } = await work({ ...call, queries, ask, check });
       if ("declined" in outcome) return outcome;
-      const hasMoved = !app.isAt(from, () => true);
-      const readiness = known ?? (await app.settling.settled(hasMoved ? ARRIVE_MS : undefined));
-      this.#arrive(!this.#gestures.any);
+      const drawn = await watch?.settled();
+      const hasMoved = !app.isAt(from, ANY_SEARCH);
+      const loaded = known ?? (await app.settling.settled(hasMoved ? ARRIVE_MS : undefined));
+      const readiness = loaded === "ready" ? (drawn ?? loaded) : loaded;
+      bearings.arrive();
       this.#completeUndo(call, from);
-      if (this.reached === NOWHERE)
+      if (bearings.reached === NOWHERE)
         return { done: true, ...outcome, note: "The person has since moved to another page." };
       if (readiness === "stale" && hasMoved) {
-        this.reached = NOWHERE;
+        bearings.reached = NOWHERE;
         return { done: true, ...outcome, note: NOT_LOADED };
       }
-      const screen = app.screen();
-      if (JSON.stringify(app.page(screen)) === before) return { done: true, ...outcome };
-      const route = app.route();
-      const about = route ? `The page is ${route.title}. ${route.purpose}` : "The page changed.";
-      const note = readiness === "ready" ? about : `${about} Parts of it are still loading.`;
-      return { ...outcome, note, app: snapshot(app.show(screen)) };
+      this.#lastScreen = app.screen();
+      if (JSON.stringify(app.page(this.#screen)) === before) return { done: true, ...outcome };
+      return { ...outcome, ...newsOf(app, readiness, this.#screen) };
     } catch (error) {
       if (isAsking) throw error;
-      return error instanceof Refused ? error.answer : app.redaction().copy(failure(error));
+      return app.redaction().copy(error instanceof Refused ? error.answer : failure(error));
     } finally {
-      if (!isAsking) this.#running--;
+      watch?.end();
+      if (!isAsking) bearings.running--;
     }
   }
 
@@ -235,82 +214,12 @@ export class Visit {
     }
   }
 
-  readonly #action = async ({ id, name, input, caution, ask, check }: Job): Promise<object> => {
-    const undoable = (undo: Undoable): void => void this.#notes.set(id, { undo });
-    const outcome = await perform(this.#app, name, input, ask, { caution, check, undoable });
+  readonly #action: Work = async ({ name, input, caution, queries, ask, check, keep }) => {
+    const undoable = (undo: Undoable): void => keep({ undo });
+    const outcome = await perform(this.#app, name, input, ask, { caution, queries, check, undoable });
     if (!("result" in outcome)) return outcome;
     const redaction = this.#app.redaction();
-    this.#notes.set(id, { ...this.#notes.get(id), title: redaction.copy(outcome.title) });
+    keep({ title: redaction.copy(outcome.title) });
     return { result: outcome.result === undefined ? undefined : fresh(outcome.result, redaction.json) };
-  };
-
-  readonly #navigate = async ({ input, ask, check }: Job): Promise<object> => {
-    const [app, { to, params = {}, search = {} }] = [this.#app, input as Destination];
-    const { router, settling } = app;
-    const route = app.route(to);
-    if (!route) throw new Error(`There is no route ${to}.`);
-    const validate = (schema: Schema | JsonSchema | undefined, value: object): unknown =>
-      schema && isStandard(schema) && parse(schema, value);
-    await validate(route.params, params);
-    await validate(route.search, search);
-    check();
-    if (!(await app.mayLeave(ask))) return { declined: true };
-    check();
-    const [{ route: left, ...from }, origin, deadline] = [app.place(), app.pin(), Date.now() + ARRIVE_MS];
-    await router.go({ to, params, search });
-    await settling.committed(deadline - Date.now());
-    let landed = app.pin();
-    // A page may redirect as it renders.
-    for (let rendered = ""; rendered !== landed && !this.#gestures.any && Date.now() < deadline; ) {
-      rendered = landed;
-      await settling.committed(deadline - Date.now());
-      if (!this.#gestures.any) landed = app.pin();
-    }
-    // A redirect by the router is the assistant's move too. Any after that is taken for the person's.
-    const isRedirect = landed !== origin && !this.#gestures.any;
-    const readiness = await settling.settled(deadline - Date.now());
-    const here = app.pin();
-    // A router may add defaults to the search, or leave them out.
-    const isDefault = (_: string, asked: unknown, now: unknown): boolean =>
-      (asked === undefined || now === undefined) && (here === landed || !this.#gestures.any);
-    const hasArrived =
-      app.isAt(pinOf({ to, params, search }), isDefault) || (isRedirect && app.isAt(landed, isDefault));
-    const hasStayed = !hasArrived && here === origin && landed === origin && !this.#gestures.any;
-    if (hasStayed && readiness !== "stale") throw new Error(STAYED);
-    if (hasArrived && readiness !== "stale") {
-      if (this.reached === NOWHERE) this.reached = here;
-      this.#arrive(true);
-    } else this.reached = NOWHERE;
-    if (readiness === "stale" && (hasArrived || hasStayed)) throw new Error(NOT_LOADED);
-    if (!hasArrived) throw new Refused(MOVED);
-    return { was: { to: left, ...from }, readiness };
-  };
-
-  readonly #filter = async ({ id, input, check }: Job): Promise<object> => {
-    check();
-    const [control, { mode, filters }] = [this.#app.filters, Object(input)];
-    if (!control) throw new Refused(MOVED);
-    const values = await parse(
-      control.schema,
-      mode === "merge" ? { ...control.values, ...filters } : filters,
-    );
-    check();
-    const before = snapshot(control.values);
-    await control.apply(values);
-    this.#notes.set(id, { undo: { before } });
-    return { was: this.#app.redaction().copy(before) };
-  };
-
-  readonly #sort = async ({ id, input, check }: Job): Promise<object> => {
-    check();
-    const [control, { field, direction }] = [this.#app.sort, input as Sorting];
-    if (!control) throw new Refused(MOVED);
-    if (!control.fields.includes(field) || !["asc", "desc"].includes(direction)) {
-      throw new Error(`This page sorts by ${control.fields.join(", ")}, asc or desc.`);
-    }
-    const before = snapshot(control.current ?? null);
-    await control.apply({ field, direction });
-    this.#notes.set(id, { undo: { before } });
-    return { was: before };
   };
 }

@@ -27,6 +27,7 @@ export class LendhandPanel extends LitElement {
   static override properties: PropertyDeclarations = {
     url: {},
     user: {},
+    credentials: {},
     open: { type: Boolean, reflect: true },
     mode: { reflect: true },
     theme: { reflect: true },
@@ -38,6 +39,8 @@ export class LendhandPanel extends LitElement {
   /** The Worker's address. The default is the page's own origin. */
   declare url?: string;
   declare user?: string;
+  /** `include` sends cookies to a Worker on another origin. */
+  declare credentials?: RequestCredentials;
   declare open?: boolean;
   /** The default is floating. A docked panel takes its place in the page's layout. */
   declare mode?: "floating" | "docked";
@@ -106,7 +109,10 @@ export class LendhandPanel extends LitElement {
   protected override willUpdate(changed: PropertyValues): void {
     this.#focused = (this.#root?.getRootNode() as ShadowRoot | undefined)?.activeElement;
     if (changed.has("labels")) this.#translate(this.#labels[1]);
-    if (changed.has("client") || (!this.client && (changed.has("url") || changed.has("user"))))
+    if (
+      changed.has("client") ||
+      (!this.client && ["url", "user", "credentials"].some((name) => changed.has(name)))
+    )
       this.#unbind();
     if (!this.isConnected) return;
     const loader = this.#loader ?? this.#bind();
@@ -148,9 +154,12 @@ export class LendhandPanel extends LitElement {
   }
 
   #bind(): Loader | undefined {
-    const user = this.user?.trim();
-    const client =
-      this.client ?? (user && createLendhand({ url: this.url ?? undefined, user, threads: true }));
+    const [user, url, credentials] = [
+      this.user?.trim(),
+      this.url ?? undefined,
+      this.credentials ?? undefined,
+    ];
+    const client = this.client ?? (user && createLendhand({ url, user, credentials, threads: true }));
     if (!client) return undefined;
     this.#loader = new Loader(client, this.#frame);
     this.open ||= this.#loader.memory.kept.isOpen;

@@ -9,7 +9,7 @@ export { LendhandPanel, type PanelFeedback };
 if (!customElements.get("lendhand-panel")) customElements.define("lendhand-panel", LendhandPanel);
 
 type Properties = Partial<
-  Pick<LendhandPanel, "url" | "user" | "open" | "mode" | "theme" | "client" | "labels">
+  Pick<LendhandPanel, "url" | "user" | "credentials" | "open" | "mode" | "theme" | "client" | "labels">
 >;
 
 interface Events {

@@ -1,19 +1,12 @@
 // Fetches the inside of the panel when it is first needed, and stands in for it until then.
 
 import { html, nothing, type TemplateResult } from "lit";
+import { importAnew } from "../base/imports.ts";
 import type { Lendhand } from "../client/client.ts";
 import type { Body } from "./body.ts";
 import { Memory } from "./memory.ts";
 import type { Frame } from "./surface.ts";
 import { textBox } from "./text-box.ts";
-
-/** Firefox never fetches a module again once that has failed, but its error names the address. */
-async function importAnew(error: Error): Promise<typeof import("./body.ts") | undefined> {
-  const address = /imported module: (\S+)$/.exec(error.message)?.[1];
-  return address
-    ? import(/* @vite-ignore */ /* webpackIgnore: true */ `${address}?${Date.now()}`)
-    : undefined;
-}
 
 export class Loader {
   readonly memory: Memory;

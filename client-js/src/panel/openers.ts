@@ -3,6 +3,7 @@
 import { html, nothing, render } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { Payload } from "../base/wire.ts";
+import type { Destination } from "../lending/adapters.ts";
 import { type Openable, openable } from "../lending/payloads.ts";
 import { pageText } from "../screen/display.ts";
 import type { Conversation } from "./conversation.ts";
@@ -47,6 +48,8 @@ export class Openers {
     });
   }
 
+  readonly go = (to: Destination): void => this.#open((opener) => opener.go(to));
+
   /** A link out says where it leads, unless its words are its address. One that was made up has no `href` to follow. */
   readonly link = (address: string, content: unknown, words: string): unknown => {
     const url = URL.parse(address, location.href);
@@ -61,7 +64,7 @@ export class Openers {
       if (typeof verdict === "string" || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey)
         return;
       event.preventDefault();
-      this.#open((opener) => opener.go(verdict.route));
+      this.go(verdict.route);
     };
     return verdict === "made-up"
       ? html`<a role="link" tabindex="0" @click=${follow}

@@ -31,6 +31,7 @@ export function testAssistant(app: App): TestAssistant {
   let shown: string | undefined;
   async function look(): Promise<Inventory> {
     await state.settling.settled();
+    await state.features.prepare([]);
     const screen = state.screen();
     state.show(screen);
     shown = state.pin();
