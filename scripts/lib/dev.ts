@@ -1,7 +1,12 @@
 // What scripts/dev runs: the Worker, the example page and, unless the settings name a model, a scripted or local one.
 
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { resolve } from "node:path";
+import { build } from "esbuild";
 import { script as fleet } from "../../examples/fleet/script.ts";
+import { script as kennel } from "../../examples/kennel/script.ts";
+import { kennelApp } from "../../examples/kennel/server.ts";
 import { script as orders } from "../../examples/orders/script.ts";
 import { Children } from "./children.ts";
 import { serveLocalModel } from "./llama.ts";
@@ -12,6 +17,7 @@ import { asArguments, namesModel, ROOT, readSettings, type Settings } from "./se
 const SCRIPTS = new Map([
   ["orders", orders],
   ["fleet", fleet],
+  ["kennel", kennel],
 ]);
 const NAME = process.env.EXAMPLE?.trim().toLowerCase() || "orders";
 const PAYMENTS = { payments: { binding: "PAYMENTS", routes: ["/orders"] } };
@@ -29,7 +35,10 @@ interface WorkerSetup {
 
 async function workerSetup(children: Children): Promise<WorkerSetup> {
   const script = SCRIPTS.get(NAME);
-  if (!script) throw new Error(`EXAMPLE must be ${[...SCRIPTS.keys()].join(" or ")}, not "${NAME}"`);
+  if (!script)
+    throw new Error(
+      `EXAMPLE must be ${new Intl.ListFormat("en", { type: "disjunction" }).format(SCRIPTS.keys())}, not "${NAME}"`,
+    );
   const { file, settings } = readSettings();
   const local = process.argv.includes(LOCAL_FLAG);
   const scripted = !local && !namesModel(settings);
@@ -65,6 +74,23 @@ async function pagePort(): Promise<number> {
   return port;
 }
 
+/** It has no bundler of its own, and is given the one-file script as this checkout would build it. */
+async function serveKennel(port: number, workerUrl: string): Promise<void> {
+  const entryPoints = [resolve(ROOT, "client-js/src/panel/script.ts")];
+  const { outputFiles } = await build({
+    entryPoints,
+    bundle: true,
+    minify: true,
+    format: "esm",
+    write: false,
+  });
+  await answering(`${workerUrl}/health`);
+  await once(
+    createServer(kennelApp(workerUrl, outputFiles[0]?.text ?? "")).listen(port, LOOPBACK),
+    "listening",
+  );
+}
+
 async function run(children: Children): Promise<void> {
   const { scripted, model, args } = await workerSetup(children);
   const page = await pagePort();
@@ -79,21 +105,23 @@ async function run(children: Children): Promise<void> {
     ...args,
     ...process.argv.slice(2).filter((argument) => argument !== LOCAL_FLAG),
   ]);
-  children.start(
-    "the page",
-    "vite",
-    [
-      resolve(ROOT, "examples", NAME),
-      "--host",
-      LOOPBACK,
-      "--port",
-      String(page),
-      "--strictPort",
-      "--logLevel",
-      "warn",
-    ],
-    { WORKER_URL: workerUrl, VITE_SCRIPTED_MODEL: String(scripted) },
-  );
+  if (NAME === "kennel") await serveKennel(page, workerUrl);
+  else
+    children.start(
+      "the page",
+      "vite",
+      [
+        resolve(ROOT, "examples", NAME),
+        "--host",
+        LOOPBACK,
+        "--port",
+        String(page),
+        "--strictPort",
+        "--logLevel",
+        "warn",
+      ],
+      { WORKER_URL: workerUrl, VITE_SCRIPTED_MODEL: String(scripted) },
+    );
   // Any status will do: a Worker with a wrong setting is up, and says what is wrong on the page.
   await Promise.all([answering(`${workerUrl}/health`), answering(pageUrl)]);
 

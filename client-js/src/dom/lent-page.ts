@@ -12,6 +12,10 @@ export interface Control {
   row?: string;
   /** What the model calls it: its name, with its row or a number where others have that name too. */
   handle: string;
+  /** A link's address, if it is within this origin. */
+  path?: string;
+  /** All that is written in its row. */
+  beside?(): string;
 }
 
 /** What is seen at one moment, in the document's order. While a modal is open, that is only what is in it. */

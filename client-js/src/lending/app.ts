@@ -105,6 +105,7 @@ export class AppState implements Lending {
   record?: (done: Done) => void;
   readonly lookups: Map<string, Lookup>;
   readonly cache?: CacheAdapter;
+  readonly collections: readonly Collection[];
   readonly features: Features;
   readonly #screen: ScreenOptions;
   readonly #router?: RouterAdapter;
@@ -119,6 +120,7 @@ export class AppState implements Lending {
     this.rendered = page;
     this.lookups = new Map(lookups.map((lookup) => [lookup.name, lookup]));
     this.cache = cache;
+    this.collections = collections;
     this.#screen = screen;
     this.features = new Features([
       (messages) => loadRecords(this, collections, messages),
@@ -217,12 +219,18 @@ export class AppState implements Lending {
 
   queries(): ActiveQuery[] {
     const all = [this.cache?.activeQueries(), this.reader?.tables()];
-    return selected(all.flatMap((some) => some ?? []), this.#screen);
+    return selected(
+      all.flatMap((some) => some ?? []),
+      this.#screen,
+    );
   }
 
   screen(): Screen {
     const all = [this.cache?.activeQueries(), this.reader?.queries()];
-    return screenOf(all.flatMap((some) => some ?? []), this.#screen);
+    return screenOf(
+      all.flatMap((some) => some ?? []),
+      this.#screen,
+    );
   }
 
   page(screen: Screen = this.screen()): PageChange {

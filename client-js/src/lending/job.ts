@@ -35,7 +35,7 @@ export class Refused extends Error {
   readonly answer: object;
 
   constructor(answer: object | string) {
-    super();
+    super(typeof answer === "string" ? answer : undefined);
     this.answer = typeof answer === "string" ? refused(answer) : answer;
   }
 }

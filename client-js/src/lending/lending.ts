@@ -3,12 +3,14 @@
 import type { ActiveQuery } from "../screen/merge.ts";
 import type { Redaction } from "../screen/redaction.ts";
 import type { CacheAdapter, RouterAdapter } from "./adapters.ts";
+import type { Collection } from "./collections/collection.ts";
 import type { Lent, Lookup, PageAction } from "./lent.ts";
 import type { Settling } from "./settling.ts";
 
 export interface Lending {
   readonly router: RouterAdapter;
   readonly cache?: CacheAdapter;
+  readonly collections: readonly Collection[];
   readonly settling: Settling;
   readonly lookups: ReadonlyMap<string, Lookup>;
   readonly actions: Map<string, PageAction>;

@@ -170,14 +170,15 @@ export class Visit {
       const readiness = loaded === "ready" ? (drawn ?? loaded) : loaded;
       bearings.arrive();
       this.#completeUndo(call, from);
+      const done = outcome.error ? outcome : { done: true, ...outcome };
       if (bearings.reached === NOWHERE)
-        return { done: true, ...outcome, note: "The person has since moved to another page." };
+        return { ...done, note: "The person has since moved to another page." };
       if (readiness === "stale" && hasMoved) {
         bearings.reached = NOWHERE;
-        return { done: true, ...outcome, note: NOT_LOADED };
+        return { ...done, note: NOT_LOADED };
       }
       this.#lastScreen = app.screen();
-      if (JSON.stringify(app.page(this.#screen)) === before) return { done: true, ...outcome };
+      if (JSON.stringify(app.page(this.#screen)) === before) return done;
       return { ...outcome, ...newsOf(app, readiness, this.#screen) };
     } catch (error) {
       if (isAsking) throw error;

@@ -11,6 +11,7 @@ import { contentStyles } from "./content-styles.ts";
 import { Conversation } from "./conversation.ts";
 import { iconButton } from "./icons.ts";
 import { Keyboard } from "./keyboard.ts";
+import { lendAttributes } from "./lent-page.ts";
 import { Log } from "./log.ts";
 import type { Memory } from "./memory.ts";
 import { Notices } from "./notices.ts";
@@ -63,6 +64,8 @@ export class Body {
       ending.signal,
     );
     this.#ends.push(() => ending.abort());
+    const { lendPage, help } = frame.element;
+    this.#ends.push(lendAttributes(client, !!lendPage, help ?? undefined));
     const { threads, app, conversations } = internalsOf(client);
     this.#client = client;
     this.#surface = surface;

@@ -28,6 +28,8 @@ export class LendhandPanel extends LitElement {
     url: {},
     user: {},
     credentials: {},
+    lendPage: { type: Boolean, attribute: "lend-page" },
+    help: {},
     open: { type: Boolean, reflect: true },
     mode: { reflect: true },
     theme: { reflect: true },
@@ -41,6 +43,10 @@ export class LendhandPanel extends LitElement {
   declare user?: string;
   /** `include` sends cookies to a Worker on another origin. */
   declare credentials?: RequestCredentials;
+  /** Lends the rendered page. Without it nothing is read from the document for the model. */
+  declare lendPage?: boolean;
+  /** The address of an `llms.txt`, or those of help pages with spaces between. */
+  declare help?: string;
   declare open?: boolean;
   /** The default is floating. A docked panel takes its place in the page's layout. */
   declare mode?: "floating" | "docked";
@@ -109,11 +115,8 @@ export class LendhandPanel extends LitElement {
   protected override willUpdate(changed: PropertyValues): void {
     this.#focused = (this.#root?.getRootNode() as ShadowRoot | undefined)?.activeElement;
     if (changed.has("labels")) this.#translate(this.#labels[1]);
-    if (
-      changed.has("client") ||
-      (!this.client && ["url", "user", "credentials"].some((name) => changed.has(name)))
-    )
-      this.#unbind();
+    const settings = ["client", "lendPage", "help", ...(this.client ? [] : ["url", "user", "credentials"])];
+    if (settings.some((name) => changed.has(name))) this.#unbind();
     if (!this.isConnected) return;
     const loader = this.#loader ?? this.#bind();
     // Nothing is fetched or connected until the panel has been opened in this tab.

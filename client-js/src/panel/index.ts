@@ -9,7 +9,10 @@ export { LendhandPanel, type PanelFeedback };
 if (!customElements.get("lendhand-panel")) customElements.define("lendhand-panel", LendhandPanel);
 
 type Properties = Partial<
-  Pick<LendhandPanel, "url" | "user" | "credentials" | "open" | "mode" | "theme" | "client" | "labels">
+  Pick<
+    LendhandPanel,
+    "url" | "user" | "credentials" | "help" | "open" | "mode" | "theme" | "client" | "labels"
+  >
 >;
 
 interface Events {
@@ -31,6 +34,7 @@ declare global {
       } & {
         ref?: { current: LendhandPanel | null } | ((panel: LendhandPanel | null) => void);
         key?: string | number;
+        "lend-page"?: boolean | "";
         id?: string;
         className?: string;
         dir?: string;

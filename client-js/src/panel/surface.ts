@@ -8,7 +8,7 @@ export const COMPOSER = ".composer textarea";
 
 /** What the element gives, before the rest has loaded too. */
 export interface Frame {
-  readonly element: HTMLElement & { open?: boolean };
+  readonly element: HTMLElement & { open?: boolean; lendPage?: boolean; help?: string };
   /** The host's labels and the translation. It is a new pair after each change. */
   labels(): [given?: PanelLabels, translation?: PanelLabels];
   say(label: FrameLabel): string;

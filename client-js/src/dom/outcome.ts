@@ -1,0 +1,45 @@
+// What the model is told of a press, or of a page that a call has opened.
+
+import type { Deed } from "./departure.ts";
+import type { WholeReading } from "./reading.ts";
+
+const MESSAGES_TOLD = 6;
+const quoted = (text: string): string => JSON.stringify(text);
+
+interface After {
+  /** What the page says about it. */
+  messages: string[];
+  /** The form is back, with its faults marked. */
+  isRejected: boolean;
+  /** The status of the document that was loaded, if one was. */
+  status?: number;
+  more?: string;
+}
+
+export function faultsIn({ fields }: WholeReading): number {
+  return fields.filter((field) => field.matches("[aria-invalid=true], .is-invalid, .field_with_errors *"))
+    .length;
+}
+
+export function outcomeOf(
+  { pressed, was }: Deed,
+  { messages, isRejected, status = 200, more }: After,
+): Record<string, unknown> {
+  const told = [
+    pressed && `Pressed ${quoted(pressed)}.`,
+    isRejected ? "The form was not accepted." : status >= 400 && `The app answered with error ${status}.`,
+    messages.length > 0 && `The page says: ${messages.slice(0, MESSAGES_TOLD).map(quoted).join(", ")}`,
+    more,
+  ]
+    .filter(Boolean)
+    .join(" ");
+  return isRejected || status >= 400 ? { error: told } : { done: true, told: told || undefined, was };
+}
+
+/** For the call that loaded this document. */
+export function arrivedOutcome(deed: Deed, reading: WholeReading): Record<string, unknown> {
+  const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const status = load?.responseStatus;
+  const isRejected = !!deed.isSent && (faultsIn(reading) > 0 || status === 400 || status === 422);
+  return outcomeOf(deed, { messages: reading.messages, isRejected, status });
+}

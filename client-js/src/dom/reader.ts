@@ -1,0 +1,247 @@
+// The rendered page as one more lender: it is read for the screen, and worked by `navigate`, `press` and the parts beside them.
+
+import type { Schema, ToolSpec } from "../base/schemas.ts";
+import type { Caution, View } from "../base/wire.ts";
+import type { Feature, FeatureTool } from "../lending/feature.ts";
+import { type Job, type Notes, Refused, type Work } from "../lending/job.ts";
+import type { Lent, PageAction } from "../lending/lent.ts";
+import type { Arrival, PageOwner, Reader, Standing, Watch } from "../lending/page.ts";
+import type { Readiness } from "../lending/settling.ts";
+import type { ActiveQuery } from "../screen/merge.ts";
+import type { Call, Message } from "../storage/messages.ts";
+import { Activity } from "./activity.ts";
+import { declaredBy } from "./declared.ts";
+import { takeWord } from "./departure.ts";
+import { findControl } from "./finding.ts";
+import type { Found } from "./handles.ts";
+import { isHarmless } from "./kinds.ts";
+import type { LentPage } from "./lent-page.ts";
+import { arrivedOutcome } from "./outcome.ts";
+import { PARTS } from "./parts.ts";
+import { isFile, press } from "./pressing.ts";
+import { Readings, type WholeReading } from "./reading.ts";
+import { isPressable, type Showing, showingOf, spellingsOf } from "./showing.ts";
+import { looksTheSame, stillThere } from "./shown.ts";
+import { isTickable } from "./values.ts";
+import { PageWatch } from "./watch.ts";
+
+/** A reading is used for a message only if it is as new as this. */
+const FRESH_MS = 500;
+const SUSPECTS_KEPT = 50;
+const UNSEEN = "The page has been loaded again since you saw it, so this did not run.";
+
+/** Its schema names no control, so that it is the same on every page. */
+const PRESS: Omit<PageAction, "work"> = {
+  name: "press",
+  title: "Press",
+  description: "Presses one of the page's buttons, to save a form or to act on a row.",
+  input: {
+    type: "object",
+    properties: {
+      control: { type: "string", description: "One of the page's buttons, exactly as it is listed." },
+    },
+    required: ["control"],
+    additionalProperties: false,
+  } as unknown as Schema<never>,
+};
+
+export class PageReader implements Reader {
+  readonly #app: PageOwner;
+  readonly #readings: Readings;
+  readonly #showings = new WeakMap<WholeReading, Showing>();
+  readonly #lenders = new Set<() => Lent>();
+  readonly #watches = new Map<string, PageWatch>();
+  readonly #begun = new Set<string>();
+  readonly #own: Lent;
+  readonly #parts: Feature[];
+  #suspects: Caution["values"] = [];
+  /** What the model was last shown, and what it had been shown when it made this step's calls. */
+  #shown?: WholeReading;
+  #basis?: WholeReading;
+
+  constructor(app: PageOwner) {
+    this.#app = app;
+    this.#readings = new Readings(() => app.redaction());
+    this.#own = {
+      actions: [{ ...PRESS, work: (job) => this.#press(job) }],
+      shown: () => {
+        this.#shown = this.#readings.now();
+      },
+    };
+    const page: LentPage = {
+      app,
+      read: () => this.#readings.now(),
+      find: (control) => this.#current(findControl(this.#seen().controls, control))[0],
+      lend: (read) => {
+        this.#lenders.add(read);
+        return () => void this.#lenders.delete(read);
+      },
+      settled: async () => void (await this.#settled(false)),
+    };
+    this.#parts = PARTS.flatMap((lend) => lend(page) ?? []);
+  }
+
+  get lent(): Lent[] {
+    return [this.#own, ...[...this.#lenders].map((read) => read())];
+  }
+
+  async prepare(messages: readonly Message[]): Promise<void> {
+    this.#readings.forget(FRESH_MS);
+    for (const part of this.#active) await part.prepare?.(messages);
+  }
+
+  tools(): FeatureTool[] {
+    return this.#active.flatMap((part) => part.tools?.() ?? []);
+  }
+
+  specs(all: Record<string, ToolSpec>): Record<string, ToolSpec> {
+    return this.#active.reduce((specs, part) => part.specs?.(specs) ?? specs, all);
+  }
+
+  view(view: View): View {
+    if (!this.#app.reader) return view;
+    const addresses = this.#app.redaction().copy(this.#showing().addresses);
+    return this.#parts.reduce<View>((shown, part) => part.view?.(shown) ?? shown, {
+      ...view,
+      addresses,
+    });
+  }
+
+  queries(): ActiveQuery[] {
+    return this.#showing().queries;
+  }
+
+  tables(): ActiveQuery[] {
+    return this.#showing().tables;
+  }
+
+  beginStep(): void {
+    this.#basis = this.#shown;
+  }
+
+  describe(call: Call): Notes | undefined {
+    try {
+      const control = this.#meant(call);
+      const [title, harmless] = [
+        this.#app.redaction().copy(control.handle),
+        isHarmless(control) || undefined,
+      ];
+      const isOpening = call.name === "navigate" && harmless && !isFile(control);
+      return isOpening ? { isHarmless: true, named: { to: title } } : { isHarmless: harmless, title };
+    } catch {
+      return undefined;
+    }
+  }
+
+  readonly follow: Work = (job) => this.#press(job);
+
+  watch({ id, caution }: Call, standing: Standing): Watch {
+    this.#suspects = [...this.#suspects, ...(caution?.values ?? [])].slice(-SUSPECTS_KEPT);
+    const watch = new PageWatch(id, standing, this.#readings.now().shadowRoots, () => {
+      this.#watches.delete(id);
+      // A call that only had the page drawn again gives no news, and its controls are those of the new drawing.
+      if (
+        watch.activity.hasChanged &&
+        this.#shown &&
+        this.#shown !== this.#readings.now() &&
+        looksTheSame(this.#shown, this.#readings.now())
+      )
+        this.#shown = this.#readings.now();
+    });
+    this.#watches.set(id, watch);
+    this.#begun.add(id);
+    return watch;
+  }
+
+  isMoving(): boolean {
+    return [...this.#watches.values()].some(({ departure }) => departure.isOwn);
+  }
+
+  hasBegun(call: string): boolean {
+    return this.#begun.has(call);
+  }
+
+  async arrival(calls: Call[]): Promise<Arrival | undefined> {
+    const word = takeWord();
+    if (!word || !calls.some(({ id }) => id === word.call)) return undefined;
+    const [readiness, reading] = [await this.#settled(true), this.#readings.now()];
+    const outcome = arrivedOutcome(word.deed, reading);
+    return {
+      call: word.call,
+      waiting: word.waiting,
+      outcome: this.#app.redaction().copy(outcome),
+      readiness,
+    };
+  }
+
+  /** The parts go quiet with the rest once the page is no longer lent. */
+  get #active(): Feature[] {
+    return this.#app.reader ? this.#parts : [];
+  }
+
+  #showing(): Showing {
+    const reading = this.#readings.now();
+    const showing = this.#showings.get(reading) ?? showingOf(reading, declaredBy(this.#app));
+    this.#showings.set(reading, showing);
+    return showing;
+  }
+
+  #seen(): WholeReading {
+    if (!this.#basis) throw new Refused(UNSEEN);
+    return this.#basis;
+  }
+
+  /** A link may be found on a page that has been loaded again, since its address says all that it does. */
+  #meant({ name, input }: Call): Found {
+    const { to, control } = Object(input);
+    if (name !== "navigate") {
+      if (typeof control !== "string")
+        throw new Error("`control` has to be the name of one of the page's buttons.");
+      const { controls } = this.#seen();
+      const pressable = controls.filter(isPressable);
+      const isNamed = ({ handle }: Found): boolean => handle === control;
+      const ticks = pressable.some(isNamed)
+        ? []
+        : controls.filter((one) => isNamed(one) && isTickable(one.element));
+      return findControl(ticks.length > 0 ? ticks : pressable, control);
+    }
+    const links = (this.#basis ?? this.#readings.now()).controls.filter(
+      ({ path = "" }) => path && (path === to || spellingsOf(path).includes(to)),
+    );
+    const link = links.find(isHarmless) ?? links[0];
+    if (!link) throw new Error(`This page has no link to ${to}.`);
+    return link;
+  }
+
+  #current(control: Found, shown: WholeReading = this.#seen()): [Found, WholeReading] {
+    const now = this.#readings.now();
+    const isSameLink = (one: Found): boolean => !!one.path && one.path === control.path && isHarmless(one);
+    const link = isHarmless(control) ? now.controls.find(isSameLink) : undefined;
+    return [link ?? stillThere(control, shown, now), now];
+  }
+
+  #press(job: Job): ReturnType<Work> {
+    job.check();
+    const [shown, control] = [this.#basis ?? this.#readings.now(), this.#meant(job)];
+    const read = (): WholeReading => {
+      this.#readings.forget(FRESH_MS);
+      return this.#readings.now();
+    };
+    const current = (): [Found, WholeReading] => {
+      read();
+      return this.#current(control, shown);
+    };
+    return press(job, {
+      app: this.#app,
+      watch: this.#watches.get(job.id) as PageWatch,
+      current,
+      read,
+      suspects: this.#suspects,
+    });
+  }
+
+  async #settled(isNew: boolean): Promise<Readiness> {
+    const activity = new Activity(this.#readings.now().shadowRoots, isNew);
+    return activity.settled().finally(() => activity.end());
+  }
+}

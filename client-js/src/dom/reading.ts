@@ -1,0 +1,86 @@
+// The page at one moment, read again only once it has changed.
+
+import type { Redaction } from "../screen/redaction.ts";
+import { type Box, look, type Sight } from "./boxes.ts";
+import { controlsIn, type Found } from "./handles.ts";
+import type { Reading } from "./lent-page.ts";
+import { type Line, linesOf, messagesIn } from "./outline.ts";
+import { Rows } from "./rows.ts";
+import { type Table, tablesIn } from "./tables.ts";
+import { targetsOf } from "./targets.ts";
+
+export const CHANGES: MutationObserverInit = {
+  subtree: true,
+  childList: true,
+  attributes: true,
+  characterData: true,
+};
+/** After these the page may look different, with no change to its elements. */
+const EVENTS = "input change reset toggle resize transitionend animationend popstate".split(" ");
+
+export interface WholeReading extends Reading {
+  controls: Found[];
+  targets: Map<Found, string>;
+  dialog?: Box;
+  tables: Table[];
+  lines: Line[];
+  messages: string[];
+  shadowRoots: ShadowRoot[];
+  /** When it was made. */
+  at: number;
+}
+
+function readingOf(sight: Sight, shadowRoots: ShadowRoot[], redaction: Redaction): WholeReading {
+  const tables = tablesIn(sight.boxes, redaction);
+  const controls = controlsIn(sight.boxes, new Rows(tables, redaction));
+  return {
+    controls,
+    targets: targetsOf(controls),
+    fields: controls.flatMap(({ kind, element }) => (kind === "field" ? element : [])),
+    modal: sight.modal?.element,
+    dialog: sight.modal,
+    tables,
+    lines: linesOf(sight, tables, redaction),
+    messages: messagesIn(sight, redaction),
+    shadowRoots,
+    at: performance.now(),
+  };
+}
+
+export class Readings {
+  readonly #redaction: () => Redaction;
+  readonly #observer = new MutationObserver(() => this.forget());
+  #last?: { reading: WholeReading; address: string; listening: AbortController };
+
+  constructor(redaction: () => Redaction) {
+    this.#redaction = redaction;
+  }
+
+  now(): WholeReading {
+    if (this.#observer.takeRecords().length > 0 || this.#last?.address !== location.href) this.forget();
+    if (this.#last) return this.#last.reading;
+    const [roots, listening] = [[] as ShadowRoot[], new AbortController()];
+    const reading = readingOf(
+      look((root) => roots.push(root)),
+      roots,
+      this.#redaction(),
+    );
+    for (const root of [document, ...roots]) this.#observer.observe(root, CHANGES);
+    for (const type of EVENTS)
+      addEventListener(type, this.#hear, { capture: true, signal: listening.signal });
+    this.#last = { reading, address: location.href, listening };
+    return reading;
+  }
+
+  /** A script can set a field, and a pointer or a style sheet can reveal something, with no sign of it. */
+  forget(ifOlderThan = 0): void {
+    if (!this.#last || performance.now() - this.#last.reading.at < ifOlderThan) return;
+    this.#observer.disconnect();
+    this.#last.listening.abort();
+    this.#last = undefined;
+  }
+
+  readonly #hear = ({ target }: Event): void => {
+    if (Object(target).localName !== "lendhand-panel") this.forget();
+  };
+}
