@@ -114,7 +114,7 @@ test("of many tools, those found stay in their order, also for a page that has j
   };
   const lookups = [{ name: "weather", description: "The forecast.", run() {} }];
   const [one, other] = [0, 1].map(() => stateOf(bigApp({ tools: 300, lookups }).app)) as any[];
-  const texts = ["Archive the pallet", "And archive that pallet too", "Lock the survey"];
+  const texts = ["Archive the pallet", "Use the selected one", "Lock the survey"];
   const [first, second, third] = [
     await namesAfter(one, ...texts.slice(0, 1)),
     await namesAfter(one, ...texts.slice(0, 2)),

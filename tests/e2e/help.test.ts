@@ -85,7 +85,7 @@ test("an llms.txt is read as people write it, and what fails is left out with a 
     "/docs/terms.pdf": (response) =>
       response.writeHead(200, { "content-type": "application/pdf" }).end("%PDF"),
     "/gone.md": (response) => response.writeHead(404).end(),
-    "/more/llms.txt": "- [Taxes](taxes.md)",
+    "/more/llms.txt": `# More\n\n${"Gift cards never expire. ".repeat(50)}\n\n- [Taxes](taxes.md)`,
     "/more/taxes.md": "Set the rate under Settings.",
   };
   const app = await open({ rig, onTestFinished }, files, { help: "/docs/llms.txt" });
@@ -94,6 +94,7 @@ test("an llms.txt is read as people write it, and what fails is left out with a 
   );
   expect(await app.sources("zebra")).toEqual(["Labels /docs/printing%20labels.html"]);
   expect(await app.sources("tax rates")).toEqual(["Taxes /more/taxes.md"]);
+  expect(await app.sources("gift cards")).toEqual(["More /more/llms.txt"]);
   expect(app.warnings.sort()).toEqual([
     expect.stringMatching(/\/docs\/lost.md was left out: .*single-page app/),
     expect.stringMatching(/\/docs\/terms.pdf was left out: it is application\/pdf/),

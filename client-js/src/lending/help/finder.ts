@@ -14,6 +14,8 @@ const NAMED_SHARE = 0.4;
 const UNNAMED_SHARE = 0.65;
 /** What a synonym counts for, against the word itself. */
 const SYNONYM = 0.5;
+/** The rarity of a term that one entry in seven has. */
+const RARE = 2;
 const LEADERS = 3;
 /** An entry with less than this part of the best score is not worth reading. */
 const NEAR_BEST = 0.4;
@@ -39,6 +41,8 @@ export interface Matches<Item> {
   items: Item[];
   /** Whether one of the first few has enough of the query to be an answer. */
   fits: boolean;
+  /** Whether the best has terms that few others have, whatever else is in the query. */
+  standsOut: boolean;
   /** The rarity of the query's terms that `text` has, in all. */
   weigh(text: string): number;
 }
@@ -94,6 +98,7 @@ export class Finder<Item> {
       fits: ranked
         .slice(0, LEADERS)
         .some(({ rarity, isNamed }) => rarity >= whole * (isNamed ? NAMED_SHARE : UNNAMED_SHARE)),
+      standsOut: (ranked[0]?.rarity ?? 0) >= RARE,
       weigh: (text) =>
         [...new Set(this.#terms(text))].reduce((sum, term) => sum + (rarities.get(term) ?? 0), 0),
     };

@@ -6,7 +6,7 @@ import { webAddress } from "./sources.ts";
 
 const PASSAGE_CHARS = 800;
 /** Markdown is parsed in pieces of about this size, so that no task is long. */
-const PIECE_CHARS = 8_000;
+const PIECE_CHARS = 3_000;
 /** A page of scripts with no heading and less text than this is an app that has not started. */
 const SHELL_CHARS = 200;
 
@@ -56,7 +56,7 @@ const parseMarkdown = (text: string): HTMLElement => parse(marked.parse(text, { 
 /** Cuts before each top heading and front matter, and in a long stretch at any line. A piece never ends inside a fence. */
 function* pieces(markdown: string): Generator<string> {
   let [piece, fence] = ["", ""];
-  for (const { 0: whole, index } of markdown.matchAll(/[^\r\n]{1,8000}(\r\n?|\n)?|\r\n?|\n/g)) {
+  for (const { 0: whole, index } of markdown.matchAll(/[^\r\n]{1,3000}(\r\n?|\n)?|\r\n?|\n/g)) {
     const line = whole.replace(/\r\n?/, "\n");
     const opensPage =
       /^# /.test(line) || (line === "---\n" && /^---\s+(title|url):/.test(markdown.slice(index, index + 20)));
@@ -173,18 +173,21 @@ export function pagesOf(
   return isHtml ? htmlPage(text, page) : markdownPages(text, page);
 }
 
-/** The pages that an `llms.txt` lists, with those under "Optional" last. */
-export function linksOf({ url, text }: HelpFile): Link[] {
-  const [needed, optional] = [[] as Link[], [] as Link[]];
-  let list = needed;
-  for (const element of parseMarkdown(text).querySelectorAll("h2, a[href]")) {
-    const [title, address] = [tidy(element.textContent), webAddress(element.getAttribute("href") ?? "", url)];
-    const item = element.closest("li, p");
-    if (element.localName === "h2") list = /^optional$/i.test(title) ? optional : needed;
-    else if (address) {
-      const isAlone = item?.querySelectorAll("a").length === 1;
-      list.push({ url: address, title, about: isAlone ? tidy(item.textContent).replace(title, "") : "" });
+/** The pages that an `llms.txt` lists, a few at a time, with those under "Optional" last. */
+export function* linksOf({ url, text }: HelpFile): Generator<Link[]> {
+  const optional: Link[] = [];
+  let isOptional = false;
+  for (const piece of pieces(text)) {
+    const needed: Link[] = [];
+    for (const element of parseMarkdown(piece).querySelectorAll("h2, a[href]")) {
+      const [title, address] = [tidy(element.textContent), webAddress(element.getAttribute("href"), url)];
+      if (element.localName === "h2") isOptional = /^optional$/i.test(title);
+      if (!address) continue;
+      const item = element.closest("li, p");
+      const about = item?.querySelectorAll("a").length === 1 ? tidy(item.textContent).replace(title, "") : "";
+      (isOptional ? optional : needed).push({ url: address, title, about });
     }
+    yield needed;
   }
-  return [...needed, ...optional];
+  yield optional;
 }

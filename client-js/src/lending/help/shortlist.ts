@@ -30,16 +30,14 @@ export class Shortlist {
 
   /** Nothing unless they fit. */
   find(query: string): string[] {
-    const matches = this.#stock?.finder.find(query);
-    return matches?.fits ? matches.items.slice(0, AT_A_TIME) : [];
+    return this.#wanted({ searched: query });
   }
 
   /** It depends only on `uses`, and grows at its end, so that each request is as like the last as it can be. */
   after(uses: Use[]): string[] {
     let list: string[] = [];
     for (const use of uses) {
-      const wanted =
-        "used" in use ? use.used.filter((name) => this.#stock?.names.has(name)) : this.#nearest(use);
+      const wanted = this.#wanted(use);
       if ("said" in use && list.includes(wanted[0] ?? "")) continue;
       list = [...new Set([...list, ...wanted])];
       if (list.length > this.#room) list = [...new Set([...list.slice(-this.#room / 2), ...wanted])];
@@ -47,12 +45,16 @@ export class Shortlist {
     return list;
   }
 
-  /** A message has names and numbers in it too, so it need not fit. */
-  #nearest(use: { said: string } | { searched: string }): string[] {
-    const text = "said" in use ? use.said : use.searched;
-    const found =
-      this.#stock?.found.get(text) ?? this.#stock?.finder.find(text).items.slice(0, AT_A_TIME) ?? [];
-    this.#stock?.found.set(text, found);
-    return found;
+  #wanted(use: Use): string[] {
+    if (!this.#stock) return [];
+    const { names, found, finder } = this.#stock;
+    if ("used" in use) return use.used.filter((name) => names.has(name));
+    const key = JSON.stringify(use);
+    if (!found.has(key)) {
+      // A message has names and numbers in it too, so it need not fit.
+      const { items, fits, standsOut } = finder.find("said" in use ? use.said : use.searched);
+      found.set(key, ("said" in use ? standsOut : fits) ? items.slice(0, AT_A_TIME) : []);
+    }
+    return found.get(key) ?? [];
   }
 }

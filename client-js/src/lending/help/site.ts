@@ -12,7 +12,8 @@ import type { Terms } from "./terms.ts";
 
 const MOST_FILES = 2_000;
 const MOST_CHARS = 10_000_000;
-const LIST_CHARS = 500_000;
+/** A list with more than this besides its links is a page too. */
+const PREFACE_CHARS = 1_000;
 const AT_ONCE = 6;
 const SLICE_MS = 8;
 /** A search waits this long for the first load, and then uses what there is. */
@@ -20,6 +21,7 @@ const FIRST_WAIT_MS = 20_000;
 const LATER_WAIT_MS = 1_000;
 
 const LIST = /(^|\/)llms\.txt$/i;
+const LISTED = /^[-*+] \[[^\]\n]*]\(.*/gm;
 const WHOLE_SITE = /\/llms-[\w-]+\.txt$/i;
 
 interface Wanted extends Link {
@@ -33,9 +35,8 @@ const pathOf = ({ url }: Link): string => new URL(url).pathname;
 /** By its name, or by being little else than links. */
 function isList(file: HelpFile, wanted: Wanted): boolean {
   if (file.isHtml || wanted.depth > 1) return false;
-  const lines = file.text.slice(0, 5_000).match(/^[^#>\s].*/gm) ?? [];
-  const links = lines.filter((line) => /^[-*+] \[.*]\(/.test(line));
-  return LIST.test(pathOf(wanted)) || (wanted.depth === 0 && links.length * 2 > lines.length);
+  const count = (lines: RegExp): number => file.text.slice(0, 5_000).match(lines)?.length ?? 0;
+  return LIST.test(pathOf(wanted)) || (wanted.depth === 0 && count(LISTED) * 2 > count(/^[^#>\s]/gm));
 }
 
 /** A message, unlike a timer, is not held back in a hidden tab. */
@@ -107,15 +108,26 @@ export class HelpSite {
         if (file instanceof Error) throw file;
         await this.#read(file, wanted);
       } catch (error) {
-        if (!(error instanceof Unusable)) this.#failed.push(wanted);
+        if (error === file && !(error instanceof Unusable)) this.#failed.push(wanted);
         warnOnce(`The help at ${wanted.url} was left out: ${failure(error).error}.`);
       }
     }
   }
 
   async #read(file: HelpFile, wanted: Wanted): Promise<void> {
-    const links = isList(file, wanted) ? linksOf({ ...file, text: file.text.slice(0, LIST_CHARS) }) : [];
-    if (links.length > 0) return this.#follow(links, file, wanted.depth + 1);
+    if (!isList(file, wanted)) return this.#add(file, wanted);
+    const links: Link[][] = [];
+    for (const some of linksOf(file)) {
+      links.push(some);
+      await this.#pause();
+    }
+    this.#follow(links.flat(), file, wanted.depth + 1);
+    // Some put the help itself in the list.
+    const text = file.text.replace(LISTED, "");
+    if (text.length > PREFACE_CHARS || links.flat().length === 0) await this.#add({ ...file, text }, wanted);
+  }
+
+  async #add(file: HelpFile, wanted: Wanted): Promise<void> {
     let hasText = false;
     for (const page of pagesOf(file, wanted)) {
       await this.#pause();
@@ -125,7 +137,7 @@ export class HelpSite {
       this.#waiting.length = 0;
       return warnOnce(`The help's text past ${MOST_CHARS.toLocaleString("en")} characters was left out.`);
     }
-    if (!hasText) throw new Unusable("it has no text, or only scripts draw it");
+    if (!hasText) throw new Error("it has no text, or only scripts draw it");
   }
 
   #follow(links: Link[], list: HelpFile, depth: number): void {
