@@ -142,3 +142,46 @@ test("of a list that cannot fit, the rows that are displayed stay", () => {
   const [{ data }] = screenOf([{ key: "all", data: rows }], { budget: 4_000 }, "row2000 row2001");
   expect(data.slice(-3)).toEqual([rows[2_000], rows[2_001], `(cut: ${3_001 - data.length} more items)`]);
 });
+
+const DAY = 86_400_000;
+const dayOf = (at: number) => new Date(Date.UTC(2024, at % 12, 1 + (at % 27), 12));
+
+test.for<[string, (at: number) => string | number, (value: any) => string]>([
+  ["compact money", (at) => 35_210 + at * 1_733, (n) => `$${(n / 1000).toFixed(1)}K`],
+  [
+    "cents",
+    (at) => 123_450 + at * 1_730,
+    (n) => (n / 100).toLocaleString("en", { minimumFractionDigits: 2 }),
+  ],
+  ["decimals", (at) => 1234.5 + at * 17, (n) => n.toLocaleString("de", { minimumFractionDigits: 2 })],
+  ["a ratio", (at) => 0.1234 + at / 100, (n) => `${(n * 100).toFixed(1)}%`],
+  [
+    "a long date",
+    (at) => dayOf(at).toISOString(),
+    (d) => new Date(d).toLocaleDateString("en", { dateStyle: "medium" }),
+  ],
+  ["a German date", (at) => dayOf(at).getTime(), (d) => new Date(d).toLocaleDateString("de")],
+  [
+    "a Japanese date",
+    (at) => dayOf(at).toISOString(),
+    (d) => new Date(d).toLocaleDateString("ja", { dateStyle: "long" }),
+  ],
+  [
+    "days ago",
+    (at) => new Date(Date.now() - (2 + at) * DAY).toISOString(),
+    (d) => `${Math.round((Date.now() - Date.parse(d)) / DAY)} days ago`,
+  ],
+])("a value that the page formats as %s outlasts one that it does not display", ([, make, format]) => {
+  const rows = times(40, (at) => ({ id: `r${at}`, theFormattedValue: make(at), other: `q${at}` }));
+  const text = rows.map((row) => `${row.id} ${format(row.theFormattedValue)}`).join("\n");
+  const [list] = screenOf([{ key: "rows", data: rows }], { budget: JSON.stringify(rows).length - 100 }, text);
+  expect(list.data).toEqual(rows.map(({ other, ...row }) => row));
+});
+
+test("texts are as long as the budget allows", () => {
+  const notes = (...lengths: number[]) => lengths.map((length, id) => ({ id, text: "x".repeat(length) }));
+  expect(screenOf([{ key: "notes", data: notes(9_000, 3_000) }])[0].data).toEqual(notes(9_000, 3_000));
+  const [{ data }] = screenOf([{ key: "notes", data: notes(50_000, 50_000, 2_000) }]);
+  expect(data[2].text).toHaveLength(2_000);
+  expect(JSON.stringify(data).length).toSatisfy((size: number) => size > 15_000 && size <= 16_000);
+});

@@ -1,9 +1,10 @@
 // The person's own time, and the days that their message names.
 
-import type { Clock } from "./wire.ts";
+import type { Clock, NamedDay } from "./wire.ts";
 
 /** Looked for beside the browser's and the page's own, since people write in other languages than those. */
-const LANGUAGES = ["en", "de", "es", "fr", "it", "pt", "ja", "ko", "zh"];
+const SPACED_LANGUAGES = ["en", "de", "es", "fr", "it", "pt"];
+const UNSPACED_LANGUAGES = ["ja", "ko", "zh"];
 const SEARCHED_CHARS = 2_000;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Hangul}\p{sc=Thai}]/u;
 
@@ -20,7 +21,7 @@ export function clock(said: string, now: Date = new Date()): Clock {
     now: localTime(now).replace(/\.\d+/, ""),
     timeZone,
     locale: globalThis.navigator?.language ?? locale,
-    days: daysNamed(folded(said.slice(0, SEARCHED_CHARS)), now),
+    days: daysNamed(said, now),
   };
 }
 
@@ -34,29 +35,55 @@ function mentions(text: string, name: string): boolean {
   return text.includes(word.slice(0, 2)) && new RegExp(`(?<!\\p{L})${stem}(?!\\p{L})`, "u").test(text);
 }
 
+/** The page's language and the browser's. */
+export function ownLanguages(): string[] {
+  const tags = [globalThis.document?.documentElement.lang, ...(globalThis.navigator?.languages ?? [])];
+  return tags.flatMap((tag) => /^[a-z]{2,3}\b/i.exec(tag ?? "") ?? []);
+}
+
+interface DayNames {
+  tomorrow: string;
+  yesterday: string;
+  /** From Sunday on. */
+  weekdays: string[][];
+}
+
+/** A formatter is slow to build. */
+const dayNames = new Map<string, DayNames>();
+
+function dayNamesIn(language: string): DayNames {
+  const known = dayNames.get(language);
+  if (known) return known;
+  const relative = new Intl.RelativeTimeFormat(language, { numeric: "auto" });
+  const [tomorrow, yesterday] = [relative.format(1, "day"), relative.format(-1, "day")];
+  // Elsewhere a short name, such as "sat", is often another word.
+  const widths = UNSPACED.test(tomorrow) ? (["long", "short"] as const) : (["long"] as const);
+  const formats = widths.map((weekday) => new Intl.DateTimeFormat(language, { weekday, timeZone: "UTC" }));
+  // 4 January 1970 was a Sunday.
+  const weekdays = [4, 5, 6, 7, 8, 9, 10].map((day) =>
+    formats.map(({ format }) => format(Date.UTC(1970, 0, day))),
+  );
+  dayNames.set(language, { tomorrow, yesterday, weekdays });
+  return { tomorrow, yesterday, weekdays };
+}
+
 /** A weekday gives both the last one and the coming one, since only the rest of the sentence says which is meant. */
-function daysNamed(text: string, now: Date): Clock["days"] {
-  const own = [globalThis.document?.documentElement.lang, ...(globalThis.navigator?.languages ?? [])];
-  const languages = new Set([...LANGUAGES, ...own.flatMap((tag) => /^[a-z]{2,3}\b/i.exec(tag ?? "") ?? [])]);
-  const formats = [...languages].map((language) => ({
-    relative: new Intl.RelativeTimeFormat(language, { numeric: "auto" }),
-    long: new Intl.DateTimeFormat(language, { weekday: "long" }),
-    short: new Intl.DateTimeFormat(language, { weekday: "short" }),
-  }));
-  const named = (names: string[], ...offsets: number[]): NonNullable<Clock["days"]> => {
-    const name = names.find((one) => mentions(text, one));
+export function daysNamed(said: string, now: Date): NamedDay[] {
+  const text = folded(said.slice(0, SEARCHED_CHARS));
+  const common = [
+    ...(/[a-z]/.test(text) ? SPACED_LANGUAGES : []),
+    ...(UNSPACED.test(text) ? UNSPACED_LANGUAGES : []),
+  ];
+  const all = [...new Set([...common, ...ownLanguages()])].map(dayNamesIn);
+  const named = (pick: (names: DayNames) => string | string[], ...offsets: number[]): NamedDay[] => {
+    const name = all.flatMap(pick).find((one) => mentions(text, one));
     return name ? offsets.map((offset) => ({ name, offset })) : [];
   };
-  const near = [1, -1].flatMap((ahead) =>
-    named(
-      formats.map(({ relative }) => relative.format(ahead, "day")),
-      ahead,
+  return [
+    ...named(({ tomorrow }) => tomorrow, 1),
+    ...named(({ yesterday }) => yesterday, -1),
+    ...[1, 2, 3, 4, 5, 6, 7].flatMap((ahead) =>
+      named(({ weekdays }) => weekdays[(now.getDay() + ahead) % 7] ?? [], ahead - 7 || -7, ahead),
     ),
-  );
-  const weekdays = [1, 2, 3, 4, 5, 6, 7].flatMap((ahead) => {
-    const day = new Date(now).setDate(now.getDate() + ahead);
-    const short = formats.map((format) => format.short.format(day)).filter((name) => UNSPACED.test(name));
-    return named([...formats.map(({ long }) => long.format(day)), ...short], ahead - 7 || -7, ahead);
-  });
-  return [...near, ...weekdays];
+  ];
 }

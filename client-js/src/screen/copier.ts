@@ -50,7 +50,7 @@ export class Copier {
     const { longest, leastShare } = this.#rules;
     const isData = leastShare !== undefined && DATA_URL.test(text);
     const kept = isData ? NO_DATA_URL : shortened(text, longest);
-    if (kept !== text) this.cuts.add(isData ? "data URLs" : `text past ${longest} characters`);
+    if (kept !== text) this.cuts.add(isData ? "data URLs" : textPast(longest));
     this.room -= JSON.stringify(kept).length + 1;
     return kept;
   }
@@ -89,6 +89,10 @@ export class Copier {
 }
 
 export const REDACTED = "(redacted)";
+
+export function textPast(longest: number): string {
+  return `text past ${longest} characters`;
+}
 
 export function moreItems(count: number): string {
   return `(cut: ${count} more items)`;

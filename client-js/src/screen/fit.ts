@@ -1,6 +1,6 @@
 // Brings a screen within its budget. What matters least goes first, and the rows of the main list go last.
 
-import { Copier } from "./copier.ts";
+import { Copier, textPast } from "./copier.ts";
 import type { IsDisplayed } from "./display.ts";
 import { type Column, Sheet } from "./sheet.ts";
 
@@ -48,7 +48,7 @@ export function fit(all: unknown[], budget: number, isDisplayed: IsDisplayed): F
   }
   function shorten(): void {
     for (const sheet of sheets) {
-      if (sheet.shorten(SHORT_TEXT)) lossesOf(sheet).other.add(`text past ${SHORT_TEXT} characters`);
+      if (sheet.shorten(SHORT_TEXT)) lossesOf(sheet).other.add(textPast(SHORT_TEXT));
     }
   }
   function dropUndisplayedRows(): void {

@@ -2,7 +2,7 @@
 
 import { lendable, warnOnce } from "../base/schemas.ts";
 import type { ScreenQuery } from "../base/wire.ts";
-import { Copier } from "./copier.ts";
+import { Copier, textPast } from "./copier.ts";
 import { displayedIn, pageText } from "./display.ts";
 import { fit } from "./fit.ts";
 import { type ActiveQuery, mergeLike } from "./merge.ts";
@@ -12,6 +12,7 @@ import { sizeOf } from "./sheet.ts";
 const BUDGET = 16_000;
 const QUERIES = 40;
 const NAME_CHARS = 200;
+/** A text keeps more only where the budget has room to spare. */
 const STRING_CHARS = 400;
 /** So many times the budget is read, in all, to choose from. No one query takes over half of that. */
 const READ_TIMES = 64;
@@ -69,6 +70,38 @@ export function selected(
   });
 }
 
+interface Copy extends ScreenQuery {
+  account: Withheld;
+  size: number;
+}
+
+/** With its texts as long as the budget allows. */
+function copied(merged: ReturnType<typeof mergeLike>, options: ScreenOptions, budget: number): Copy[] {
+  const room = Math.max(LEAST_SHARE, (READ_TIMES * budget) / Math.max(2, merged.length));
+  const copy = (longest: number): Copy[] =>
+    merged.map((query) => {
+      const redaction = redactionOf(query, options);
+      const copier = new Copier(room, { longest, shown: redaction.shown, leastShare: LEAST_SHARE });
+      const [name, data] = [nameOf(query, redaction), copier.copy(query.data)];
+      const account = {
+        query: name,
+        merged: query.count,
+        cut: [...copier.cuts],
+        hidden: [...redaction.hidden],
+      };
+      return { name, data, account, size: name.length + sizeOf(data) };
+    });
+  const spareIn = (all: Copy[]): number => all.reduce((left, { size }) => left - size, budget);
+  let best = copy(STRING_CHARS);
+  let [longest, step] = [STRING_CHARS, spareIn(best)];
+  const isCut = ({ account }: Copy): boolean => account.cut.includes(textPast(longest));
+  for (; step >= STRING_CHARS / 8 && best.some(isCut); step = Math.floor(step / 2)) {
+    const longer = copy(longest + step);
+    if (spareIn(longer) >= 0) [best, longest] = [longer, longest + step];
+  }
+  return best;
+}
+
 export function screenOf(
   active: ActiveQuery[],
   options: ScreenOptions = {},
@@ -77,23 +110,7 @@ export function screenOf(
   const { budget = BUDGET } = options;
   const withheld: Withheld[] = [];
   const merged = mergeLike(selected(active, options, withheld));
-  const room = Math.max(LEAST_SHARE, (READ_TIMES * budget) / Math.max(2, merged.length));
-  const all = merged.map((query) => {
-    const redaction = redactionOf(query, options);
-    const copier = new Copier(room, {
-      longest: STRING_CHARS,
-      shown: redaction.shown,
-      leastShare: LEAST_SHARE,
-    });
-    const [name, data] = [nameOf(query, redaction), copier.copy(query.data)];
-    const account = {
-      query: name,
-      merged: query.count,
-      cut: [...copier.cuts],
-      hidden: [...redaction.hidden],
-    };
-    return { name, data, account, size: name.length + sizeOf(data) };
-  });
+  const all = copied(merged, options, budget);
 
   const largest = new Set([...all].sort((a, b) => b.size - a.size).slice(0, QUERIES));
   const shown = all.filter((query) => largest.has(query));
