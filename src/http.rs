@@ -8,7 +8,7 @@ use crate::text::{into_mended, to_json};
 use crate::turn::{Driver, Ending, Event, Labels};
 use crate::wire::{Body, Chunk, RequestError};
 use futures::channel::mpsc;
-use futures::future::{Either, pending, select};
+use futures::future::{Either, join_all, pending, select};
 use futures::{FutureExt, StreamExt};
 use std::collections::VecDeque;
 use std::pin::pin;
@@ -25,6 +25,8 @@ pub struct HttpTurn {
     reply: Reply,
     /// Those that have yet to be acted on.
     events: VecDeque<Event>,
+    /// Jobs for after the response, which must not wait for the host's audit.
+    later: Vec<Work>,
 }
 
 impl HttpTurn {
@@ -39,15 +41,19 @@ impl HttpTurn {
                     let sentence = "The catalog's hash is not known. Send the request again with its routes.";
                     return Err(Refusal::new(409, sentence));
                 }
+                Event::Errand(work @ Work::Audit(_)) => turn.later.push(work),
                 Event::Errand(work) => turn.runner.run(work, &drop).await,
                 Event::Run(work @ Work::Account(..)) if turn.driver.is_opening() => {
                     turn.run(work, &drop).await
                 }
                 Event::End(ending @ Ending::Failed(_)) => {
                     let status = if turn.driver.is_over_limit() { 429 } else { 503 };
-                    let (runner, export) = (turn.runner.clone(), turn.close(ending.outcome()).await);
-                    if let Some(Work::Export(request)) = export {
-                        runner.platform.notify(request);
+                    let runner = turn.runner.clone();
+                    for work in turn.close(ending.outcome()).await {
+                        match work {
+                            Work::Export(request) => runner.platform.notify(request),
+                            work => runner.run(work, &drop).await,
+                        }
                     }
                     return Err(Refusal::new(status, ending.reason().map_or("", |why| &why.sentence)));
                 }
@@ -69,7 +75,7 @@ impl HttpTurn {
             Driver::open(runner.agent.clone(), user, ids, runner.platform.now(), &body, (None, labels))?;
         driver.leave_approvals_to_the_browser(&body);
         let events = encode(driver.start(None, false), &mut reply, &runner);
-        Ok(Self { runner, driver, reply, events })
+        Ok(Self { runner, driver, reply, events, later: Vec::new() })
     }
 
     /// Runs the turn until its stream ends, or until `gone` says that no one is reading.
@@ -92,13 +98,11 @@ impl HttpTurn {
         }
         // Tokens are counted before the end is sent, so that the next request finds them counted.
         let runner = self.runner.clone();
-        let export = self.close(ending.as_ref().map_or("stopped", Ending::outcome)).await;
+        let later = self.close(ending.as_ref().map_or("stopped", Ending::outcome)).await;
         send("data: [DONE]\n\n".to_owned());
         // The response ends here, and does not wait for the collector.
         drop(send);
-        if let Some(work) = export {
-            runner.run(work, &drop).await;
-        }
+        join_all(later.into_iter().map(|work| runner.run(work, &drop))).await;
     }
 
     /// Acts on events until the stream's end, or gives `None` once the reader is gone.
@@ -109,6 +113,7 @@ impl HttpTurn {
         loop {
             match self.events.pop_front()? {
                 Event::End(ending) => return Some(ending),
+                Event::Errand(work @ Work::Audit(_)) => self.later.push(work),
                 Event::Errand(work) => self.runner.run(work, &drop).await,
                 Event::Write(started, work) => {
                     self.reply.announce(started.call);
@@ -132,7 +137,7 @@ impl HttpTurn {
 
     /// Runs a job until the turn has something else to do.
     async fn run(&mut self, work: Work, write: &dyn Fn(Vec<Chunk>)) {
-        let Self { runner, driver, reply, events } = self;
+        let Self { runner, driver, reply, events, .. } = self;
         let (sender, mut reports) = mpsc::unbounded();
         let relay = |report| drop(sender.unbounded_send(report));
         let job = runner.run(work, &relay).then(|()| pending::<()>());
@@ -146,14 +151,18 @@ impl HttpTurn {
         select(pin!(job), pin!(steer)).await;
     }
 
-    /// Gives the job that exports the trace.
-    async fn close(self, outcome: &str) -> Option<Work> {
+    /// Gives the jobs that audit the changes and export the trace.
+    async fn close(self, outcome: &str) -> Vec<Work> {
         let (progress, bill) = self.driver.close();
-        self.runner.platform.log(&progress.tally.log_line(outcome, self.runner.platform.now()));
+        progress
+            .tally
+            .log_lines(outcome, self.runner.platform.now())
+            .for_each(|line| self.runner.platform.log(&line));
         if let Some(work) = bill {
             self.runner.run(work, &drop).await;
         }
-        progress.tally.export(&self.runner.agent, outcome, self.runner.platform.now())
+        let export = progress.tally.export(&self.runner.agent, outcome, self.runner.platform.now());
+        self.later.into_iter().chain(export).collect()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::account::{self, Query, Verdict};
 use crate::agent::Agent;
+use crate::host::Audit;
 use crate::limits;
 use crate::model::{Event, Fault, Finish, Model, Request};
 use crate::platform::{HttpRequest, Platform};
@@ -29,6 +30,8 @@ pub enum Work {
     ListTools(Option<String>),
     /// Send a trace to the collector.
     Export(HttpRequest),
+    /// Give the host the record of a change.
+    Audit(Box<Audit>),
 }
 
 /// News from a job. All but `Events` end it.
@@ -73,6 +76,10 @@ impl Runner {
             }
             Work::Export(request) => {
                 crate::trace::export(request, &*self.platform).await;
+                Report::Elapsed
+            }
+            Work::Audit(audit) => {
+                audit.deliver(self.client(), &self.agent.host).await;
                 Report::Elapsed
             }
             Work::Wait(ms) => {

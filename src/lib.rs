@@ -7,6 +7,7 @@ mod account;
 mod agent;
 mod app;
 mod auth;
+mod changes;
 mod failure;
 mod feedback;
 mod fill;
@@ -40,7 +41,9 @@ mod wire;
 
 pub use auth::{Credentials, User};
 pub use failure::Failure;
-pub use host::{Builder, Context, Producer, QueryField, Revised, Revision, Scene, Tool};
+pub use host::{
+    Builder, CallOutcome, Change, Context, Producer, QueryField, Revised, Revision, Scene, Side, Tool,
+};
 
 /// For `lendhand-durable` and the tests. Not for hosts: it may change in any release.
 #[doc(hidden)]
@@ -48,10 +51,12 @@ pub mod driver {
     pub use crate::account::{Purpose, Query, Start, ThreadSize, Verdict};
     pub use crate::agent::Agent;
     pub use crate::auth::{Access, KeyCache, Refusal, Trust};
+    pub use crate::changes::report_change;
     pub use crate::feedback::{FEEDBACK_BYTES, feedback_line};
+    pub use crate::host::Audit;
     pub use crate::http::HttpTurn;
     pub use crate::job::{JobId, Report, Runner, Work};
-    pub use crate::limits::{FRAME_BYTES, NAME_BYTES};
+    pub use crate::limits::{CHANGE_BYTES, FRAME_BYTES, NAME_BYTES};
     pub use crate::mcp::McpCache;
     pub use crate::platform::{
         Class, Command, HttpBody, HttpRequest, HttpResponse, Platform, StoreError, Unreachable, Via,

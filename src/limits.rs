@@ -109,3 +109,5 @@ pub const MORE_ROUTES: usize = 20;
 pub const ADDRESSES: usize = 2_000;
 /// Bytes in the page's report of a change.
 pub const CHANGE_BYTES: usize = MIB;
+/// Characters of a view's hint.
+pub const HINT_CHARS: usize = 600;

@@ -6,7 +6,10 @@ use futures::channel::{mpsc, oneshot};
 use futures::future::select;
 use futures::{StreamExt, TryStreamExt};
 use lendhand::User;
-use lendhand::driver::{FEEDBACK_BYTES, FRAME_BYTES, HttpTurn, Refusal, RequestError, Runner, feedback_line};
+use lendhand::driver::{
+    CHANGE_BYTES, FEEDBACK_BYTES, FRAME_BYTES, HttpTurn, Refusal, RequestError, Runner, feedback_line,
+    report_change,
+};
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
 use worker::web_sys::AbortSignal;
@@ -78,6 +81,12 @@ pub(crate) async fn feedback(
     let too_large = || Refusal::new(413, format!("Feedback may have at most {FEEDBACK_BYTES} bytes."));
     let body = body(&mut request, FEEDBACK_BYTES).await?.ok_or_else(too_large)?;
     runner.platform.log(&feedback_line(&body, user)?);
+    Ok(Response::empty()?.with_status(204))
+}
+
+pub(crate) async fn changes(mut request: Request, runner: &Runner, user: User) -> Result<Response, Refused> {
+    let too_large = || Refusal::new(413, format!("A report may have at most {CHANGE_BYTES} bytes."));
+    report_change(runner, user, &body(&mut request, CHANGE_BYTES).await?.ok_or_else(too_large)?).await?;
     Ok(Response::empty()?.with_status(204))
 }
 

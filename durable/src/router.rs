@@ -15,6 +15,7 @@ enum Route {
     Health,
     Post,
     Feedback,
+    Changes,
     Socket(Class, String),
     Messages(String),
     User(String),
@@ -45,6 +46,7 @@ impl Route {
             ["health"] => Self::Health,
             ["api", "chat"] => Self::Post,
             ["api", "feedback"] => Self::Feedback,
+            ["api", "changes"] => Self::Changes,
             ["api", "users", id] => Self::User(decoded(id)),
             ["agents", "chat", thread] => Self::Socket(Class::Chat, name(thread)?),
             ["agents", "chat", thread, "get-messages"] => Self::Messages(name(thread)?),
@@ -97,11 +99,12 @@ async fn answer(visitor: Visitor, route: Route, env: &Env, context: &Context) ->
             runner.agent.readiness().map_err(|error| Refusal::new(503, error))?;
             Ok(Response::from_json(&json!({ "ok": true, "version": env!("CARGO_PKG_VERSION") }))?)
         }
-        Route::Post | Route::Feedback if request.method() != Method::Post => {
+        Route::Post | Route::Feedback | Route::Changes if request.method() != Method::Post => {
             Err(Refusal::new(405, "This address takes a POST.").into())
         }
         Route::Post => http::answer(request, runner, user, context).await,
         Route::Feedback => http::feedback(request, &runner, &user).await,
+        Route::Changes => http::changes(request, &runner, user).await,
         Route::User(_) if request.method() != Method::Delete => {
             Err(Refusal::new(405, "This address takes a DELETE.").into())
         }

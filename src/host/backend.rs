@@ -1,6 +1,6 @@
-//! Grounds, produces and revises by calling a host's own backend. Its address comes from configuration alone.
+//! Grounds, produces, revises and audits by calling a host's own backend. Its address comes from configuration alone.
 
-use super::{ANY_KIND, Builder, Context, Producer, hook};
+use super::{ANY_KIND, Builder, Change, Context, Producer, hook};
 use crate::failure::Failure;
 use crate::limits;
 use crate::platform::{HttpRequest, Via, within};
@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use std::rc::Rc;
 
-const HOOKS: &str = "list some of: ground, produce:<kind>, revise, revise:<kind>";
+const HOOKS: &str = "list some of: audit, ground, produce:<kind>, revise, revise:<kind>";
 
 /// For the log.
 #[derive(Debug, thiserror::Error)]
@@ -27,6 +27,12 @@ enum BackendError {
     NotJson,
     #[error("answered in the wrong shape")]
     Shape,
+}
+
+impl BackendError {
+    fn of(self, hook: &str) -> Failure {
+        Failure::internal(format!("the backend's /{hook} {self}"))
+    }
 }
 
 struct Backend {
@@ -53,6 +59,10 @@ impl Builder {
             let (backend, kind) = (backend.clone(), kind.to_owned());
             match (name.to_lowercase().as_str(), kind.as_str()) {
                 (_, "") => return Err(SettingError::invalid("BACKEND_HOOKS", HOOKS)),
+                ("audit", ANY_KIND) => {
+                    self.auditor
+                        .get_or_insert(hook(move |context, change| backend.clone().audit(context, change)));
+                }
                 ("ground", ANY_KIND) => {
                     let ground =
                         move |context, field| backend.clone().ask(context, "ground", field, "/query");
@@ -100,14 +110,13 @@ impl Backend {
         Ok(Self { url, via, secret, timeout_ms })
     }
 
-    /// Posts once and never retries, since the hook may write. `pointer` finds the result in the answer.
-    async fn ask<Out: serde::de::DeserializeOwned>(
-        self: Rc<Self>,
-        context: Context,
+    /// Gives the status, and the body if it came whole.
+    async fn post(
+        &self,
+        context: &Context,
         name: &str,
         input: impl Serialize,
-        pointer: &str,
-    ) -> Result<Out, Failure> {
+    ) -> Result<(u16, Option<String>), Failure> {
         let mut body = json!({ "user": { "id": context.user.id, "claims": context.user.claims }, "message": context.message() });
         if let (Value::Object(body), Value::Object(input)) = (&mut body, serde_json::to_value(input)?) {
             body.extend(input);
@@ -129,20 +138,36 @@ impl Backend {
         let platform = &*context.client.platform;
         let exchange = async {
             let mut response = platform.send(request).await.map_err(|_| BackendError::Unreachable)?;
-            match (response.status, response.text(limits::BACKEND_BYTES).await) {
-                (409, _) => Ok(json!({ "stale": true })),
-                (200..300, Some(text)) => {
-                    serde_json::from_str(&mend_json(&text)).map_err(|_| BackendError::NotJson)
-                }
-                (200..300, None) => Err(BackendError::Incomplete),
-                (status, _) => Err(BackendError::Status(status)),
-            }
+            Ok((response.status, response.text(limits::BACKEND_BYTES).await))
         };
-        let broken = |fault: BackendError| Failure::internal(format!("the backend's /{name} {fault}"));
-        let answer = within(platform, self.timeout_ms, exchange)
-            .await
-            .ok_or_else(|| broken(BackendError::TimedOut))?;
-        let answer: Value = answer.map_err(broken)?;
+        let answer = within(platform, self.timeout_ms, exchange).await.unwrap_or(Err(BackendError::TimedOut));
+        answer.map_err(|fault| fault.of(name))
+    }
+
+    async fn audit(self: Rc<Self>, context: Context, change: Change) -> Result<(), Failure> {
+        match self.post(&context, "audit", change).await? {
+            (200..300, _) => Ok(()),
+            (status, _) => Err(BackendError::Status(status).of("audit")),
+        }
+    }
+
+    /// Posts once and never retries, since the hook may write. `pointer` finds the result in the answer.
+    async fn ask<Out: serde::de::DeserializeOwned>(
+        self: Rc<Self>,
+        context: Context,
+        name: &str,
+        input: impl Serialize,
+        pointer: &str,
+    ) -> Result<Out, Failure> {
+        let answer = match self.post(&context, name, input).await? {
+            (409, _) => Ok(json!({ "stale": true })),
+            (200..300, Some(text)) => {
+                serde_json::from_str(&mend_json(&text)).map_err(|_| BackendError::NotJson)
+            }
+            (200..300, None) => Err(BackendError::Incomplete),
+            (status, _) => Err(BackendError::Status(status)),
+        };
+        let answer: Value = answer.map_err(|fault| fault.of(name))?;
         if let Some(reason) = answer.get("declined").and_then(Value::as_str) {
             return Err(Failure::declined(reason));
         }
@@ -152,6 +177,6 @@ impl Backend {
         answer
             .pointer(pointer)
             .and_then(|result| Out::deserialize(result).ok())
-            .ok_or_else(|| broken(BackendError::Shape))
+            .ok_or_else(|| BackendError::Shape.of(name))
     }
 }

@@ -1,9 +1,11 @@
 //! What a Rust host can add to the agent.
 
+mod audit;
 mod backend;
 mod context;
 mod tool;
 
+pub use audit::{Audit, CallOutcome, Change, Side};
 pub use context::{Context, Scene};
 pub use tool::Tool;
 pub(crate) use tool::Traits;
@@ -53,6 +55,7 @@ pub struct Builder {
     pub(crate) producers: BTreeMap<String, Producer>,
     pub(crate) grounder: Option<Hook<QueryField, String>>,
     revisers: BTreeMap<String, Hook<Revision, Revised>>,
+    pub(crate) auditor: Option<Hook<Change, ()>>,
     pub(crate) authenticator: Option<Authenticator>,
     pub(crate) system: Option<Instructions>,
     pub(crate) model: Option<Rc<dyn Model>>,
@@ -123,6 +126,22 @@ impl Builder {
         F: Future<Output = Result<Revised, Failure>> + 'static,
     {
         self.revisers.insert(kind.to_owned(), hook(revise));
+        self
+    }
+
+    /// Is given each change, with its values, after it is made. If it fails, it is tried twice more.
+    ///
+    /// ```
+    /// # async fn keep(_: &str, _: &lendhand::Change) -> Result<(), std::io::Error> { Ok(()) }
+    /// let builder = lendhand::Builder::new().auditor(|context, change| async move {
+    ///     Ok(keep(&context.user().id, &change).await?)
+    /// });
+    /// ```
+    pub fn auditor<F>(mut self, keep: impl Fn(Context, Change) -> F + 'static) -> Self
+    where
+        F: Future<Output = Result<(), Failure>> + 'static,
+    {
+        self.auditor = Some(hook(keep));
         self
     }
 

@@ -1,5 +1,6 @@
 //! Reads the text of a call's arguments as one object.
 
+use super::repeated::Gathered;
 use crate::integers::unrounded;
 use crate::json::depth;
 use crate::limits;
@@ -13,18 +14,20 @@ pub(crate) enum ArgumentsError {
     TooLarge,
     #[error("The arguments are not valid JSON ({0}): {1}")]
     NotJson(serde_json::Error, String),
+    #[error("The key {0} is given twice, with different values. Give it once.")]
+    Repeated(String),
     #[error("The arguments are nested too deeply.")]
     TooDeep,
     #[error("The arguments must be a JSON object, not {0}")]
     NotAnObject(String),
 }
 
-/// Also gives whether the text had to be mended.
+/// Also gives whether the text had to be mended. The values of a repeated key have yet to be listed.
 pub(crate) fn parse_arguments(text: &str) -> Result<(Value, bool), ArgumentsError> {
     if text.len() > limits::ARGUMENT_BYTES {
         return Err(ArgumentsError::TooLarge);
     }
-    let (value, mended) = match serde_json::from_str(&unrounded(&mend_json(text))) {
+    let (value, mended) = match serde_json::from_str(&unrounded(&mend_json(text))).map(|Gathered(it)| it) {
         _ if text.trim().is_empty() => (Value::Null, false),
         Ok(Value::String(quoted)) => {
             sole_object(&quoted).map_or((quoted.into(), false), |inner| (inner, true))
@@ -47,14 +50,14 @@ pub(crate) fn parse_arguments(text: &str) -> Result<(Value, bool), ArgumentsErro
 fn sole_object(text: &str) -> Option<Value> {
     let text = mend_json(text.trim().trim_start_matches('`').trim_start_matches("json"));
     let text = unrounded(&text);
-    let mut values = Deserializer::from_str(&text).into_iter::<Value>();
-    let mut found = values.next()?.ok().filter(Value::is_object)?;
+    let mut values = Deserializer::from_str(&text).into_iter::<Gathered>();
+    let mut found = values.next()?.ok().map(|it| it.0).filter(Value::is_object)?;
     loop {
         let rest = text.get(values.byte_offset()..)?.trim_start();
         if rest.is_empty() || rest.starts_with(['`', '<']) && !rest.contains('{') {
             return Some(found);
         }
-        match values.next()?.ok().filter(Value::is_object)? {
+        match values.next()?.ok().map(|it| it.0).filter(Value::is_object)? {
             next if found == json!({}) => found = next,
             next if next == json!({}) || next == found => {}
             _ => return None,

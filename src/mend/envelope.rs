@@ -1,5 +1,6 @@
 //! The JSON objects in which models write a call out: a name and arguments, under several keys.
 
+use super::repeated::Gathered;
 use crate::integers::unrounded;
 use crate::text::mend_json;
 use serde_json::Value;
@@ -52,7 +53,8 @@ pub(super) fn opening(json: &str) -> Option<Opening<'_>> {
 
 /// The calls that `json` is made of. `None` if it is anything else, such as a tool's definition.
 pub(super) fn calls(json: &str) -> Option<Vec<WrittenCall>> {
-    read(&serde_json::from_str(&unrounded(&mend_json(json))).ok()?).filter(|calls| !calls.is_empty())
+    read(&serde_json::from_str::<Gathered>(&unrounded(&mend_json(json))).ok()?.0)
+        .filter(|calls| !calls.is_empty())
 }
 
 fn read(value: &Value) -> Option<Vec<WrittenCall>> {

@@ -10,6 +10,7 @@ mod links;
 mod markers;
 mod markup;
 mod name;
+mod repeated;
 mod text_calls;
 mod think;
 
@@ -19,5 +20,6 @@ pub(crate) use envelope::WrittenCall;
 pub(crate) use markers::{BEFORE, Claim, Claims, defused, has_marker, last_claim};
 pub(crate) use markup::Offered;
 pub(crate) use name::among_debris;
+pub(crate) use repeated::listed;
 pub(crate) use text_calls::{Held, TextCalls};
 pub(crate) use think::ThinkTags;

@@ -2,8 +2,10 @@
 //! answer, and forgets the page. After any other message, a reminder keeps it from calling at all.
 
 use super::screen::Screen;
+use crate::limits;
 use crate::model::Answer;
-use crate::text::is_question;
+use crate::text::{clip, is_question};
+use crate::wire::View;
 use crate::wire::names::{QUERY, SEARCH};
 
 /// Only its words tell a polite request from a question, so the model is left to do that.
@@ -14,10 +16,23 @@ const WITH_TOOL: [(&str, &str); 2] = [
 ];
 const FACT: &str = "If it asks for a fact that the page shows, answer with no call.";
 
-/// `typed` is the person's last message. Rows that it names come first, since a small model misreads a long table.
-pub(super) fn reminder_after(typed: &str, screen: &Screen, offered: &[String]) -> Option<Answer> {
+/// On one line, and with no tag in it, since it holds the app's data.
+pub(crate) fn hint_of(view: &View) -> Option<String> {
+    let hint = clip(view.hint.as_deref()?, limits::HINT_CHARS);
+    let line = Vec::from_iter(hint.split_whitespace()).join(" ").replace("</", "<\\/");
+    (!line.is_empty()).then_some(line)
+}
+
+/// `typed` is the person's last message. Rows that a question names come first, since a small model misreads a
+/// long table. An app's own hint follows any message, in place of ours.
+pub(super) fn reminder_after(
+    typed: &str,
+    hint: Option<&str>,
+    screen: &Screen,
+    offered: &[String],
+) -> Option<Answer> {
     if !is_question(typed) {
-        return None;
+        return hint.map(|hint| Answer::text(format!("({hint})")));
     }
     let is_offered = |(tool, _): &(&str, &str)| offered.iter().any(|name| name == tool);
     let tools: String = WITH_TOOL.into_iter().filter(is_offered).map(|(_, words)| words).collect();
@@ -25,5 +40,5 @@ pub(super) fn reminder_after(typed: &str, screen: &Screen, offered: &[String]) -
         rows if rows.is_empty() => Answer::default(),
         rows => Answer::text("From the page:\n").quote(&rows).note("\n\n"),
     };
-    Some(opening.note(&format!("({REQUEST}{tools} {FACT})")))
+    Some(opening.note(&hint.map_or_else(|| format!("({REQUEST}{tools} {FACT})"), |hint| format!("({hint})"))))
 }

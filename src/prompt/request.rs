@@ -28,6 +28,7 @@ pub(crate) struct AppPrompt<'a> {
     /// The names of the page's tools.
     pub offered: &'a [String],
     pub screen: Option<&'a Screen>,
+    pub hint: Option<&'a str>,
     /// How many of the person's messages have come since that of the last turn to change the page.
     pub turns_unchanged: usize,
 }
@@ -94,7 +95,7 @@ impl Prompt<'_> {
     }
 
     fn reminder(&self) -> Option<Answer> {
-        self.app.as_ref().and_then(|app| reminder_after(self.typed, app.screen?, app.offered))
+        self.app.as_ref().and_then(|app| reminder_after(self.typed, app.hint, app.screen?, app.offered))
     }
 
     fn has_markers(&self) -> bool {

@@ -190,6 +190,13 @@ pub(crate) fn is_in_doubt(answer: &Answer) -> bool {
     answer.failed && answer.text.contains(STARTED)
 }
 
+/// Whether the call did not go through, for another reason than that the person declined it.
+pub(crate) fn went_wrong(answer: &Answer) -> bool {
+    let is_declined = answer.text.trim_start_matches("Error: ").starts_with(DECLINED)
+        || answer.text == r#"{"declined":true}"#;
+    !took_effect(answer) && !is_declined
+}
+
 /// False for a call that failed, was declined or was never answered, in an app's words or a plain host's.
 pub(crate) fn took_effect(answer: &Answer) -> bool {
     // News of the page may follow the result.

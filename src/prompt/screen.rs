@@ -195,6 +195,10 @@ fn write(name: &str, mut value: Value, lines: &mut Vec<String>) {
     if let Some(table) = table(&value) {
         return lines.push(format!("{name}, {table}"));
     }
+    if let Some(texts) = value.as_array().filter(|items| items.len() > 1 && items.iter().all(is_sentence)) {
+        lines.push(format!("{name}:"));
+        return lines.extend(texts.iter().map(|text| format!("- {}", json_line(text))));
+    }
     let mut tables = Vec::new();
     if let Value::Object(fields) = &mut value {
         fields.retain(|key, field| {
@@ -203,6 +207,10 @@ fn write(name: &str, mut value: Value, lines: &mut Vec<String>) {
     }
     lines.push(format!("{name}: {}", json_line(&value)));
     lines.extend(tables);
+}
+
+fn is_sentence(value: &Value) -> bool {
+    value.as_str().is_some_and(|text| text.contains(' '))
 }
 
 /// A list of objects with much the same keys. It may end in a note of what was cut.

@@ -16,6 +16,10 @@ impl Turns {
         let Some(open) = &mut self.open else { return };
         let State::Waiting(progress) = &mut open.state else { return };
         let answered = progress.answer(result);
+        if answered == Answered::HandedOver {
+            progress.hand_over_calls();
+        }
+        io.start_all(progress.audits(io.now));
         if answered != Answered::Ignored {
             open.owner_is_behind |= self.transcript.record_result(result, io);
             open.stream.asking.as_mut().map(|asking| asking.edit(|message| message.take_result(result)));

@@ -52,8 +52,13 @@ impl Io<'_> {
 
     /// A turn has ended.
     pub(super) fn log(&mut self, tally: &Tally, outcome: &str) {
-        self.push(Effect::Log(tally.log_line(outcome, self.now)));
+        self.effects.extend(tally.log_lines(outcome, self.now).map(Effect::Log));
         tally.export(self.agent, outcome, self.now).map(|work| self.start(work));
+    }
+
+    /// No one waits for these.
+    pub(super) fn start_all(&mut self, jobs: Vec<Work>) {
+        jobs.into_iter().for_each(|work| _ = self.start(work));
     }
 
     pub(super) fn socket(&self, id: SocketId) -> Option<&Socket> {

@@ -220,10 +220,11 @@ impl Turns {
         }
         if let Report::Served(outcomes) = &report
             && let [outcome] = outcomes.as_slice()
-            && let Some(Finishing { driver, stop, .. }) =
+            && let Some(Finishing { mut driver, stop, .. }) =
                 self.finishing.take_if(|finishing| finishing.job == job)
         {
             self.writes.finish(outcome, None, io.now);
+            io.start_all(driver.finish_write(io.now, outcome));
             let tally = close(driver, io).tally;
             io.log(&tally, stop.outcome());
             return self.dequeue(None, io);
@@ -366,7 +367,9 @@ impl Turns {
                 let tally = close(driver, io).tally;
                 io.log(&tally, stop.outcome());
             }
-            State::Waiting(progress) => {
+            State::Waiting(mut progress) => {
+                progress.give_up_calls();
+                io.start_all(progress.audits(io.now));
                 io.log(&progress.tally, stop.outcome());
                 let is_news = matches!(stop, Stop::Superseded | Stop::Abandoned);
                 if let Some(socket) = io.socket_of(&open.owner).filter(|_| is_news) {

@@ -6,7 +6,7 @@ use super::source::{InputRule, LeftOut, Listed, Runs, ServerTool, ToolError};
 use super::substitute::{self, Substitute};
 use crate::integers;
 use crate::limits;
-use crate::mend::{ArgumentsError, among_debris, parse_arguments};
+use crate::mend::{ArgumentsError, among_debris, listed, parse_arguments};
 use crate::model::ToolSpec;
 use crate::policy::{self, Effect, Evidence, Proposed, Ruling};
 use crate::prompt::portable_name;
@@ -144,14 +144,15 @@ impl Entry {
 
     /// The arguments of a whole call that was given as arguments, as in `{"arguments": {…}}`.
     fn nested(&self, arguments: &Value, schema: &Schema) -> Option<Value> {
-        let listed = schema.root().get("properties")?.as_object().filter(|listed| !listed.is_empty())?;
+        let known = schema.root().get("properties")?.as_object().filter(|known| !known.is_empty())?;
         let names_us = |(key, value): &(&String, &Value)| *key == "name" && **value == *self.spec.name;
         let mut fields = arguments.as_object()?.iter().filter(|field| !names_us(field));
         let (key, inner) = fields.next().filter(|_| fields.next().is_none())?;
-        if !["arguments", "parameters", "properties"].contains(&key.as_str()) || listed.contains_key(key) {
+        if !["arguments", "parameters", "properties"].contains(&key.as_str()) || known.contains_key(key) {
             return None;
         }
-        parse_arguments(&inner.to_string()).ok().map(|(inner, _)| inner)
+        let (mut inner, _) = parse_arguments(&inner.to_string()).ok()?;
+        listed(&mut inner).is_none().then_some(inner)
     }
 }
 

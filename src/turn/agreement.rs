@@ -10,7 +10,7 @@ use crate::policy::each_field;
 use crate::prompt::{Screen, did_nothing, took_effect, word};
 use crate::terms::{has_new_figure, names, stems, words};
 use crate::text::{head, is_question};
-use crate::wire::names::{FILTER, GENERATE, NAVIGATE, QUERY, READS, SORT};
+use crate::wire::names::{CONTROLS, FILTER, GENERATE, NAVIGATE, QUERY, READS, SORT};
 use crate::wire::{Json, ReplyNote, Route, View};
 
 /// Of a reply. A longer one to a question is an explanation.
@@ -86,7 +86,7 @@ impl Turn {
 
     fn note_on_calls(&self, reply: &str, view: &View, screen: &Screen) -> Option<ReplyNote> {
         let typed = self.past.typed.as_str();
-        let is_control = |call: &Call| [NAVIGATE, FILTER, SORT].contains(&call.name.as_str());
+        let is_control = |call: &Call| CONTROLS.contains(&call.name.as_str());
         let is_void = |call: &&Call| did_nothing(&call.result) || is_control(call) && call.result.failed;
         let (void, done): (Vec<&Call>, Vec<&Call>) =
             self.progress.calls().filter(|call| !self.is_read(&call.name)).partition(is_void);

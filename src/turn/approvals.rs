@@ -4,9 +4,11 @@
 //! signature that the user's hub honours once.
 
 use super::calls::Calls;
+use super::ledger::server_call;
 use super::progress::Approval;
 use super::{Next, Output, Phase, ShownCall, Turn};
 use crate::account::{Query, Verdict};
+use crate::host::CallOutcome;
 use crate::integers;
 use crate::json::depth;
 use crate::limits;
@@ -14,7 +16,7 @@ use crate::model::Fault;
 use crate::prompt;
 use crate::text::{sha256, to_json};
 use crate::tools::Outcome;
-use crate::wire::{self, Body, Json, Part, PartApproval, Role, UiMessage};
+use crate::wire::{self, Body, Handled, Json, Part, PartApproval, Role, ToolOutput, UiMessage};
 use serde_json::{Value, json};
 
 const GONE: &str = "This tool is no longer available, so it did not run.";
@@ -129,6 +131,8 @@ impl Turn {
         };
         for Returned { call, approval } in returned {
             let signature = self.digest(&call);
+            let writes = self.toolbox.server_tool(&call.name).is_some_and(|tool| tool.writes());
+            self.progress.tally.calls.push(server_call(&call, true, writes));
             let was_open =
                 open.iter().position(|one| *one == signature).map(|at| open.swap_remove(at)).is_some();
             match approval.approved {
@@ -158,6 +162,7 @@ impl Turn {
 
     fn deny(&mut self, call: String, reason: Option<&str>) {
         self.progress.record(&call, prompt::denial(reason));
+        self.progress.account_for(&call, CallOutcome::Declined, &ToolOutput::Value(None), Handled::default());
         self.outputs.push(Output::Denied(call));
     }
 

@@ -1,11 +1,12 @@
 //! A step's calls. The server's run in order, with neighbouring reads side by side. Then the browser gets
 //! its own, and those that need approval.
 
+use super::ledger::{outcome_of, page_call, server_call};
 use super::repeats::Repeats;
 use super::response::Piece;
 use super::step::{Cleared, Gate};
-use super::{Ending, Next, Output, Phase, Progress, ShownCall, Turn};
-use crate::host::Scene;
+use super::{CallEntry, Ending, Next, Output, Phase, Progress, ShownCall, Turn};
+use crate::host::{CallOutcome, Scene, Side};
 use crate::job::Work;
 use crate::limits;
 use crate::model::{Answer, Finish, Message};
@@ -14,7 +15,7 @@ use crate::prompt;
 use crate::provider::Spent;
 use crate::tools::{Outcome, ServerTool, Task};
 use crate::wire::names::GENERATE;
-use crate::wire::{CallPolicy, FinishReason, Json, ToolOutput};
+use crate::wire::{CallPolicy, FinishReason, Handled, Json, ToolOutput};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -39,15 +40,27 @@ impl Turn {
         if let Some(inspection) = self.inspections.last_mut() {
             inspection.calls = step.inspected;
         }
-        self.progress.tally.rejected += step.rejected;
+        self.progress.tally.rejected += u32::try_from(step.rejected.len()).unwrap_or(u32::MAX / 2);
         self.progress.tally.mends += step.mends;
         self.progress.empty_replies = 0;
-        self.progress.strikes += if step.looping { limits::STRIKES } else { u32::from(step.rejected > 0) };
+        self.progress.strikes +=
+            if step.looping { limits::STRIKES } else { u32::from(!step.rejected.is_empty()) };
+        self.progress.tally.calls.extend(step.rejected.into_iter().take(limits::CALLS).map(|(id, tool)| {
+            let is_servers = tool.as_ref().is_some_and(|tool| self.toolbox.server_tool(tool).is_some());
+            let side = if is_servers { Side::Server } else { Side::Page };
+            CallEntry { id, tool, side, outcome: Some(CallOutcome::Rejected), ..CallEntry::default() }
+        }));
         self.progress.steps.push(Rc::new(Message::Assistant(step.blocks)));
         let mut calls = Calls::default();
         for Cleared { mut call, server, is_recovered } in step.passed {
             let Ruling { asks, policy } = self.toolbox.rule(&call.name, &call.input, is_recovered, &evidence);
-            call.policy = CallPolicy { filters: call.policy.filters, ..policy };
+            let entry = match &server {
+                Some(tool) => server_call(&call, asks, tool.writes()),
+                None => page_call(&call.id, &call.name),
+            };
+            let is_audited = self.progress.audit.is_some() && entry.is_change && server.is_none();
+            self.progress.tally.calls.push(entry);
+            call.policy = CallPolicy { filters: call.policy.filters, is_audited, ..policy };
             match server {
                 Some(_) if asks => calls.to_approve.push(call),
                 Some(tool) => calls.server.push_back((call, tool)),
@@ -128,6 +141,14 @@ impl Turn {
         let output = Json::of(&outcome.output);
         let output = ToolOutput::Value(Some(&output.0));
         self.progress.witness(call, &output);
+        let ended = match outcome_of(&output) {
+            _ if !outcome.failed => CallOutcome::Done,
+            CallOutcome::Done => CallOutcome::Failed,
+            // It was the host that declined, and not the person.
+            CallOutcome::Declined => CallOutcome::Refused,
+            other => other,
+        };
+        self.progress.account_for(call, ended, &output, Handled::default());
         let answer = match self.progress.page.is_some() {
             true => prompt::app_answer(output, None, &mut None).0,
             false => prompt::answer(output),
@@ -135,6 +156,15 @@ impl Turn {
         self.progress.record(call, Answer { failed: outcome.failed, ..answer });
         if let (Some(proposal), Some(page)) = (&outcome.proposal, &mut self.progress.page) {
             page.revised(proposal);
+        }
+    }
+
+    /// Enters the outcome of the running write, in a turn that has been stopped.
+    pub(super) fn finish_write(&mut self, outcome: &Outcome) {
+        if let Phase::Serving { calls, .. } = &self.phase
+            && let Some(id) = calls.server.front().map(|(call, _)| call.id.clone())
+        {
+            self.record(&id, outcome);
         }
     }
 

@@ -6,6 +6,7 @@ use crate::app::Catalog;
 use crate::auth::User;
 use crate::ids::Ids;
 use crate::job::{Report, Work};
+use crate::tools::Outcome;
 use crate::wire::{Body, Reason, RequestError};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -103,6 +104,12 @@ impl Driver {
         self.0.is_writing()
     }
 
+    /// Takes the outcome of the write that a stopped turn was left to finish, and gives the jobs that audit it.
+    pub(crate) fn finish_write(&mut self, now: u64, outcome: &Outcome) -> Vec<Work> {
+        self.0.finish_write(outcome);
+        self.0.progress.audits(now)
+    }
+
     /// Also gives the job that counts this stream's tokens, where they are counted.
     pub(crate) fn close(self) -> (Progress, Option<Work>) {
         self.0.close()
@@ -114,6 +121,7 @@ impl Driver {
         let mut events: Vec<Event> = inspections.chain(turn.outputs.drain(..).map(Event::Output)).collect();
         events.extend(turn.warnings.drain(..).chain(turn.toolbox.warnings.drain(..)).map(Event::Warning));
         events.extend(turn.errands.drain(..).map(Event::Errand));
+        events.extend(turn.progress.audits(turn.now).into_iter().map(Event::Errand));
         let Some(next) = next else { return events };
         events.extend(turn.missing_catalog().map(|hash| Event::CatalogWanted(hash.to_owned())));
         events.push(match next {

@@ -12,6 +12,7 @@ mod failure;
 mod following;
 mod imitation;
 mod inspection;
+mod ledger;
 mod opening;
 mod progress;
 mod recovery;
@@ -25,7 +26,7 @@ mod writing;
 pub(crate) use driver::Driver;
 pub(crate) use event::{Ending, Event, Output, ShownCall, Write};
 pub(crate) use progress::{Answered, Past, Progress};
-pub(crate) use tally::{Labels, Tally};
+pub(crate) use tally::{CallEntry, Labels, Tally};
 
 use crate::account::{Query, Verdict};
 use crate::agent::Agent;
@@ -157,6 +158,8 @@ impl Turn {
         };
         self.progress.tally.usage.add(usage);
         self.note_requests(&journal);
+        let went_wrong = |step: &Rc<Message>| step.calls().any(|call| prompt::went_wrong(&call.result));
+        self.progress.tally.has_failed_call = self.progress.steps.last().is_some_and(went_wrong);
         let spent = self.progress.tally.usage.total().saturating_sub(self.billed);
         let counted = spent > 0 && self.agent.settings.tokens_per_day.is_some();
         let bill = counted.then(|| self.query(Query::Spend(spent)));
@@ -254,6 +257,7 @@ impl Turn {
                 is_trusted: settings.takes_client_system,
                 offered,
                 screen: screen.as_ref(),
+                hint: self.past.hint.as_deref(),
                 turns_unchanged: *turns_unchanged,
             }),
             past: self.past_messages(),

@@ -1,5 +1,6 @@
 //! From a request's body to the first model step: the history, the catalog, then the limits.
 
+use super::progress::Auditing;
 use super::{Labels, Next, OVER_LIMIT, Past, Phase, Progress, Turn};
 use crate::account::{Purpose, Query, Verdict};
 use crate::agent::Agent;
@@ -65,6 +66,10 @@ impl Turn {
             message_key: None,
             evidence,
             typed,
+            hint: app
+                .as_ref()
+                .and_then(|app| app.began.as_ref().or(app.view.as_ref()))
+                .and_then(prompt::hint_of),
         };
         let key =
             |id| sha256(&to_json(&(labels.thread(), id, past.last_message()))).chars().take(32).collect();
@@ -72,6 +77,9 @@ impl Turn {
         let mut turn = Self::new(agent, user, (ids, now), past, Progress::new(now, steps), body.tools());
         (turn.progress.tally.labels, turn.thread) = (labels, thread.map(str::to_owned));
         turn.is_answer_only = body.is_answer_only();
+        let auditing = |_| Auditing { user: turn.user.clone(), message: turn.past.typed.clone() };
+        turn.progress.audit = turn.agent.host.auditor.as_ref().map(auditing);
+        turn.progress.account_for_request(body);
         turn.trace_opening();
         turn.warnings.extend(warning.into_iter().chain(no_clock));
         if let Some(mut app) = app {

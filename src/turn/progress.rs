@@ -3,6 +3,8 @@
 use super::event::ShownCall;
 use super::tally::Tally;
 use crate::app::{Catalog, Page};
+use crate::auth::User;
+use crate::host::Change;
 use crate::limits;
 use crate::model::{Answer, Call, Message};
 use crate::policy::Evidence;
@@ -32,6 +34,9 @@ pub(crate) struct Past {
     /// The start of what the person typed in their last message, without its files.
     #[serde(default)]
     pub typed: String,
+    /// Of the view that the turn began on.
+    #[serde(default)]
+    pub hint: Option<String>,
 }
 
 impl Past {
@@ -85,6 +90,19 @@ pub(crate) struct Progress {
     /// Whether any result asked the server to continue.
     invited: bool,
     pub tally: Tally,
+    /// Present if the host audits changes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) audit: Option<Auditing>,
+    /// Those that it has yet to be sent.
+    #[serde(skip)]
+    pub(super) changes: Vec<Change>,
+}
+
+/// Who asked for a turn's changes, and in what words.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Auditing {
+    pub user: User,
+    pub message: String,
 }
 
 /// A server call that waits for the person, or has their decision.
@@ -209,7 +227,7 @@ impl Progress {
     }
 
     /// The first result for a call wins.
-    pub(crate) fn answer(&mut self, result: &ToolResult) -> Answered {
+    pub(super) fn take_result(&mut self, result: &ToolResult) -> Answered {
         if !self.awaits_result(&result.call) {
             return Answered::Ignored;
         }

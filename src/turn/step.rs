@@ -6,11 +6,13 @@ use super::repeats::Repeats;
 use super::response::{Form, Piece, Unchecked};
 use crate::ids::Ids;
 use crate::limits;
-use crate::mend::parse_arguments;
+use crate::mend::{ArgumentsError, listed, parse_arguments};
 use crate::model::{Answer, Block, Call, Finish, Seal};
 use crate::policy::Evidence;
 use crate::prompt::{UNANSWERED, portable_name, rejection};
+use crate::text::{clip, to_json};
 use crate::tools::{Passed, Rejection, ServerTool, Toolbox};
+use crate::wire::names::{BULK, QUERY};
 use crate::wire::{CallPolicy, InspectedCall};
 use serde_json::{Value, json};
 use std::rc::Rc;
@@ -28,7 +30,8 @@ pub(super) struct Step {
     /// With each call as it should have been written.
     pub blocks: Vec<Block>,
     pub passed: Vec<Cleared>,
-    pub rejected: u32,
+    /// The id of each, and its tool if there is one of that name.
+    pub rejected: Vec<(String, Option<String>)>,
     pub mends: u32,
     pub inspected: Vec<InspectedCall>,
     /// A call was rejected because the model is going round in circles.
@@ -77,8 +80,11 @@ impl Gate<'_> {
             Err(reason) => (Err(reason), json!({}), false),
         };
         let as_parsed = arguments.clone();
+        // The tools for records take a list as any of its values. For others, two values have no one reading.
+        let repeated = listed(&mut arguments).filter(|_| name != QUERY && !BULK.contains(&name.as_str()));
+        let parsed = repeated.map_or(parsed, |key| Err(ArgumentsError::Repeated(to_json(&clip(&key, 80)))));
         let verdict = match parsed {
-            _ if step.passed.len() + step.rejected as usize >= limits::CALLS => Err(Rejection::TooMany),
+            _ if step.passed.len() + step.rejected.len() >= limits::CALLS => Err(Rejection::TooMany),
             _ if form == Form::Claimed => Err(Rejection::Claimed),
             // Providers send `{}` for arguments that have not started.
             _ if at_limit && arguments == json!({}) => Err(Rejection::CutOff),
@@ -110,7 +116,7 @@ impl Gate<'_> {
                 Answer::failure(UNANSWERED)
             }
             Err(reason) => {
-                step.rejected += 1;
+                step.rejected.push((id.clone(), known));
                 step.orphaned_seal = step.orphaned_seal.take().or(seal.clone());
                 rejection(&reason.to_string())
             }

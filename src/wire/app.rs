@@ -86,6 +86,9 @@ pub(crate) struct View {
     /// Places that can be opened from here, and that the queries show. The same goes for this key.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub addresses: Option<Vec<Address>>,
+    /// What the app makes of the person's last message. It is no part of the page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

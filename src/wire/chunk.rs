@@ -168,6 +168,10 @@ impl Metadata {
         Self::read(metadata)?.lendhand.filter(|seal| is_storable(&seal.data))
     }
 
+    pub(crate) fn is_read(metadata: Option<&RawValue>) -> bool {
+        Self::read(metadata).is_some_and(|metadata| metadata.policy.is_read)
+    }
+
     pub(crate) fn filters(metadata: Option<&RawValue>) -> Option<Value> {
         Self::read(metadata)?.policy.filters.filter(is_storable)
     }

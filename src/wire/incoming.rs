@@ -1,5 +1,6 @@
 //! Frames and request bodies from the browser.
 
+use super::Handled;
 use super::{Code, Reason, Role, UiMessage};
 use crate::limits;
 use crate::platform::StoreError;
@@ -116,6 +117,7 @@ pub(crate) enum ClientFrame<'a> {
 pub(crate) struct ToolResult<'a> {
     pub call: String,
     pub output: ToolOutput<'a>,
+    pub handled: Handled,
     pub auto_continue: bool,
     pub tools: Option<&'a RawValue>,
 }
@@ -143,6 +145,7 @@ struct Fields<'a> {
     error_text: Option<&'a RawValue>,
     auto_continue: Option<bool>,
     approved: Option<&'a RawValue>,
+    handled: Option<&'a RawValue>,
     client_tools: Option<&'a RawValue>,
     messages: Option<&'a RawValue>,
     removed: Option<&'a RawValue>,
@@ -188,6 +191,7 @@ impl<'a> ClientFrame<'a> {
                 } else {
                     ToolOutput::Value(fields.output)
                 },
+                handled: Handled::read(fields.handled),
                 auto_continue: fields.auto_continue.unwrap_or(true),
                 tools: fields.client_tools,
             }),

@@ -54,6 +54,7 @@ pub(crate) struct Part<'a> {
     pub provider_metadata: Option<&'a RawValue>,
     pub call_provider_metadata: Option<&'a RawValue>,
     pub approval: Option<&'a RawValue>,
+    pub handled: Option<&'a RawValue>,
 }
 
 /// A call's `approval`, as the browser holds it.

@@ -3,6 +3,7 @@
 pub(crate) const NAVIGATE: &str = "navigate";
 pub(crate) const FILTER: &str = "filter";
 pub(crate) const SORT: &str = "sort";
+pub(crate) const CONTROLS: [&str; 3] = [NAVIGATE, FILTER, SORT];
 pub(crate) const GENERATE: &str = "generate";
 pub(crate) const REVISE: &str = "revise-proposal";
 pub(crate) const FILL: &str = "fill-form";

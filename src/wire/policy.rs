@@ -43,6 +43,12 @@ pub(crate) struct Handled {
     pub is_harmless: bool,
 }
 
+impl Handled {
+    pub(crate) fn read(json: Option<&serde_json::value::RawValue>) -> Self {
+        json.and_then(|json| serde_json::from_str(json.get()).ok()).unwrap_or_default()
+    }
+}
+
 /// Why a call must not change anything unasked, even where the host has exempted its tool.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

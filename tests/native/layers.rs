@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 const ENGINE: &str = "limits text terms json integers ids journal platform settings failure model tokens wire schema mend provider app \
-    policy prompt auth account fill host mcp tools trace agent job turn reply socket http feedback threads lib";
+    policy prompt auth account fill host mcp tools trace agent job turn reply socket http feedback changes threads lib";
 const DURABLE: &str =
     "platform config refused door sql texts thread_store sockets http chat hub router lib export";
 

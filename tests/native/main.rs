@@ -12,6 +12,7 @@ mod hosting;
 mod http;
 mod integers;
 mod layers;
+mod ledger;
 mod markers;
 mod mending;
 mod once;

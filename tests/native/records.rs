@@ -82,3 +82,34 @@ fn an_id_is_mended_only_where_it_names_one_row() {
     rig.respond(vec![call("navigate", json!({ "to": "/books/5013" }))]);
     assert_eq!(rig.calls(tab)[0]["input"]["params"], json!({ "id": 2 }));
 }
+
+#[test]
+fn a_hint_follows_the_message_for_the_whole_turn_and_is_never_shown() {
+    let mut view = book_list();
+    view["hint"] = json!("The message names the author\nKipling of the books.");
+    let (mut rig, tab) = in_app("Which are his?", library(), view, paint());
+    rig.respond(vec![red()]);
+    rig.answer(tab, &rig.calls(tab)[0], arrival(book_list()), paint());
+    let hint = "The message names the author Kipling of the books.";
+    assert_eq!(rig.prompt()[2..4], ["user: Which are his?".to_owned(), format!("user: ({hint})")]);
+    rig.respond(vec![say(hint), say(" Kim.")]);
+    assert_eq!(rig.text(tab), "Kim.");
+}
+
+#[test]
+fn a_repeated_key_is_a_list_for_the_tools_of_records_and_is_rejected_for_others() {
+    let arguments = r#"{"where":{"genre":"epic","year":1,"genre":"noir","year":1,"genre":"saga"}}"#;
+    let listed = json!({ "where": { "genre": ["epic", "noir", "saga"], "year": 1 } });
+    for (name, sent) in [("query", listed), ("lend", Value::Null)] {
+        let made =
+            lendhand::model::Event::Call { name: name.into(), arguments: arguments.into(), seal: None };
+        for event in
+            [made, say(&format!(r#"I will. <tools>{{"name":"{name}","arguments":{arguments}}}</tools>"#))]
+        {
+            let (mut rig, tab) = in_app("Go", library(), book_list(), json!([{ "name": name }]));
+            rig.respond(vec![event]);
+            assert_eq!(rig.calls(tab).pop().unwrap_or_default()["input"], sent);
+            assert_eq!(rig.last_line().contains(r#""genre" is given twice"#), sent.is_null());
+        }
+    }
+}

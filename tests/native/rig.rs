@@ -84,6 +84,7 @@ pub struct Rig {
     pub sent: Vec<(SocketId, Value)>,
     pub requests: Vec<model::Request>,
     pub logs: Vec<Value>,
+    pub call_logs: Vec<Value>,
     /// Otherwise the hub answers at once whether a write may start.
     pub holds_claims: bool,
     /// Changes effects on their way out, to plant a bug.
@@ -111,6 +112,7 @@ impl Rig {
             sent: Vec::new(),
             requests: Vec::new(),
             logs: Vec::new(),
+            call_logs: Vec::new(),
             holds_claims: false,
             sabotage: |effect| vec![effect],
         }
@@ -152,6 +154,9 @@ impl Rig {
                 Effect::Expire(socket) => self.sockets.retain(|open| open.id != socket),
                 Effect::Abort(job) => drop(self.jobs.remove(&job)),
                 Effect::WakeAt(at) => self.alarm = Some(at),
+                Effect::Log(line) if line.starts_with(r#"{"event":"call""#) => {
+                    self.call_logs.push(serde_json::from_str(&line).unwrap())
+                }
                 Effect::Log(line) => self.logs.push(serde_json::from_str(&line).unwrap()),
                 Effect::Warn(_) => {}
             }
@@ -261,6 +266,14 @@ impl Rig {
         while self.run(|work| matches!(work, Work::Serve(_))) {}
     }
 
+    pub fn audit(&mut self) {
+        while self.run(|work| matches!(work, Work::Audit(_))) {}
+    }
+
+    pub fn runner(&self) -> Runner {
+        Runner { agent: self.agent.clone(), platform: self.world.clone() }
+    }
+
     pub fn serve_one(&mut self) {
         self.run(|work| matches!(work, Work::Serve(_)));
     }
@@ -280,13 +293,13 @@ impl Rig {
     /// Runs a job whose report never arrives.
     pub fn run_unheard(&mut self, job: JobId) {
         let (_, work) = self.jobs.remove(&job).unwrap();
-        self.world.run(Runner { agent: self.agent.clone(), platform: self.world.clone() }.run(work, &drop));
+        self.world.run(self.runner().run(work, &drop));
     }
 
     /// Runs a job as far as its first wait, and drops it.
     pub fn begin(&mut self, job: JobId) {
         let (_, work) = self.jobs.remove(&job).unwrap();
-        let runner = Runner { agent: self.agent.clone(), platform: self.world.clone() };
+        let runner = self.runner();
         assert!(futures::FutureExt::now_or_never(runner.run(work, &drop)).is_none());
     }
 
@@ -295,7 +308,7 @@ impl Rig {
         let Some((job, (_, work))) = self.jobs.extract_if(.., |_, (_, work)| wanted(work)).next() else {
             return false;
         };
-        let runner = Runner { agent: self.agent.clone(), platform: self.world.clone() };
+        let runner = self.runner();
         let reports = RefCell::new(Vec::new());
         self.world.run(runner.run(work, &|report| reports.borrow_mut().push(report)));
         reports.take().into_iter().for_each(|report| self.input(Input::Job { job, report }));
@@ -304,7 +317,7 @@ impl Rig {
 
     /// Posts to `/api/chat`, and gives the chunks of the answer. The browser hangs up once it has been sent `until`.
     pub fn post(&self, body: &Value, until: Option<&str>) -> Vec<Value> {
-        let runner = Runner { agent: self.agent.clone(), platform: self.world.clone() };
+        let runner = self.runner();
         let (sent, seed) =
             (RefCell::new(String::new()), self.world.requests.borrow().len() as u64 + 1_000_000);
         let gone =

@@ -28,6 +28,7 @@ pub struct World {
     pub refusal: RefCell<Option<Refusal>>,
     pub requests: RefCell<Vec<HttpRequest>>,
     pub hub: Rc<Shelf>,
+    pub logs: RefCell<Vec<Value>>,
     pub warnings: RefCell<Vec<String>>,
 }
 
@@ -176,7 +177,9 @@ impl Platform for World {
         Box::pin(std::future::ready(Ok(Hub { runner: &runner, store: &*self.hub }.query(&json))))
     }
 
-    fn log(&self, _: &str) {}
+    fn log(&self, line: &str) {
+        self.logs.borrow_mut().push(serde_json::from_str(line).unwrap());
+    }
 
     fn warn(&self, text: &str) {
         self.warnings.borrow_mut().push(text.to_owned());

@@ -303,4 +303,8 @@ routes?: Array<Route>,
 /**
  * Places that can be opened from here, and that the queries show. The same goes for this key.
  */
-addresses?: Array<Address>, };
+addresses?: Array<Address>,
+/**
+ * What the app makes of the person's last message. It is no part of the page.
+ */
+hint?: string, };
