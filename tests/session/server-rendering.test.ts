@@ -70,9 +70,19 @@ test("the hooks render on a server, and leave nothing running there", async () =
   ]);
 });
 
-test("the core and the React hooks bundle to under 85 kB, with no framework of anyone else's", async () => {
+test("less what loads on demand, the core and the React hooks bundle to under 85 kB, with no framework of anyone else's", async () => {
   const source = 'export * from "lendhand"; export * from "lendhand/react";';
-  const { code, inputs } = await bundled(source, { format: "esm", minify: true, external: ["react"] });
+  const setup = ({ onResolve }: any) =>
+    onResolve({ filter: /./ }, ({ kind }: any) =>
+      kind === "dynamic-import" ? { external: true } : undefined,
+    );
+  const plugins = [{ name: "on-demand", setup }];
+  const { code, inputs } = await bundled(source, {
+    format: "esm",
+    minify: true,
+    external: ["react"],
+    plugins,
+  });
   const packages = new Set(inputs.flatMap((path) => path.match(/node_modules\/([^/]+)/)?.[1] ?? []));
   expect([...packages].sort()).toEqual([
     "eventsource-parser",

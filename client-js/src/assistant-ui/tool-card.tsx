@@ -1,12 +1,16 @@
 // A tool call in the thread: a confirm card while it waits for the person, then its outcome.
 
 import type { ToolCallMessagePartProps } from "@assistant-ui/react";
-import type { ReactNode } from "react";
+import { type ReactNode, useMemo, useRef } from "react";
+import { featureLine } from "../cards/feature-lines.ts";
+import { Words } from "../cards/labels.ts";
+import { details } from "../conversation/details.ts";
 import { stepOf } from "../conversation/step.ts";
 import { approvalOf, type Question } from "../lending/questions.ts";
 import { CallDetail } from "../react-support/call-detail.tsx";
 import { ConfirmCard } from "../react-support/confirm-card.tsx";
-import { outcomeOf } from "../storage/outcome.ts";
+import { useWords } from "../react-support/words.ts";
+import { type Outcome, outcomeOf } from "../storage/outcome.ts";
 
 const WORDS: Record<string, string> = {
   waiting: "waiting in another tab",
@@ -59,10 +63,31 @@ export function ToolCard({
   );
   return (
     <>
-      <p className="lendhand-call" data-outcome={outcome}>
-        {toolName}: {WORDS[outcome] ?? outcome}
-      </p>
+      <CallLine {...{ toolCallId, toolName }} outcome={outcome as Outcome} />
       <CallDetail toolCallId={toolCallId} />
     </>
+  );
+}
+
+function CallLine({
+  toolCallId,
+  toolName,
+  outcome,
+}: {
+  toolCallId: string;
+  toolName: string;
+  outcome: Outcome;
+}): ReactNode {
+  const [line, part] = [
+    useRef<HTMLParagraphElement>(null),
+    useMemo(() => details.partOf(toolCallId), [toolCallId]),
+  ];
+  const words = useWords(line, !!part && !!featureLine(part, false, new Words()));
+  const own = part && featureLine(part, outcome === "done", words);
+  const remark = outcome === "done" ? "" : ` (${words.say(outcome)})`;
+  return (
+    <p ref={line} className="lendhand-call" data-outcome={outcome}>
+      {own ? own + remark : `${toolName}: ${WORDS[outcome] ?? outcome}`}
+    </p>
   );
 }

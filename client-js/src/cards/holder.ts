@@ -1,3 +1,4 @@
+import { importAnew } from "../base/imports.ts";
 import type { Detail } from "../storage/messages.ts";
 import { make } from "./make.ts";
 import type { Chat } from "./setting.ts";
@@ -10,6 +11,7 @@ export function holderOf(detail: Detail, chat: Chat, drawn?: () => void): HTMLEl
   const draw = (): void => {
     home.replaceChildren();
     import("./detail.ts")
+      .catch(importAnew)
       .then(({ drawDetail }) => drawDetail(home, detail, chat))
       .then(drawn, () => home.replaceChildren(make("p", { role: "alert" }, say("notShown"), " ", retry)));
   };

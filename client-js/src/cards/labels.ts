@@ -1,8 +1,10 @@
 // What the panel and the cards show or speak, in English. Each file in languages/ has the same keys.
 
 import type { ErrorCode } from "../base/errors.ts";
+import type { RecordLabel } from "../lending/collections/wording/labels.ts";
 import { CAUTIONS, LEAVE } from "../lending/questions.ts";
 import { FRAME, type FrameLabel } from "./frame-labels.ts";
+import type { SOURCE_LABELS } from "./sources/labels.ts";
 
 /** A name in braces is filled in. */
 const OWN = {
@@ -118,7 +120,9 @@ export type Label = FrameLabel | keyof typeof OWN | keyof typeof CAUTIONS;
 export const ENGLISH: Record<Label, string> = { ...FRAME, ...OWN, ...CAUTIONS };
 
 /** Any that are left out stay in the page's language. `failures` replaces the sentence of each failure, by its code. */
-export type PanelLabels = Partial<Record<Label, string>> & { failures?: Partial<Record<ErrorCode, string>> };
+export type PanelLabels = Partial<Record<Label | RecordLabel | keyof typeof SOURCE_LABELS, string>> & {
+  failures?: Partial<Record<ErrorCode, string>>;
+};
 
 /** A number, a quoted name or the name of a setting. */
 const FACT = /[\d"]|[A-Z]_[A-Z]/;

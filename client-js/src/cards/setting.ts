@@ -1,5 +1,6 @@
 // What the drawer of a detail is given: the person's language, the host's labels, and ways into the app.
 
+import { type Say, sayer } from "../base/say.ts";
 import type { Destination } from "../lending/adapters.ts";
 import { addressOf, destinationOf, routePath } from "../lending/addresses.ts";
 import type { Keeper } from "../lending/keeper.ts";
@@ -9,9 +10,6 @@ import { make } from "./make.ts";
 
 /** Fills `setting.home`. It is called anew, with an empty home, when the language or the labels change. */
 export type Drawer = (data: never, setting: Setting) => void | Promise<void>;
-
-/** A name in braces is filled in. A label with `|` has a form for a `count` of one, and one for any other. */
-export type Say<Label> = (label: Label, values?: Record<string, unknown>) => string;
 
 export type Translations = Record<string, () => Promise<{ default: Record<string, string> }>>;
 
@@ -56,14 +54,8 @@ export class Setting {
   ): Promise<Say<Label>> {
     const load = Object.hasOwn(translations, this.language) ? translations[this.language] : undefined;
     const translation = (await load?.().catch(() => undefined))?.default;
-    const numbers = new Intl.NumberFormat(this.locale);
-    return (label, values = {}) => {
-      const text: string = Object(this.chat.words.given)[label] ?? translation?.[label] ?? english[label];
-      const forms = text.split("|");
-      return `${forms.at(values.count === 1 ? 0 : -1)}`.replace(/{(\w+)}/g, (whole, name) =>
-        typeof values[name] === "number" ? numbers.format(values[name]) : String(values[name] ?? whole),
-      );
-    };
+    const given: Partial<Record<string, string>> = Object(this.chat.words.given);
+    return sayer((label: Label) => given[label] ?? translation?.[label] ?? english[label], this.locale);
   }
 
   /** Adds a style sheet, once. In the panel it can use the panel's colours, such as `--_accent`. */

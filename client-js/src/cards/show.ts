@@ -31,7 +31,6 @@ function keepDrawn(
   if (!signal.aborted) followLanguage(home, redraw, signal);
 }
 
-/** Shows a confirm card in `home` until it is answered. It gives false if `signal` aborts first. */
 export function showCard(
   home: Element,
   question: Question,
@@ -48,7 +47,6 @@ export function showCard(
   }).finally(() => answered.abort());
 }
 
-/** Shows in `home` what the call with this id has to show, as soon as it has anything. */
 export function showDetail(
   home: Element,
   call: string,

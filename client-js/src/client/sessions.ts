@@ -44,7 +44,7 @@ export function hostOf(options: () => ChatOptions): Host {
         ),
       ),
     runner: {
-      ask: (question) => askingBy(options().confirm)(question),
+      ask: (question, _, signal) => askingBy(options().confirm, signal)(question),
       async run({ name, input }) {
         const tool = options().tools?.[name];
         const schema = tool?.parameters;

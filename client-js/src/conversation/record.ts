@@ -37,12 +37,18 @@ export function recordOf(messages: Message[]): Part[] {
     if (toolName) return [ranPart({ name: toolName, input, byAssistant: true, isUncertain: true })];
     if (!isCall(part) || !isChange(part)) return [];
     const { name } = callOf(part);
-    const { result = part.output, revised } = Object(part.output);
+    const { result = part.output, revised, told } = Object(part.output);
+    const change = localOf(part).detail?.kind === "change" && { told, change: part.toolCallId };
     const title = revised ?? part.title ?? titled(titleFromName(name), part.input);
     const isUncertain = outcomeOf(part) === "started" || undefined;
-    return [ranPart(doneOf({ name, input: part.input, title, byAssistant: true, isUncertain }, result))];
+    return [
+      ranPart(doneOf({ name, input: part.input, title, byAssistant: true, isUncertain, ...change }, result)),
+    ];
   };
-  return messages.flatMap((message) => closeCalls(message, () => true).parts.flatMap(recorded));
+  const asking = messages.flatMap(({ lendhand }) => lendhand?.asking ?? []);
+  return messages.flatMap((message) =>
+    closeCalls(message, (id) => !asking.includes(id)).parts.flatMap(recorded),
+  );
 }
 
 /** A turn's replies as far as their last change, without the words after it. */

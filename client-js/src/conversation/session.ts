@@ -3,6 +3,7 @@
 import { clock } from "../base/clock.ts";
 import { errorOf, failure, type LendhandError } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
+import { importAnew } from "../base/imports.ts";
 import type { CallPart, UIMessage } from "../base/ui-message.ts";
 import type { Chunk, RevisedProposal } from "../base/wire.ts";
 import type { Keeper } from "../lending/keeper.ts";
@@ -21,6 +22,7 @@ import {
   textOf,
   withLocal,
 } from "../storage/messages.ts";
+import { outcomeOf } from "../storage/outcome.ts";
 import { HttpTransport } from "../transport/http-transport.ts";
 import { SocketTransport } from "../transport/socket-transport.ts";
 import { type ApprovalResponse, decide } from "./approvals.ts";
@@ -71,7 +73,15 @@ export class Session {
     this.thread = thread;
     this.#services = services;
     this.#history = history;
-    this.keeper = { app, messages: () => history.messages, report };
+    this.keeper = {
+      app,
+      thread,
+      store: conversations,
+      messages: () => history.messages,
+      change: (change, ran) => history.change(change, ran && withRan(ran)),
+      report,
+    };
+
     this.#publisher = new Publisher(report, () => ({
       ...this.#view.draw(history.messages, this.#open?.runner.turns ?? new Map()),
       ran: this.#isLoaded ? [...recorder.unfiled, ...history.outbox.ran] : [],
@@ -81,7 +91,7 @@ export class Session {
     const changed = (): void => this.#publisher.changed();
     this.#context = {
       history,
-      host,
+      host: { ...host, keeper: this.keeper },
       app,
       isLeft: false,
       hear: (chunk) => this.#hear(chunk),
@@ -180,7 +190,13 @@ export class Session {
 
   /** Gives a function that takes a call back in the page, or nothing if the page cannot do that now. */
   readonly undoOf = (part: CallPart): (() => Promise<void>) | undefined => {
-    const [{ app }, { id, name }, { undo, isUndone }] = [this.#services, callOf(part), localOf(part)];
+    const [{ app }, { id, name }, { undo, isUndone, detail }] = [this.#services, callOf(part), localOf(part)];
+    if (detail?.kind === "change" && Object(detail.data).canUndo && !isUndone && outcomeOf(part) === "done")
+      return async () =>
+        (await import("../lending/collections/changes/undoing.ts").catch(importAnew)).undoChange(
+          this.keeper,
+          id,
+        );
     const find = (): Undo | undefined => (app && undo && !isUndone ? undoOf(app, name, undo) : undefined);
     const mark = (one: CallPart): CallPart =>
       one.toolCallId === id ? withLocal(one, { isUndone: true }) : one;

@@ -4,6 +4,7 @@ import { failure } from "../base/errors.ts";
 import { snapshot } from "../base/json.ts";
 import type { ToolSpec } from "../base/schemas.ts";
 import type { CallPart } from "../base/ui-message.ts";
+import type { Keeper } from "../lending/keeper.ts";
 import type { Ask, Question } from "../lending/questions.ts";
 import type { Visit } from "../lending/visit.ts";
 import { fresh } from "../screen/results.ts";
@@ -30,9 +31,11 @@ export interface Host {
   tools(): Record<string, ToolSpec>;
   /** Whether a tool does nothing but wait for the person. */
   onlyAsks?(name: string): boolean;
+  /** The session adds it. */
+  keeper?: Keeper;
   /** Leave it out when a runtime runs the calls, through `stepOf`. */
   runner?: {
-    ask(question: Question, call: string): ReturnType<Ask>;
+    ask(question: Question, call: string, signal: AbortSignal): ReturnType<Ask>;
     run(call: Call): Promise<unknown>;
   };
 }
@@ -90,7 +93,7 @@ export class Step {
     const { runner } = this.#host;
     for (const call of this.#calls) {
       if (!runner || !this.#isOpen(call.id)) continue;
-      const confirm: Ask = (question) => runner.ask(question, call.id);
+      const confirm: Ask = (question) => runner.ask(question, call.id, this.#ending.signal);
       const running = this.#visit?.has(call.name) ? this.perform(call.id, confirm) : runner.run(call);
       void running.catch(failure).then((output) => this.answer(call.id, output));
     }
@@ -110,6 +113,7 @@ export class Step {
     const output = await this.#visit.run(call, ask, () => this.#isOpen(id), {
       messages: this.#history.messages,
       signal: this.#ending.signal,
+      keeper: this.#host.keeper,
     });
     this.#answered.add(id);
     this.#record(id, output);

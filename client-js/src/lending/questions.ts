@@ -23,8 +23,8 @@ export type Ask = (question: Question) => boolean | Promise<boolean>;
 /** A host's way to ask. The text holds all that a card would show. */
 export type Confirm = (question: string) => boolean | Promise<boolean>;
 
-/** The same, for a host that may draw the card itself. */
-export type ConfirmOrShow = (text: string, question: Question) => ReturnType<Confirm>;
+/** The same, for a host that may draw the card itself. `signal` aborts if the question is withdrawn. */
+export type ConfirmOrShow = (text: string, question: Question, signal: AbortSignal) => ReturnType<Confirm>;
 
 type Line = [name: string, value: string];
 
@@ -83,10 +83,13 @@ export function approvalOf(tool: string, input: unknown, approval: object): Ques
   return { text: title ?? titleFromName(tool), input, caution };
 }
 
-export function askingBy(confirm: ConfirmOrShow = (text) => window.confirm(text)): Ask {
+export function askingBy(
+  confirm: ConfirmOrShow = (text) => window.confirm(text),
+  signal: AbortSignal = new AbortController().signal,
+): Ask {
   return (question) => {
     const details = detailsOf(question.input).map((detail) => detail.join(": "));
     const lines = [question.text, ...details, ...cautionsOf(question), ...(question.lines?.() ?? [])];
-    return confirm(lines.join("\n"), question);
+    return confirm(lines.join("\n"), question, signal);
   };
 }

@@ -3,7 +3,8 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { brief, titled, titleFromName } from "../base/titles.ts";
 import type { CallPart } from "../base/ui-message.ts";
-import type { Label, Words } from "../cards/labels.ts";
+import { CHANGES, featureLine } from "../cards/feature-lines.ts";
+import type { Words } from "../cards/labels.ts";
 import type { AppState } from "../lending/app.ts";
 import { callOf, type Done, localOf } from "../storage/messages.ts";
 import { type Outcome, outcomeOf } from "../storage/outcome.ts";
@@ -24,21 +25,10 @@ const ICONS: Record<Shown, Icon> = {
   started: "warning",
 };
 
-/** For a call that is not done, and for one that is. A change says under its line how much of it was made. */
-const FEATURES = new Map<string, Label[]>([
-  ["query", ["querying", "queried"]],
-  ["search", ["searching", "searched"]],
-  ["update-records", ["updating"]],
-  ["create-records", ["creating"]],
-  ["remove-records", ["removing"]],
-]);
-
 function describe(part: CallPart, isDone: boolean, { say }: Words, app?: AppState): string {
   const { name, input } = callOf(part);
   if (/^fill-(.+-)?form$/.test(name) && localOf(part).isHarmless) return say(isDone ? "filled" : "filling");
   if (part.title) return part.title;
-  const label = part.toolMetadata && FEATURES.get(name)?.at(isDone ? -1 : 0);
-  if (label) return say(label, { query: brief(Object(input).query) });
   const { to, params, filters, field, direction } = Object(localOf(part).named ?? input);
   if (name === "navigate" && typeof to === "string")
     return say(isDone ? "opened" : "opening", { page: titled(app?.route(to)?.title ?? to, params) });
@@ -72,7 +62,8 @@ function line(outcome: Shown, text: string, remark?: string, button?: unknown): 
 export function callLine(part: CallPart, conversation: Conversation, words: Words): TemplateResult {
   const outcome = conversation.questions.has(part.toolCallId) ? "asking" : outcomeOf(part);
   const [text, undo] = [
-    describe(part, outcome === "done", words, conversation.app),
+    featureLine(part, outcome === "done", words) ??
+      describe(part, outcome === "done", words, conversation.app),
     conversation.undoOf(part),
   ];
   // The button goes once it has been pressed, and the focus stays on its line.
@@ -87,8 +78,13 @@ export function callLine(part: CallPart, conversation: Conversation, words: Word
 }
 
 /** An undo has no line of its own, since that of its call says so. */
-export function ranLine({ name, input, title, byAssistant, isUncertain }: Done, { say }: Words): unknown {
+export function ranLine(
+  { name, input, title, byAssistant, isUncertain, change }: Done,
+  { say }: Words,
+): unknown {
   if (name === "undo" && !title) return nothing;
   const remark = say(isUncertain ? "started" : byAssistant ? "earlierDone" : "byYou");
-  return line(isUncertain ? "started" : "done", title ?? titled(titleFromName(String(name)), input), remark);
+  const label = change && CHANGES.get(name);
+  const text = label ? say(label) : (title ?? titled(titleFromName(String(name)), input));
+  return line(isUncertain ? "started" : "done", text, remark);
 }

@@ -4,7 +4,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import type { UIMessage } from "../base/ui-message.ts";
-import { isCall, noteCode } from "../storage/messages.ts";
+import { isCall, localOf, noteCode } from "../storage/messages.ts";
 import { outcomeOf } from "../storage/outcome.ts";
 import { ranLine } from "./activity.ts";
 import type { Conversation } from "./conversation.ts";
@@ -91,7 +91,8 @@ export class Log {
     if (!isBusy) return last?.role === "user" ? html`<div class="choices">${retry}</div>` : nothing;
     const part = last?.role === "assistant" ? last.parts.at(-1) : undefined;
     const isWaiting = part && (noteCode(part) || (isCall(part) && outcomeOf(part) === "waiting"));
-    if (isWaiting || this.#conversation.questions.ids.length > 0) return nothing;
+    const showsProgress = calls.length > 0 && part && isCall(part) && localOf(part).detail?.kind === "change";
+    if (isWaiting || showsProgress || this.#conversation.questions.ids.length > 0) return nothing;
     const dots = html`<div class="working" role="img" aria-label=${words.say("working")}><i></i><i></i><i></i></div>`;
     const slow = html`<p class="note" part="note" role="status">${icon("clock")}${words.say("slow")}</p>`;
     return html`${calls.length > 0 || part?.type === "text" ? nothing : dots}${this.#conversation.isSlow ? slow : nothing}`;

@@ -6,8 +6,6 @@ import type { Part, UIMessage } from "../base/ui-message.ts";
 import type { FeedbackReason, Payload } from "../base/wire.ts";
 import type { Label } from "../cards/labels.ts";
 import { notesOf } from "../cards/reply-notes.ts";
-import type { Destination } from "../lending/adapters.ts";
-import type { Openable } from "../lending/payloads.ts";
 import { type Done, isCall, readNote, textOf } from "../storage/messages.ts";
 import { callLine, ranLine } from "./activity.ts";
 import { fileChip } from "./attachments.ts";
@@ -16,7 +14,7 @@ import type { Conversation } from "./conversation.ts";
 import { Details } from "./details.ts";
 import { icon, iconButton } from "./icons.ts";
 import { markdown } from "./markdown.ts";
-import { OPENING, type Openers } from "./openers.ts";
+import type { Openers } from "./openers.ts";
 import { COMPOSER, isComposing, isSubmit, type Surface } from "./surface.ts";
 
 const COPIED_MS = 1_500;
@@ -51,15 +49,8 @@ export class Messages {
     this.#surface = surface;
     this.#openers = openers;
     this.#report = report;
-    const { keeper, app, closing, questions } = conversation;
-    const go = (to: Destination): void => {
-      const open: Openable["open"] = (opener) => {
-        surface.revealPage();
-        return opener.go(to);
-      };
-      app?.open(open, async (question) => !!(await questions.ask(OPENING, question))).catch(report);
-    };
-    this.#details = new Details({ keeper, go, signal: closing.signal });
+    const { keeper, closing } = conversation;
+    this.#details = new Details({ keeper, go: openers.go, signal: closing.signal });
   }
 
   /** All that a message's look depends on besides itself. Nothing for one that must always be drawn. */
@@ -79,7 +70,9 @@ export class Messages {
   #asked(message: UIMessage): TemplateResult {
     const [words, text] = [this.#surface.words(), textOf(message)];
     const ran = message.parts.map((part) =>
-      part.type === "data-ran" ? ranLine(Object(part.data) as Done, words) : nothing,
+      part.type === "data-ran"
+        ? [ranLine(Object(part.data) as Done, words), this.#details.under(part, words)]
+        : nothing,
     );
     const files = message.parts.map((part) => (part.type === "file" ? fileChip(part) : nothing));
     const edit = (): void => this.#edit({ id: message.id, text }, ".editor textarea");

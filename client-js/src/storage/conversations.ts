@@ -51,6 +51,8 @@ export interface Conversations {
 export class ConversationStore implements Conversations {
   /** The threads that this browser knows of, for when the hub cannot be reached. */
   readonly listed: Database<Listed>;
+  /** What each change to a collection has written, by thread and call. It is too much to save with the messages. */
+  readonly changes: Database<unknown>;
   /** Those who hear when the user has signed out, in any tab. */
   readonly signOuts: Listeners = new Listeners();
   readonly #user: string;
@@ -63,12 +65,18 @@ export class ConversationStore implements Conversations {
 
   constructor(user: string) {
     this.listed = new Database("lendhand-threads", "threads", user);
+    this.changes = new Database("lendhand-changes", "changes", user);
     this.#user = user;
     this.#database = new Database(NAME, "conversations", user);
   }
 
   get isSignedOut(): boolean {
     return this.#signedOut;
+  }
+
+  /** Whether anything may still be saved for this thread. */
+  keeps(thread: string): boolean {
+    return !this.#signedOut && !this.#deleted.has(thread);
   }
 
   async load(thread: string): Promise<UIMessage[]> {
@@ -88,7 +96,7 @@ export class ConversationStore implements Conversations {
     let stored: Stored | undefined;
     let isChanged = false;
     await this.#database.update(thread, (before = "[]") => {
-      stored = this.#signedOut || this.#deleted.has(thread) ? undefined : change(decode(before));
+      stored = this.keeps(thread) ? change(decode(before)) : undefined;
       const after = stored ? encode(stored) : before;
       isChanged = after !== before;
       return after === "[]" ? undefined : after;
@@ -96,6 +104,7 @@ export class ConversationStore implements Conversations {
     if (isChanged) {
       this.#tabs().postMessage({ user: this.#user, changed: thread } satisfies News);
       this.#saves.tell(thread, by);
+      if (stored?.messages.length === 0) await this.changes.delete(thread);
     }
     return stored;
   }
@@ -106,7 +115,7 @@ export class ConversationStore implements Conversations {
 
   async delete(thread: string): Promise<void> {
     this.#deleted.add(thread);
-    await this.#database.delete(thread);
+    await Promise.all([this.#database.delete(thread), this.changes.delete(thread)]);
   }
 
   /** Lets a deleted thread's name be saved under again. */
@@ -123,7 +132,7 @@ export class ConversationStore implements Conversations {
   async signOut(erase: boolean): Promise<void> {
     this.#tabs().postMessage({ user: this.#user, signedOut: true } satisfies News);
     this.#end();
-    if (erase) await Promise.all([this.#database.delete(), this.listed.delete()]);
+    if (erase) await Promise.all([this.#database.delete(), this.listed.delete(), this.changes.delete()]);
   }
 
   #end(): void {

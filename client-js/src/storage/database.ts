@@ -9,7 +9,10 @@ const REASONS: Record<string, string> = {
   VersionError: "was written by a later version of this app",
 };
 
-type Key = [user: string, thread: string];
+type Key = [user: string, thread: string, ...within: (string | number)[]];
+
+/** A thread, or a place within one. */
+type Path = string | (string | number)[];
 
 /** The store's name stands as "rows" for the compiler. */
 interface Layout<Value> extends DBSchema {
@@ -28,21 +31,21 @@ export class Database<Value> {
     this.#user = user;
   }
 
-  get(thread: string): Promise<Value | undefined> {
-    return this.#attempt("read", (database) => database.get(this.#store, [this.#user, thread]));
+  get(path: Path): Promise<Value | undefined> {
+    return this.#attempt("read", (database) => database.get(this.#store, this.#key(path)));
   }
 
-  all(): Promise<Value[]> {
-    return this.#attempt("read", (database) => database.getAll(this.#store, this.#theirs()));
+  all(path: Path = []): Promise<Value[]> {
+    return this.#attempt("read", (database) => database.getAll(this.#store, this.#under(path)));
   }
 
   async threads(): Promise<string[]> {
-    const keys = await this.#attempt("read", (database) => database.getAllKeys(this.#store, this.#theirs()));
+    const keys = await this.#attempt("read", (database) => database.getAllKeys(this.#store, this.#under([])));
     return keys.map(([, thread]) => thread);
   }
 
   /** No other tab can write between the read and the write. `undefined` is no row. */
-  update(thread: string, change: (value: Value | undefined) => Value | undefined): Promise<void> {
+  update(path: Path, change: (value: Value | undefined) => Value | undefined): Promise<void> {
     return this.#attempt("saved", async (database) => {
       const { store, done } = database.transaction(this.#store, "readwrite");
       const write = async (key: Key): Promise<unknown> => {
@@ -50,20 +53,22 @@ export class Database<Value> {
         const after = change(before);
         if (after !== before) return after === undefined ? store.delete(key) : store.put(after, key);
       };
-      await Promise.all([write([this.#user, thread]), done]);
+      await Promise.all([write(this.#key(path)), done]);
     });
   }
 
   /** With no thread named, all of the user's. */
-  delete(thread?: string): Promise<void> {
-    return this.#attempt("deleted", (database) =>
-      database.delete(this.#store, thread === undefined ? this.#theirs() : [this.#user, thread]),
-    );
+  delete(path: Path = []): Promise<void> {
+    return this.#attempt("deleted", (database) => database.delete(this.#store, this.#under(path)));
   }
 
-  /** An array sorts after every string, so this range is exactly the user's keys. */
-  #theirs(): IDBKeyRange {
-    return IDBKeyRange.bound([this.#user], [this.#user, []]);
+  #key(path: Path): Key {
+    return [this.#user, path].flat() as Key;
+  }
+
+  /** An array sorts after every string, so this range is exactly the keys that start so. */
+  #under(path: Path): IDBKeyRange {
+    return IDBKeyRange.bound(this.#key(path), [...this.#key(path), []]);
   }
 
   async #attempt<T>(verb: string, work: (database: IDBPDatabase<Layout<Value>>) => Promise<T>): Promise<T> {

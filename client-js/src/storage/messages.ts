@@ -52,7 +52,12 @@ export interface Call {
 }
 
 /** The data of a `data-ran` part: something that was done, and has no call in the conversation. */
-export type Done = Ran & { title?: string };
+export type Done = Ran & {
+  title?: string;
+  told?: string;
+  /** For a change to a collection, the id of its call. */
+  change?: string;
+};
 
 /** What a call changed in the page, and the pins of the page before and after it. */
 export interface Undoable {
@@ -86,6 +91,8 @@ export function localOf(part: CallPart): Local {
 
 /** With the id of its call. */
 export function detailIn(part: Part): [call: string, detail: Detail][] {
+  const { change: call }: Done = Object(part.type === "data-ran" && part.data);
+  if (call) return [[call, { kind: "change", data: { call } }]];
   const detail = isCall(part) && localOf(part).detail;
   return detail ? [[part.toolCallId, detail]] : [];
 }
