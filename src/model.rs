@@ -254,6 +254,8 @@ pub enum Finish {
 pub enum Fault {
     /// The key was refused or its quota is spent.
     Denied,
+    /// The provider does not serve the place that the request came from.
+    Region,
     /// Rate limited or overloaded, with the wait in milliseconds if one was named.
     Busy(Option<u64>),
     /// The provider is down or could not be reached.
@@ -283,6 +285,9 @@ impl Fault {
         match self {
             Self::Denied => {
                 "The assistant's model provider refused access, which this app's owner has to fix."
+            }
+            Self::Region => {
+                "The assistant's model provider does not serve the region that it runs in, which this app's owner has to fix."
             }
             Self::Busy(_) => "The assistant is too busy right now, so please try again in a moment.",
             Self::Unavailable | Self::ServerError => {

@@ -8,6 +8,11 @@ pub type Variables<'a> = &'a dyn Fn(&str) -> Option<String>;
 /// What a binding reads as.
 pub const BOUND: &str = "(a binding)";
 
+const LOCATIONS: [&str; 11] =
+    ["wnam", "enam", "sam", "weur", "eeur", "apac", "apac-ne", "apac-se", "oc", "afr", "me"];
+/// Up to this number, a setting's parts may skip one.
+const SPARSE_PARTS: u32 = 9;
+
 /// A variable that is missing or wrong.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs)]
@@ -76,6 +81,7 @@ impl Settings {
             reader.choice("CLIENT_SYSTEM", &[("allow", true), ("ignore", false)])?.unwrap_or(true);
         let inspects = reader.choice("INSPECT", &[("off", false), ("on", true)])?.unwrap_or(false);
         reader.choice("JURISDICTION", &[("eu", ()), ("us", ()), ("fedramp", ())])?;
+        reader.choice("LOCATION_HINT", &LOCATIONS.map(|location| (location, ())))?;
         let turns_per_minute = reader.limit("TURNS_PER_MINUTE", has_users.then_some(60))?;
         let tokens_per_day = reader.limit("TOKENS_PER_DAY", None)?;
         let storage_mb = reader.limit("STORAGE_MB", has_users.then_some(500))?.filter(|_| keeps_history);
@@ -87,7 +93,8 @@ impl Settings {
                 turns_per_minute,
                 tokens_per_day,
                 keeps_history,
-                system_prompt: reader.text("SYSTEM_PROMPT"),
+                system_prompt: (reader.parts("SYSTEM_PROMPT").into_iter().map(|(_, text)| text))
+                    .reduce(|all, more| all + "\n\n" + &more),
                 takes_client_system,
                 inspects,
                 storage_mb,
@@ -112,6 +119,20 @@ impl Reader<'_> {
     /// A blank variable counts as unset.
     pub(crate) fn text(&self, name: &str) -> Option<String> {
         (self.0)(name).map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+    }
+
+    /// A variable holds 5 KB, so a longer setting goes on in `NAME_2` and so forth. Gives each name with its text.
+    pub(crate) fn parts(&self, name: &str) -> Vec<(String, String)> {
+        let mut parts = Vec::new();
+        for number in 0.. {
+            let part = if number == 0 { name.to_owned() } else { format!("{name}_{number}") };
+            match self.text(&part) {
+                Some(text) => parts.push((part, text)),
+                None if number > SPARSE_PARTS => break,
+                None => {}
+            }
+        }
+        parts
     }
 
     pub(crate) fn choice<T: Copy>(

@@ -12,6 +12,15 @@ const EXPORT_MS: u64 = 10_000;
 const CONTENT_CHARS: usize = 4_000;
 const INTERNAL: u8 = 1;
 const CLIENT: u8 = 3;
+/// Whether each puts content on spans. No events are exported.
+const CAPTURES: [(&str, bool); 6] = [
+    ("false", false),
+    ("true", true),
+    ("no-content", false),
+    ("span-only", true),
+    ("event-only", false),
+    ("span-and-event", true),
+];
 
 /// Times are in milliseconds since the Unix epoch. A stored format.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -95,7 +104,6 @@ pub(crate) struct Exporter {
 impl Exporter {
     /// The variables are those that OpenTelemetry's own SDKs read. `None` if no endpoint is set.
     pub(crate) fn read(reader: &Reader) -> Result<Option<Self>, SettingError> {
-        const HEADERS: &str = "OTEL_EXPORTER_OTLP_HEADERS";
         let base = reader.url("OTEL_EXPORTER_OTLP_ENDPOINT")?.map(|mut url| {
             url.set_path(&format!(
                 "{}/v1/traces",
@@ -104,23 +112,29 @@ impl Exporter {
             url
         });
         let Some(url) = reader.url("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")?.or(base) else { return Ok(None) };
+        let says = |name, word| reader.text(name).is_some_and(|value| value.eq_ignore_ascii_case(word));
+        if says("OTEL_SDK_DISABLED", "true") || says("OTEL_TRACES_EXPORTER", "none") {
+            return Ok(None);
+        }
         let header = |pair: &str| {
             let (name, value) = pair.split_once('=')?;
             let (name, value) =
                 (name.trim().to_lowercase(), percent_decode_str(value.trim()).decode_utf8().ok()?);
             crate::platform::is_header(&name, &value).then(|| (name, value.into_owned()))
         };
-        let pairs = reader.text(HEADERS).unwrap_or_default();
+        let own = Some("OTEL_EXPORTER_OTLP_TRACES_HEADERS").filter(|name| reader.text(name).is_some());
+        let setting = own.unwrap_or("OTEL_EXPORTER_OTLP_HEADERS");
+        let pairs = reader.text(setting).unwrap_or_default();
         let headers: Option<_> =
             pairs.split(',').filter(|pair| !pair.trim().is_empty()).map(header).collect();
         let content = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT";
         Ok(Some(Self {
             url: url.into(),
             headers: headers.ok_or_else(|| {
-                SettingError::invalid(HEADERS, "be a list of name=value, with commas between")
+                SettingError::invalid(setting, "be a list of name=value, with commas between")
             })?,
             service: reader.text("OTEL_SERVICE_NAME").unwrap_or_else(|| "lendhand".to_owned()),
-            has_content: reader.choice(content, &[("false", false), ("true", true)])?.unwrap_or(false),
+            has_content: reader.choice(content, &CAPTURES)?.unwrap_or(false),
         }))
     }
 

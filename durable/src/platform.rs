@@ -12,6 +12,8 @@ use worker::{
 };
 
 const NOTIFY_MS: u64 = 5_000;
+/// workerd sends none, and many firewalls refuse a request without one.
+const USER_AGENT: &str = concat!("lendhand/", env!("CARGO_PKG_VERSION"));
 
 #[wasm_bindgen(module = "/src/exchange.js")]
 extern "C" {
@@ -105,14 +107,21 @@ impl HttpBody for Connection {
 
 pub(crate) fn object(env: &Env, class: Class, name: &str) -> worker::Result<Stub> {
     let binding = if class == Class::Chat { "Chat" } else { "ThreadHub" };
-    let jurisdiction = Reflect::get(env, &"JURISDICTION".into())?.as_string().unwrap_or_default();
-    match jurisdiction.trim().to_lowercase().as_str() {
-        "" => env.durable_object(binding)?.get_by_name(name),
+    let keyword = |setting: &str| {
+        let text = Reflect::get(env, &setting.into()).ok().and_then(|value| value.as_string());
+        text.unwrap_or_default().trim().to_lowercase().replace('_', "-")
+    };
+    let namespace = match keyword("JURISDICTION").as_str() {
+        "" => env.durable_object(binding)?,
         place => {
             let within =
                 Reflect::get(env, &binding.into())?.unchecked_into::<Namespace>().jurisdiction(place)?;
-            within.unchecked_into::<ObjectNamespace>().get_by_name(name)
+            within.unchecked_into::<ObjectNamespace>()
         }
+    };
+    match keyword("LOCATION_HINT").as_str() {
+        "" => namespace.get_by_name(name),
+        location => namespace.get_by_name_with_location_hint(name, location),
     }
 }
 
@@ -138,8 +147,13 @@ impl Platform for Workerd {
     }
 
     fn send(&self, mut request: HttpRequest) -> LocalBoxFuture<'static, Result<HttpResponse, Unreachable>> {
-        if request.body.is_some() && !matches!(request.via, Via::Ai(_)) {
-            request.headers.push(("content-type".to_owned(), "application/json".to_owned()));
+        if !matches!(request.via, Via::Ai(_)) {
+            let kind = request.body.as_ref().map(|_| ("content-type", "application/json"));
+            for (name, value) in kind.into_iter().chain([("user-agent", USER_AGENT)]) {
+                if request.headers.iter().all(|(given, _)| given != name) {
+                    request.headers.push((name.to_owned(), value.to_owned()));
+                }
+            }
         }
         let connection = Connection(Exchange::new());
         let headers = serde_json::to_string(&request.headers).unwrap_or_default();

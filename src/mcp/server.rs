@@ -32,7 +32,14 @@ pub(crate) struct Server {
 
 impl Server {
     pub(super) fn read_all(reader: &Reader) -> Result<Vec<Self>, SettingError> {
-        let all = reader.object(SETTING)?;
+        let mut all = Map::new();
+        for (part, _) in reader.parts(SETTING) {
+            for (name, entry) in reader.object(&part)? {
+                if all.insert(name, entry).is_some() {
+                    return Err(SettingError::invalid(&part, "not name a server that an earlier part names"));
+                }
+            }
+        }
         if all.len() > limits::MCP_SERVERS {
             return Err(SettingError::invalid(
                 SETTING,

@@ -1,6 +1,6 @@
 //! Encodes Anthropic Messages requests.
 
-use super::entry::{cache_to_here, mark_breakpoints};
+use super::entry::Mark;
 use super::{Endpoint, Entry, Lean, opened, structured, with};
 use crate::model::{Block, Call, Content, File, Message, Request};
 use crate::platform::HttpRequest;
@@ -63,7 +63,7 @@ pub(super) fn encode(endpoint: &Endpoint, request: &Request) -> HttpRequest {
         }
     }
     let mut system: Vec<Value> = request.system.iter().map(|section| text(section)).collect();
-    system.last_mut().into_iter().for_each(cache_to_here);
+    system.last_mut().into_iter().for_each(|last| Mark::Anthropic.put(last));
     let tools = request.tools.iter().chain(&*request.withheld).map(|tool| Tool {
         name: &tool.name,
         description: &tool.description,
@@ -75,10 +75,13 @@ pub(super) fn encode(endpoint: &Endpoint, request: &Request) -> HttpRequest {
     }
     structured::ask(endpoint, request, &mut fields);
     let mut headers = vec![("anthropic-version", "2023-06-01")];
+    if thought && !endpoint.options.contains_key("thinking") {
+        fields.insert("thinking".to_owned(), json!({}));
+    }
     // Thinking is tied to the tools that came before it, and ours change with the page.
-    if thought
-        && let Value::Object(thinking) = fields.entry("thinking").or_insert(json!({}))
-        && thinking.get("type").is_none_or(|kind| kind == "adaptive")
+    if let Some(Value::Object(thinking)) = fields.get_mut("thinking")
+        && *thinking.entry("type").or_insert("adaptive".into()) == "adaptive"
+        && thought
     {
         thinking.entry("block_binding").or_insert(json!({ "prefix_mismatch_behavior": "drop_block" }));
         headers.push(("anthropic-beta", "thinking-binding-controls-2026-08-01"));
@@ -91,7 +94,7 @@ fn text(text: &str) -> Value {
 }
 
 fn from_person<'a>(mut content: Vec<Lean<'a>>, request: &Request, at: usize) -> Entry<'a> {
-    mark_breakpoints(&mut content, request, at);
+    Mark::Anthropic.put_in(&mut content, request, at);
     Entry::Lean(with(json!({ "role": "user" }), "content", Lean::List(content)))
 }
 

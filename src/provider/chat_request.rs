@@ -1,7 +1,7 @@
 //! Encodes Chat Completions requests.
 
 use super::dialect::{self, CALL_ID, Dialect};
-use super::entry::{cache_to_here, mark_breakpoints};
+use super::entry::{Mark, is_marked};
 use super::{Api, Endpoint, Entry, Lean, opened, structured, with};
 use crate::model::{Block, Call, Content, File, Message, Request};
 use crate::platform::HttpRequest;
@@ -41,22 +41,25 @@ pub(super) fn encode(endpoint: &Endpoint, dialect: &Dialect, request: &Request) 
     let issuer = endpoint.issuer();
     let system = request.system.join("\n\n");
     let mut messages = Vec::with_capacity(request.messages.len() + 1);
-    if dialect.takes_breakpoints && !system.is_empty() {
+    if let Some(mark) = dialect.mark.filter(|_| !system.is_empty()) {
         let mut block = json!({ "type": "text", "text": system });
-        cache_to_here(&mut block);
-        messages.push(Entry::Rich(json!({ "role": "system", "content": [block] })));
+        mark.put(&mut block);
+        let role = if mark == Mark::OpenAi { "developer" } else { "system" };
+        messages.push(Entry::Rich(json!({ "role": role, "content": [block] })));
     } else if !system.is_empty() {
         messages.push(Entry::Plain { role: "system", content: &system });
     }
     let mut used_ids = BTreeSet::new();
     for (at, message) in request.messages.iter().enumerate() {
         match (&**message, message.sole_text()) {
-            (Message::User(content), _)
-                if dialect.takes_breakpoints
-                    && request.breakpoints.iter().any(|(marked, _)| *marked == at) =>
+            // Pieces stay apart with or without a mark, since joining them would change what is cached.
+            (Message::User(content), sole)
+                if dialect.mark.is_some() && (sole.is_none() || is_marked(request, at)) =>
             {
                 let mut parts = parts(content, dialect);
-                mark_breakpoints(&mut parts, request, at);
+                if let Some(mark) = dialect.mark.filter(|_| is_marked(request, at)) {
+                    mark.put_in(&mut parts, request, at);
+                }
                 messages.push(Entry::Lean(with(json!({ "role": "user" }), "content", Lean::List(parts))));
             }
             (Message::User(_), Some(content)) => messages.push(Entry::Plain { role: "user", content }),
@@ -85,8 +88,8 @@ pub(super) fn encode(endpoint: &Endpoint, dialect: &Dialect, request: &Request) 
     });
     let key = dialect.cache_key(request);
     // This field sets a breakpoint at the request's end, unless that has one or none is left.
-    let is_end_marked = request.breakpoints.iter().any(|(at, _)| at + 1 == request.messages.len());
-    let to_end = (dialect.takes_breakpoints && request.has_spare_breakpoint() && !is_end_marked)
+    let is_end_marked = is_marked(request, request.messages.len().saturating_sub(1));
+    let to_end = (dialect.mark == Some(Mark::Anthropic) && request.has_spare_breakpoint() && !is_end_marked)
         .then(|| ("cache_control", json!({ "type": "ephemeral" })));
     let mut fields = endpoint.fields(dialect.defaults.iter().cloned().chain(key).chain(to_end));
     fields.extend((!withheld.is_empty()).then(|| ("tool_choice".to_owned(), "none".into())));

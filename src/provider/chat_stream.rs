@@ -103,8 +103,8 @@ impl ChatStream {
         }
         match delta.content {
             Some(Value::String(text)) => append(out, Event::Text(text)),
-            Some(scalar @ (Value::Number(_) | Value::Bool(_))) => {
-                append(out, Event::Text(scalar.to_string()))
+            Some(parsed @ (Value::Number(_) | Value::Bool(_) | Value::Object(_))) => {
+                append(out, Event::Text(parsed.to_string()))
             }
             Some(Value::Array(parts)) => parts.iter().for_each(|part| content_part(part, out)),
             _ => {}

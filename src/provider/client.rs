@@ -129,7 +129,7 @@ impl ModelClient {
                 Some(base + self.platform.now().wrapping_mul(7919) % (base / 2))
             }
             Fault::Stalled => (retry == 0 && self.models.len() == 1).then_some(0),
-            Fault::Denied | Fault::Rejected | Fault::TooLong | Fault::MalformedCall => None,
+            Fault::Denied | Fault::Region | Fault::Rejected | Fault::TooLong | Fault::MalformedCall => None,
         }
     }
 

@@ -2,6 +2,7 @@
 //! known by their address and model name, which also show through a gateway.
 
 use super::endpoint::Vendor;
+use super::entry::Mark;
 use super::{Api, Endpoint};
 use crate::schema::edit;
 use serde_json::value::RawValue;
@@ -31,8 +32,8 @@ pub(super) struct Dialect {
     pub is_gemini: bool,
     /// OpenAI's own API: `prompt_cache_key`.
     pub is_openai: bool,
-    /// Anthropic's models on OpenRouter: `cache_control`.
-    pub takes_breakpoints: bool,
+    /// Anthropic's models on OpenRouter, and OpenAI's from GPT-5.6: a cache is read only up to a breakpoint.
+    pub mark: Option<Mark>,
     /// It is known to obey `tool_choice: "none"`. Some servers pass over it.
     pub takes_no_choice: bool,
     pub defaults: Vec<(&'static str, Value)>,
@@ -88,9 +89,16 @@ impl Dialect {
                 || url.contains("openai.azure")
                 || !is_router && name.starts_with("gpt-") && !name.contains("oss"),
         );
+        // The option settles it for a model whose name does not show its version.
+        let has_openai_breakpoints = endpoint.options.get("prompt_cache_options").map_or_else(
+            || (is_openai || name.starts_with("openai/")) && is_from_gpt_5_6(model),
+            Value::is_object,
+        );
         Self {
             is_openai,
-            takes_breakpoints: is_router && name.starts_with("anthropic/"),
+            mark: (is_router && name.starts_with("anthropic/"))
+                .then_some(Mark::Anthropic)
+                .or(has_openai_breakpoints.then_some(Mark::OpenAi)),
             takes_no_choice: is_openai || is_router || is_deepseek || is_mistral || is_moonshot,
             needs_content,
             needs_bridge: is_mistral || model_is("stral") || model_is("xtral"),
@@ -112,6 +120,13 @@ impl Dialect {
                 .collect(),
         }
     }
+}
+
+fn is_from_gpt_5_6(model: &str) -> bool {
+    let version = model.strip_prefix("gpt-").and_then(|rest| rest.split('-').next()).unwrap_or_default();
+    let (major, minor) = version.split_once('.').unwrap_or((version, "0"));
+    // Azure spells 3.5 as 35.
+    major.parse::<u32>().ok().zip(minor.parse::<u32>().ok()).is_some_and(|it| it >= (5, 6) && it.0 != 35)
 }
 
 /// Google's documented stand-in, for a call that Gemini did not make.

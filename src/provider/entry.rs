@@ -28,21 +28,36 @@ pub(super) fn with<'a>(object: Value, key: &'static str, value: Lean<'a>) -> Lea
     Lean::With(object, key, Box::new(value))
 }
 
-/// Anthropic's breakpoint.
-pub(super) fn cache_to_here(block: &mut Value) {
-    block
-        .as_object_mut()
-        .map(|block| block.insert("cache_control".to_owned(), json!({ "type": "ephemeral" })));
+/// How a provider is told to cache up to the end of a block.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mark {
+    Anthropic,
+    OpenAi,
 }
 
-/// `content` is that of the request's message at `at`.
-pub(super) fn mark_breakpoints(content: &mut [Lean], request: &Request, at: usize) {
-    let pieces = content.len();
-    for (piece, block) in content.iter_mut().enumerate() {
-        if let (Lean::With(block, ..), true) = (block, request.is_breakpoint(at, piece, pieces)) {
-            cache_to_here(block);
+impl Mark {
+    pub(super) fn put(self, block: &mut Value) {
+        let (key, mark) = match self {
+            Self::Anthropic => ("cache_control", json!({ "type": "ephemeral" })),
+            Self::OpenAi => ("prompt_cache_breakpoint", json!({ "mode": "explicit" })),
+        };
+        block.as_object_mut().map(|block| block.insert(key.to_owned(), mark));
+    }
+
+    /// `content` is that of the request's message at `at`.
+    pub(super) fn put_in(self, content: &mut [Lean], request: &Request, at: usize) {
+        let pieces = content.len();
+        for (piece, block) in content.iter_mut().enumerate() {
+            if let (Lean::With(block, ..), true) = (block, request.is_breakpoint(at, piece, pieces)) {
+                self.put(block);
+            }
         }
     }
+}
+
+/// Whether the message at `at` has a breakpoint other than the one at the request's end.
+pub(super) fn is_marked(request: &Request, at: usize) -> bool {
+    request.breakpoints.iter().any(|(marked, _)| *marked == at)
 }
 
 impl Serialize for Lean<'_> {

@@ -5,7 +5,7 @@ use crate::model::Fault;
 use crate::platform::HttpResponse;
 use serde_json::Value;
 
-pub(super) const BODY_BYTES: usize = 64 * 1024;
+const BODY_BYTES: usize = 64 * 1024;
 const LABEL_BYTES: usize = 64;
 
 /// An overflow in other words is recovered from too, in a few more requests.
@@ -19,6 +19,14 @@ const TOO_LONG: [&str; 9] = [
     "maximum prompt length",
     "exceeds the maximum number of tokens",
     "reduce the length",
+];
+
+/// As OpenAI, Gemini, Anthropic and OpenRouter say it.
+const WRONG_REGION: [&str; 4] = [
+    "unsupported_country_region_territory",
+    "location is not supported",
+    "request not allowed",
+    "not available in your region",
 ];
 
 /// Why there is no response, with what the log may say of it.
@@ -91,6 +99,9 @@ pub(super) async fn of_response(response: &mut HttpResponse, now: u64) -> Failur
         (_, fault) => fault,
     };
     let hint = match (response.status, fault) {
+        (_, Fault::Region) => {
+            " It does not serve the region that this runs in. Set LOCATION_HINT to one that it does."
+        }
         (401 | 403, _) => " Check MODEL_API_KEY.",
         (300..400 | 404 | 405, _) => " Check MODEL_BASE_URL and MODEL_NAME.",
         (400 | 422, Fault::Rejected) => {
@@ -158,6 +169,8 @@ fn of_error(body: &Value) -> Fault {
 
 fn classify(status: u16, body: &str) -> Fault {
     match status {
+        451 => Fault::Region,
+        400 | 403 if WRONG_REGION.iter().any(|phrase| body.contains(phrase)) => Fault::Region,
         401..=403 => Fault::Denied,
         _ if ["insufficient_quota", "api key not valid", "credit balance"]
             .iter()

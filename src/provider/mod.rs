@@ -13,6 +13,7 @@ mod fragments;
 mod responses_request;
 mod responses_stream;
 mod structured;
+mod whole;
 
 pub(crate) use client::{ModelClient, Spent};
 pub(crate) use endpoint::{Api, Endpoint};
@@ -45,17 +46,25 @@ struct Decoder {
     codec: Box<dyn Codec>,
     /// The first bytes, kept until an event shows that they are a stream.
     head: Option<Vec<u8>>,
+    issuer: String,
+    keeps_ids: bool,
+}
+
+/// In one event, or in a response that is no stream.
+const EVENT_BYTES: usize = 2 * limits::RESPONSE_BYTES;
+
+fn codec(api: Api, issuer: String, keeps_ids: bool) -> Box<dyn Codec> {
+    match api {
+        Api::OpenAiChat | Api::WorkersAi => Box::new(chat_stream::ChatStream::new(issuer, keeps_ids)),
+        Api::OpenAiResponses => Box::new(responses_stream::ResponsesStream::new(issuer)),
+        Api::Anthropic => Box::new(anthropic_stream::AnthropicStream::new(issuer)),
+    }
 }
 
 impl Decoder {
     fn new(api: Api, issuer: String, keeps_ids: bool) -> Self {
-        let limit = NonZeroUsize::new(2 * limits::RESPONSE_BYTES).unwrap_or(NonZeroUsize::MAX);
-        let codec: Box<dyn Codec> = match api {
-            Api::OpenAiChat | Api::WorkersAi => Box::new(chat_stream::ChatStream::new(issuer, keeps_ids)),
-            Api::OpenAiResponses => Box::new(responses_stream::ResponsesStream::new(issuer)),
-            Api::Anthropic => Box::new(anthropic_stream::AnthropicStream::new(issuer)),
-        };
-        Self { sse: SseDecoder::with_limit(limit), codec, head: Some(Vec::new()) }
+        let sse = SseDecoder::with_limit(NonZeroUsize::new(EVENT_BYTES).unwrap_or(NonZeroUsize::MAX));
+        Self { sse, codec: codec(api, issuer.clone(), keeps_ids), head: Some(Vec::new()), issuer, keeps_ids }
     }
 
     /// Returns whether the bytes showed the model at work.
@@ -72,7 +81,7 @@ impl Decoder {
             }
         }
         if let Some(head) = &mut self.head {
-            head.extend(all.iter().take(failure::BODY_BYTES - head.len()));
+            head.extend(all.iter().take(EVENT_BYTES - head.len()));
         }
         Ok(active)
     }
@@ -80,10 +89,12 @@ impl Decoder {
     fn close(&mut self, out: &mut Vec<Event>) -> Result<Finish, Failure> {
         // Some servers leave out the blank line after the last event.
         self.feed(b"\n\n", out)?;
-        match &self.head {
-            Some(body) => Err(failure::of_no_stream(&String::from_utf8_lossy(body))),
-            None => Ok(self.codec.close(out)?),
+        if let Some(body) = self.head.as_deref().map(String::from_utf8_lossy) {
+            let (api, events) = whole::as_stream(&body).ok_or_else(|| failure::of_no_stream(&body))?;
+            self.codec = codec(api, self.issuer.clone(), self.keeps_ids);
+            events.iter().try_for_each(|event| self.codec.event(event, out).map(drop))?;
         }
+        Ok(self.codec.close(out)?)
     }
 }
 

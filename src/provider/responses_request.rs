@@ -1,5 +1,6 @@
 //! Encodes OpenAI Responses requests. The provider is asked to store nothing.
 
+use super::entry::{Mark, is_marked};
 use super::{Dialect, Endpoint, Entry, Lean, opened, structured, with};
 use crate::model::{Block, Call, Content, File, Message, Request};
 use crate::platform::HttpRequest;
@@ -31,18 +32,29 @@ struct Tool<'a> {
 
 pub(super) fn encode(endpoint: &Endpoint, dialect: &Dialect, request: &Request) -> HttpRequest {
     let issuer = endpoint.issuer();
-    let mut input = Vec::with_capacity(request.messages.len());
-    for message in &request.messages {
-        match (&**message, message.sole_text()) {
+    let mut input = Vec::with_capacity(request.messages.len() + 1);
+    let mut instructions = request.system.join("\n\n");
+    // The request's end needs none: OpenAI sets that one itself.
+    let mark = dialect.mark.filter(|mark| *mark == Mark::OpenAi);
+    // `instructions` cannot hold a breakpoint.
+    if let Some(mark) = mark.filter(|_| !instructions.is_empty()) {
+        let mut block = json!({ "type": "input_text", "text": std::mem::take(&mut instructions) });
+        mark.put(&mut block);
+        input.push(Entry::Rich(json!({ "type": "message", "role": "developer", "content": [block] })));
+    }
+    for (at, message) in request.messages.iter().enumerate() {
+        let mark = mark.filter(|_| is_marked(request, at));
+        match (&**message, message.sole_text().filter(|_| mark.is_none())) {
             (Message::User(_), Some(content)) => {
                 input.push(Entry::Typed { r#type: "message", role: "user", content })
             }
             (Message::User(content), None) => {
-                let content = Lean::List(content.iter().map(piece).collect());
+                let mut content: Vec<Lean> = content.iter().map(piece).collect();
+                mark.into_iter().for_each(|mark| mark.put_in(&mut content, request, at));
                 input.push(Entry::Lean(with(
                     json!({ "type": "message", "role": "user" }),
                     "content",
-                    content,
+                    Lean::List(content),
                 )));
             }
             (Message::Assistant(blocks), _) => {
@@ -66,11 +78,7 @@ pub(super) fn encode(endpoint: &Endpoint, dialect: &Dialect, request: &Request) 
     let mut fields = endpoint.fields([("store", false.into())].into_iter().chain(include).chain(key));
     fields.extend((!request.withheld.is_empty()).then(|| ("tool_choice".to_owned(), "none".into())));
     structured::ask(endpoint, request, &mut fields);
-    endpoint.post(
-        "/responses",
-        &[],
-        &Body { instructions: request.system.join("\n\n"), input, tools: tools.collect(), fields },
-    )
+    endpoint.post("/responses", &[], &Body { instructions, input, tools: tools.collect(), fields })
 }
 
 fn item<'a>(block: &'a Block, next: Option<&Block>, issuer: &str) -> Option<Entry<'a>> {

@@ -80,7 +80,7 @@ impl From<StoredReason> for Reason {
 impl From<Fault> for Reason {
     fn from(fault: Fault) -> Self {
         let code = match fault {
-            Fault::Denied => Code::ModelDenied,
+            Fault::Denied | Fault::Region => Code::ModelDenied,
             Fault::Busy(_) => Code::Busy,
             Fault::Unavailable | Fault::ServerError => Code::Unavailable,
             Fault::Rejected => Code::ModelRejected,

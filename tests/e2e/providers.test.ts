@@ -2,18 +2,20 @@
 
 import { json } from "node:stream/consumers";
 import { expect, type TestContext } from "vitest";
-import { API_KEY, openHost, test } from "./support/index.ts";
+import { API_KEY, openHost, say, test, userMessage } from "./support/index.ts";
 import { serve } from "./support/site.ts";
 
-async function provider(onTestFinished: TestContext["onTestFinished"], ...responses: (object | string)[][]) {
+async function provider(onTestFinished: TestContext["onTestFinished"], ...responses: object[]) {
   const seen: { url?: string; headers: any; body: any }[] = [];
   const server = await serve(async (request, response) => {
-    const events =
-      responses[seen.push({ url: request.url, headers: request.headers, body: await json(request) }) - 1];
+    const body: any = await json(request);
+    const events = responses[seen.push({ url: request.url, headers: request.headers, body }) - 1];
+    if (body.thinking && !body.thinking.type) return void response.writeHead(400).end();
+    if (!Array.isArray(events)) return void response.end(JSON.stringify(events));
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.end(
       events
-        ?.map((event) => `data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`)
+        .map((event) => `data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`)
         .join(""),
     );
   });
@@ -118,4 +120,55 @@ test.concurrent("Workers AI gets whole tool schemas through workerd's real bindi
     tools: [{ function: { parameters } }],
     messages: [{ role: "system" }, {}, { content: "" }, { content: "yes" }],
   });
+});
+
+test.concurrent("a Workers AI model that answers in plain JSON has a tool turn", async ({
+  rig,
+  onTestFinished,
+}) => {
+  const calls = [1, 2].map((n) => ({ name: "ask", arguments: { n } }));
+  const { seen, url } = await provider(
+    onTestFinished,
+    { response: null, tool_calls: calls },
+    { response: "Done." },
+  );
+  await rig.ownWorker({ MODEL_PROVIDER: "workers-ai", AI: `service:${new URL(url).host}` });
+  const chat = await rig.chat({ tools: { ask: { parameters, output: "yes" } } });
+  await chat.send("Hello");
+  await chat.settled("Done.");
+  expect(seen[1]?.body.inputs.messages.filter(({ role }: any) => role === "tool")).toHaveLength(2);
+});
+
+test.concurrent.for([
+  [undefined, /^lendhand\/[\d.]+$/],
+  ['{"User-Agent":"ours/1"}', /^ours\/1$/],
+] as const)("with MODEL_HEADERS=%s a request has one User-Agent", async ([MODEL_HEADERS, sent], { rig }) => {
+  await rig.ownWorker({ MODEL_HEADERS });
+  const [script, socket] = [rig.script(say("Hi.")), await rig.socket()];
+  socket.request({ messages: [userMessage(script.opening())] });
+  expect((await script.request(0)).headers["user-agent"]).toMatch(sent);
+});
+
+/** Local workerd takes a hint and has nowhere to go with it, so this logs each. */
+const HINTS = `import { env as bindings } from "cloudflare:workers"; {
+  const namespace = Object.getPrototypeOf(bindings.Chat);
+  const { getByName } = namespace;
+  namespace.getByName = function (name, options) {
+    console.log("object near", options?.locationHint, this === bindings.Chat ? "Chat" : "ThreadHub");
+    return getByName.call(this, name, options);
+  };
+}`;
+
+test.concurrent("every object is asked for with the LOCATION_HINT, and a wrong one is named", async ({
+  rig,
+}) => {
+  const worker = await rig.ownWorker({ LOCATION_HINT: " APAC_NE ", TURNS_PER_MINUTE: "9" }, undefined, HINTS);
+  const socket = await rig.socket();
+  socket.request({ messages: [userMessage(rig.script(say("Hi.")).opening())] });
+  await socket.frames.end();
+  expect(new Set(worker.logs().match(/object near .*/g))).toEqual(
+    new Set(["object near apac-ne Chat", "object near apac-ne ThreadHub"]),
+  );
+  const wrong = await rig.ownWorker({ LOCATION_HINT: "us-east-1" });
+  expect(await (await wrong.fetch("/health")).text()).toContain("LOCATION_HINT must be one of: wnam");
 });

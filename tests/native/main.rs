@@ -16,6 +16,7 @@ mod ledger;
 mod markers;
 mod mending;
 mod once;
+mod outside;
 mod policy;
 mod prompts;
 mod providers;

@@ -75,7 +75,10 @@ fn anthropic_gets_its_thinking_back_and_is_asked_to_cache() {
         (&said[3]["id"], &json!("QUJD"))
     );
     assert!(result["cache_control"].is_object() && body["system"][1]["cache_control"].is_object());
-    assert_eq!(body["thinking"], json!({ "block_binding": { "prefix_mismatch_behavior": "drop_block" } }));
+    assert_eq!(
+        body["thinking"],
+        json!({ "type": "adaptive", "block_binding": { "prefix_mismatch_behavior": "drop_block" } })
+    );
     assert_eq!(rig.world.body(0).get("thinking"), None);
     assert_eq!((header(&rig, "x-api-key"), header(&rig, "authorization")), (Some("k".to_owned()), None));
     assert!(
