@@ -8,7 +8,6 @@ use crate::model::{Event, Fault, Finish, Model, Request};
 use crate::platform::{HttpRequest, Platform};
 use crate::provider::{Endpoint, ModelClient, Provider};
 use crate::tools::{Outcome, Task};
-use futures::future::join_all;
 use std::rc::Rc;
 
 /// Tells a job's reports from those of any job before it.
@@ -67,9 +66,9 @@ impl Runner {
                 self.client().respond(&request, &|events| report(Report::Events(events))).await,
             ),
             Work::Account(name, query) => Report::Verdict(account::ask(&*self.platform, &name, &query).await),
-            Work::Serve(tasks) => Report::Served(
-                join_all(tasks.into_iter().map(|task| task.run(self.client(), &self.agent.host))).await,
-            ),
+            Work::Serve(tasks) => {
+                Report::Served(Task::run_all(tasks, &self.client(), &self.agent.host).await)
+            }
             Work::ListTools(route) => {
                 self.agent.sources.mcp.refresh(route.as_deref(), &*self.platform).await;
                 Report::Elapsed

@@ -27,6 +27,10 @@ pub const ARGUMENT_BYTES: usize = 256 * KIB;
 pub const ARGUMENT_DEPTH: usize = 48;
 /// Calls in one step.
 pub const CALLS: usize = 32;
+/// Server calls of one step that run at once.
+pub const CALLS_AT_ONCE: usize = 6;
+/// Bytes of memory that the results of calls which ran side by side may take.
+pub const STEP_RESULT_BYTES: usize = 8 * MIB;
 /// Steps with a rejected call, and failed server calls, before tools are withdrawn.
 pub const STRIKES: u32 = 3;
 /// Empty replies in a row before tools are withdrawn.

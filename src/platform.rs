@@ -101,14 +101,19 @@ impl HttpResponse {
 
     /// The whole body, or `None` if it breaks off or is over `most` bytes.
     pub(crate) async fn text(&mut self, most: usize) -> Option<String> {
+        self.text_within(most).await.ok()?
+    }
+
+    /// The whole body, or `None` if it is over `most` bytes.
+    pub(crate) async fn text_within(&mut self, most: usize) -> Result<Option<String>, Unreachable> {
         let mut all = Vec::new();
-        while let Some(bytes) = self.body.next(false).await.ok()? {
+        while let Some(bytes) = self.body.next(false).await? {
             if all.len() + bytes.len() > most {
-                return None;
+                return Ok(None);
             }
             all.extend(bytes);
         }
-        Some(String::from_utf8_lossy(&all).into_owned())
+        Ok(Some(String::from_utf8(all).unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into())))
     }
 }
 

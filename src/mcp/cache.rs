@@ -10,8 +10,23 @@ use std::rc::Rc;
 const CONNECTIONS: usize = 512;
 
 struct Listing {
+    /// Tells it from the one before.
+    id: u32,
     until: u64,
     tools: Result<Rc<Tools>, McpError>,
+}
+
+/// The right to fetch a server's list. It ends when dropped, or at its time if its holder is never run again.
+pub(super) struct Lease<'a> {
+    cache: &'a McpCache,
+    key: &'a str,
+    until: u64,
+}
+
+impl Drop for Lease<'_> {
+    fn drop(&mut self) {
+        self.cache.leases.borrow_mut().retain(|key, until| key != self.key || *until != self.until);
+    }
 }
 
 struct Kept {
@@ -24,6 +39,9 @@ struct Kept {
 #[derive(Default)]
 pub struct McpCache {
     listings: RefCell<BTreeMap<String, Listing>>,
+    leases: RefCell<BTreeMap<String, u64>>,
+    /// Where servers have redirected to.
+    urls: RefCell<BTreeMap<String, String>>,
     /// Oldest first.
     connections: RefCell<VecDeque<Kept>>,
     last_id: Cell<u32>,
@@ -40,12 +58,33 @@ impl McpCache {
         self.listings.borrow().get(&server.key).is_some_and(|listing| now < listing.until)
     }
 
+    pub(super) fn listing_id(&self, server: &Server) -> Option<u32> {
+        self.listings.borrow().get(&server.key).map(|listing| listing.id)
+    }
+
+    /// `None` while another turn holds it.
+    pub(super) fn lease<'a>(&'a self, server: &'a Server, now: u64, until: u64) -> Option<Lease<'a>> {
+        let mut leases = self.leases.borrow_mut();
+        leases.get(&server.key).is_none_or(|held| *held <= now).then(|| {
+            leases.insert(server.key.clone(), until);
+            Lease { cache: self, key: &server.key, until }
+        })
+    }
+
+    pub(super) fn url(&self, server: &Server) -> String {
+        self.urls.borrow().get(&server.key).unwrap_or(&server.url).clone()
+    }
+
+    pub(super) fn keep_url(&self, server: &Server, url: String) {
+        self.urls.borrow_mut().insert(server.key.clone(), url);
+    }
+
     pub(super) fn tools(&self, server: &Server) -> Result<Rc<Tools>, McpError> {
         self.listings.borrow().get(&server.key).map_or_else(|| Ok(Rc::default()), |kept| kept.tools.clone())
     }
 
     pub(super) fn keep_tools(&self, server: &Server, until: u64, tools: Result<Rc<Tools>, McpError>) {
-        self.listings.borrow_mut().insert(server.key.clone(), Listing { until, tools });
+        self.listings.borrow_mut().insert(server.key.clone(), Listing { id: self.next_id(), until, tools });
     }
 
     /// The next turn lists them again.

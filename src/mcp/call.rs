@@ -1,5 +1,6 @@
 //! Calls a server's tool, once.
 
+use super::connection::INVALID_PARAMS;
 use super::content::CallResult;
 use super::exchange::Request;
 use super::{Client, Mcp, McpError, RemoteTool, Server};
@@ -12,9 +13,10 @@ use serde_json::{Value, json};
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 /// How often a server may ask to be called again with its own state.
 const ROUNDS: usize = 10;
+const TOO_LARGE: &str = "The result was too large to read. Ask for less of it.";
 
 pub(crate) enum CallError {
-    /// The tool's own words, which are meant for the model.
+    /// Words that are meant for the model, which may be the tool's own.
     Reported(String),
     Failed(McpError),
     /// A write that the server may have started.
@@ -52,9 +54,15 @@ impl Mcp {
             Ok(result) => result.output().map_err(CallError::Reported),
             Err(error) if error.is_refusal() => {
                 self.cache.doubt_tools(server);
-                Err(CallError::Failed(error))
+                Err(match error {
+                    McpError::Rpc { code: INVALID_PARAMS, words, .. } => {
+                        CallError::Reported(format!("The input was refused, and nothing was done. {words}"))
+                    }
+                    error => CallError::Failed(error),
+                })
             }
             Err(error) if tool.writes && request.is_sent.get() => Err(CallError::Unknown(error)),
+            Err(McpError::TooLarge) => Err(CallError::Reported(TOO_LARGE.to_owned())),
             Err(error) => Err(CallError::Failed(error)),
         }
     }

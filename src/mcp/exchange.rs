@@ -3,9 +3,10 @@
 use super::connection::{Connection, client_info};
 use super::headers::encoded;
 use super::{Client, McpError};
+use crate::json::Small;
 use crate::limits;
 use crate::platform::{HttpRequest, HttpResponse, Platform, is_header_value};
-use crate::text::mend_json;
+use crate::text::{clip, mend_json};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
@@ -16,6 +17,7 @@ use std::num::NonZeroUsize;
 
 const RECONNECT_MS: u64 = 1_000;
 const LEAST_RECONNECT_MS: u64 = 100;
+const ERROR_CHARS: usize = 2_000;
 
 type Headers = Vec<(String, String)>;
 
@@ -62,7 +64,9 @@ struct Message {
 struct RpcError {
     code: i64,
     #[serde(default)]
-    data: Value,
+    message: Small,
+    #[serde(default)]
+    data: Small,
 }
 
 impl Message {
@@ -71,11 +75,18 @@ impl Message {
     }
 
     fn outcome(self, status: u16) -> Result<Box<RawValue>, McpError> {
-        let Some(RpcError { code, data }) = self.error else {
+        let Some(RpcError { code, message: Small(message), data: Small(data) }) = self.error else {
             return self.result.ok_or(McpError::Unreadable);
         };
         let supported = data.get("supported").and_then(|all| Vec::deserialize(all).ok()).unwrap_or_default();
-        Err(McpError::Rpc { code, status, supported })
+        let said = |part: &Value| part.as_str().map_or_else(|| part.to_string(), str::to_owned);
+        let words: Vec<String> = [message, data].iter().filter(|part| !part.is_null()).map(said).collect();
+        Err(McpError::Rpc {
+            code,
+            status,
+            supported,
+            words: clip(&words.join(" "), ERROR_CHARS).into_owned(),
+        })
     }
 }
 
@@ -134,7 +145,7 @@ impl Client<'_> {
         if let Some(Value::Object(fields)) = &mut message {
             fields.insert("jsonrpc".to_owned(), "2.0".into());
         }
-        let (url, via) = (self.server.url.clone(), self.server.via.clone());
+        let (url, via) = (self.cache.url(self.server), self.server.via.clone());
         HttpRequest {
             url,
             via,
@@ -142,10 +153,6 @@ impl Client<'_> {
             body: message.map(|json| json.to_string()),
             reads_headers: &["content-type", "mcp-session-id"],
         }
-    }
-
-    async fn send(&self, request: HttpRequest) -> Result<HttpResponse, McpError> {
-        self.platform.send(request).await.map_err(|_| McpError::Unreachable)
     }
 
     async fn answer(
@@ -165,10 +172,11 @@ impl Client<'_> {
                 self.listen(&connection, id, response).await
             }
             status @ 200..300 => {
-                let text = response.text(limits::MCP_BYTES).await.ok_or(McpError::TooLarge)?;
+                let text = response.text_within(limits::MCP_BYTES).await.map_err(|_| McpError::Unreadable)?;
+                let text = text.ok_or(McpError::TooLarge)?;
                 Message::read(&text).ok_or(McpError::Unreadable)?.outcome(status)
             }
-            status @ (400 | 404) => {
+            status @ (400 | 404 | 422) => {
                 let message = response.text(limits::MCP_BYTES).await.and_then(|text| Message::read(&text));
                 message
                     .filter(|message| message.error.is_some())

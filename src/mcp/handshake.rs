@@ -63,9 +63,8 @@ impl Client<'_> {
                     }
                     lists(&supported, &OLDER).then_some(false).ok_or(McpError::Revision)
                 }
-                Err(McpError::Rpc { .. } | McpError::Unreadable | McpError::Status(400 | 404..500)) => {
-                    Ok(false)
-                }
+                // An older server may refuse in any way a request that has no session.
+                Err(McpError::Rpc { .. } | McpError::Unreadable | McpError::Status(400..)) => Ok(false),
                 Err(error) => Err(error),
             };
         }

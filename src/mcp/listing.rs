@@ -17,6 +17,8 @@ const LONGEST_LIFE_MS: u64 = 60 * 60 * 1000;
 /// A server that fails is left alone for a while, and for longer if finding that out holds a turn up.
 const FAILED_MS: u64 = 3_000;
 const TIMED_OUT_MS: u64 = 60_000;
+const LEASE_MS: u64 = limits::MCP_LIST_MS + 1_000;
+const POLL_MS: u64 = 25;
 const TITLE_CHARS: usize = 120;
 const DESCRIPTION_CHARS: usize = 4_000;
 
@@ -60,9 +62,20 @@ struct Described {
 
 impl Client<'_> {
     pub(super) async fn refresh(self) {
-        if self.cache.is_fresh(self.server, self.platform.now()) {
-            return;
-        }
+        let known = self.cache.listing_id(self.server);
+        let _lease = loop {
+            let now = self.platform.now();
+            if self.cache.is_fresh(self.server, now) || self.cache.listing_id(self.server) != known {
+                return;
+            }
+            match self.cache.lease(self.server, now, now + LEASE_MS) {
+                Some(lease) => break lease,
+                // The holder may be another object, and workerd lets no object wake another's task.
+                None => self.platform.sleep(POLL_MS).await,
+            }
+        };
+        // A redirect is believed for as long as a list is.
+        self.cache.keep_url(self.server, self.server.url.clone());
         let (life_ms, tools) = match within(self.platform, limits::MCP_LIST_MS, self.list()).await {
             Some(Ok((life_ms, all))) => (life_ms, Ok(Rc::new(self.choose(&all)))),
             Some(Err(error)) => (FAILED_MS, Err(error)),
@@ -73,9 +86,15 @@ impl Client<'_> {
 
     /// It is asked for as no user, since every user is offered the same list.
     async fn list(&self) -> Result<(u64, Vec<Box<RawValue>>), McpError> {
-        let (mut all, mut params, mut bytes, mut life_ms) = (Vec::new(), json!({}), 0, LONGEST_LIFE_MS);
+        let (mut all, mut bytes, mut life_ms) = (Vec::new(), 0, LONGEST_LIFE_MS);
+        let mut cursors: Vec<String> = Vec::new();
         for _ in 0..limits::MCP_PAGES {
-            let result = self.request("", &Request::new("tools/list", params)).await?;
+            let params = cursors.last().map_or(json!({}), |cursor| json!({ "cursor": cursor }));
+            let result = match self.request("", &Request::new("tools/list", params)).await {
+                // An empty cursor is a valid one, but many servers mean by it that there is no more.
+                Err(_) if cursors.last().is_some_and(String::is_empty) => return Ok((life_ms, all)),
+                result => result?,
+            };
             bytes += result.get().len();
             if bytes > limits::MCP_BYTES {
                 break;
@@ -83,8 +102,10 @@ impl Client<'_> {
             let page: Page = serde_json::from_str(result.get()).map_err(|_| McpError::Unreadable)?;
             all.extend(page.tools);
             life_ms = life_ms.min(page.ttl_ms.filter(|ms| *ms > 0.0).map_or(USUAL_LIFE_MS, |ms| ms as u64));
-            let Some(cursor) = page.next_cursor else { return Ok((life_ms, all)) };
-            params = json!({ "cursor": cursor });
+            match page.next_cursor.filter(|cursor| !cursors.contains(cursor)) {
+                Some(cursor) => cursors.push(cursor),
+                None => return Ok((life_ms, all)),
+            }
         }
         Err(McpError::TooLarge)
     }
@@ -106,6 +127,7 @@ impl Client<'_> {
             tools.faults.extend(missing.map(|name| format!("it has no tool {}", quoted(name))));
         }
         described.sort_by(|a, b| a.name.cmp(&b.name));
+        described.dedup_by(|a, b| a.name == b.name);
         for Described { name, title, description, input_schema: schema, annotations } in described {
             let Some(marked) = marked_in(schema.get()) else {
                 tools.faults.push(format!("its tool {} misuses x-mcp-header", quoted(&name)));

@@ -8,6 +8,7 @@ mod exchange;
 mod handshake;
 mod headers;
 mod listing;
+mod redirect;
 mod server;
 
 pub use cache::McpCache;
@@ -20,17 +21,17 @@ use crate::settings::{Reader, SettingError};
 use futures::future::join_all;
 use std::rc::Rc;
 
-/// For the developer. It holds nothing that a server sent, and nothing of its address or headers.
+/// For the developer. It shows nothing that a server sent, and nothing of its address or headers.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub(crate) enum McpError {
     #[error("it could not be reached")]
     Unreachable,
     #[error("it did not answer in time")]
     TimedOut,
-    #[error("it answered {0}{hint}", hint = if matches!(.0, 401 | 403) { ", so check its headers" } else { "" })]
+    #[error("it answered {0}{hint}", hint = hint(*.0))]
     Status(u16),
     #[error("it answered with the error {code}")]
-    Rpc { code: i64, status: u16, supported: Vec<String> },
+    Rpc { code: i64, status: u16, supported: Vec<String>, words: String },
     #[error("it has no revision of MCP in common with this client")]
     Revision,
     #[error("its answer was not MCP, or broke off")]
@@ -39,6 +40,14 @@ pub(crate) enum McpError {
     TooLarge,
     #[error("it asked for input that this client cannot give")]
     NeedsInput,
+}
+
+fn hint(status: u16) -> &'static str {
+    match status {
+        300..=399 => ", so check its url",
+        401 | 403 => ", so check its headers",
+        _ => "",
+    }
 }
 
 #[derive(Default)]

@@ -116,7 +116,7 @@ test.concurrent("a server that is down, slow or wrong costs only its own tools",
   const odd = await serve((request, response) => {
     const paged = {
       jsonrpc: "2.0",
-      result: { supportedVersions: ["2026-07-28"], tools: [], nextCursor: "" },
+      result: { supportedVersions: ["2026-07-28"], tools: [], nextCursor: crypto.randomUUID() },
     };
     if (request.url === "/denied") response.writeHead(401).end("secret-detail");
     if (request.url === "/page") response.end("<html>");
