@@ -50,7 +50,7 @@ pub use host::{
 pub mod driver {
     pub use crate::account::{Purpose, Query, Start, ThreadSize, Verdict};
     pub use crate::agent::Agent;
-    pub use crate::auth::{Access, KeyCache, Refusal, Trust};
+    pub use crate::auth::{Access, KeyCache, Refusal, Renewal, Trust};
     pub use crate::changes::report_change;
     pub use crate::feedback::{FEEDBACK_BYTES, feedback_line};
     pub use crate::host::Audit;

@@ -5,7 +5,7 @@ use crate::sockets::Sockets;
 use crate::sql::{Database, logged};
 use crate::{config, texts};
 use futures::future::{AbortHandle, abortable};
-use lendhand::driver::{Chat, Command, Effect, Input, JobId, Runner, Store, StoreError, Work};
+use lendhand::driver::{Chat, Command, Effect, Input, JobId, Renewal, Runner, Store, StoreError, Work};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -62,7 +62,9 @@ impl ChatObject {
         }
         let awake = self.awake()?;
         let (socket, response) = awake.sockets.accept(&self.state, &request)?;
+        let id = socket.id;
         awake.handle(Input::Opened(socket));
+        awake.sockets.ask_to_renew(id);
         Ok(response)
     }
 
@@ -82,8 +84,13 @@ impl ChatObject {
 
     pub async fn message(&self, socket: &WebSocket, text: String) -> Result<()> {
         let awake = self.awake()?;
-        if let Some(socket) = awake.sockets.id(socket) {
+        let Some(socket) = awake.sockets.id(socket) else { return Ok(()) };
+        let Some(renewal) = Renewal::read(&text) else {
             awake.handle(Input::Frame { socket, text });
+            return Ok(());
+        };
+        if let Some(renewed) = awake.sockets.renew(socket, renewal, &awake.runner).await {
+            awake.chat.borrow_mut().renew(renewed);
         }
         Ok(())
     }

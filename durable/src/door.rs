@@ -10,7 +10,7 @@ use std::rc::Rc;
 use worker::{Env, Method, Request, Response, Result, Url};
 
 thread_local! {
-    static KEYS: Rc<KeyCache> = Rc::default();
+    pub(crate) static KEYS: Rc<KeyCache> = Rc::default();
 }
 
 /// A request from an origin that is allowed. Who sent it is not known yet.

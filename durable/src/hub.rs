@@ -5,7 +5,7 @@ use crate::sockets::Sockets;
 use crate::sql::Database;
 use crate::{config, texts, thread_store};
 use lendhand::User;
-use lendhand::driver::{Command, Hub, Runner, Socket};
+use lendhand::driver::{Command, Hub, Renewal, Runner, Socket};
 use std::cell::OnceCell;
 use std::rc::Rc;
 use worker::{Env, Method, Request, Response, Result, State, WebSocket};
@@ -62,6 +62,7 @@ impl HubObject {
         }
         let (socket, response) = self.sockets.accept(&self.state, &request)?;
         hub.greeting(&socket.thread).iter().for_each(|frame| self.sockets.send(socket.id, frame));
+        self.sockets.ask_to_renew(socket.id);
         self.alarm()?;
         Ok(response)
     }
@@ -83,6 +84,10 @@ impl HubObject {
         let Some(sender) = self.signed_in().into_iter().find(|socket| Some(socket.id) == id) else {
             return Ok(());
         };
+        if let Some(renewal) = Renewal::read(&text) {
+            self.sockets.renew(sender.id, renewal, self.hub()?.runner).await;
+            return Ok(());
+        }
         let replies = self.hub()?.frame(&sender.user, &text, seed()).await;
         for socket in self.signed_in() {
             replies.to_all.iter().for_each(|frame| self.sockets.send(socket.id, frame));

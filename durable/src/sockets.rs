@@ -1,9 +1,11 @@
 //! Hibernating sockets, each with the facts about it that must outlive our memory.
 
+use crate::door::KEYS;
 use crate::platform::{now, seed};
-use lendhand::driver::{PING, PONG, Socket, SocketId};
+use lendhand::driver::{PING, PONG, Renewal, Runner, Socket, SocketId};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
+use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use worker::{
     Headers, Request, RequestInit, Response, Result, State, WebSocket, WebSocketPair,
@@ -56,6 +58,11 @@ struct Facts {
 }
 
 impl Facts {
+    fn attach(&self, connection: &WebSocket, note: Option<String>) -> Result<()> {
+        let lines: Vec<String> = [self.line()?].into_iter().chain(note).collect();
+        connection.serialize_attachment(lines.join("\n"))
+    }
+
     /// An attachment holds 16 KiB, and one character outside Latin-1 doubles the size of all. So long facts are escaped.
     fn line(&self) -> Result<String> {
         let json = serde_json::to_string(self)?;
@@ -97,7 +104,7 @@ impl Sockets {
         state.accept_web_socket(&server);
         state.set_websocket_auto_response(&WebSocketRequestResponsePair::new(PING, PONG)?);
         let facts = Facts { socket: socket.clone(), opened: now() };
-        server.serialize_attachment(facts.line()?)?;
+        facts.attach(&server, None)?;
         self.0.borrow_mut().push((server, facts));
         Ok((socket, Response::from_websocket(client)?))
     }
@@ -122,10 +129,36 @@ impl Sockets {
     }
 
     pub(crate) fn note(&self, id: SocketId, note: Option<String>) {
+        self.with(id, |connection, facts| facts.attach(connection, note));
+    }
+
+    /// Tells a socket whose sign-in will expire when to send a fresh token.
+    pub(crate) fn ask_to_renew(&self, id: SocketId) {
         self.with(id, |connection, facts| {
-            let lines: Vec<String> = [facts.line()?].into_iter().chain(note).collect();
-            connection.serialize_attachment(lines.join("\n"))
+            Renewal::request(&facts.socket.user, now())
+                .map_or(Ok(()), |frame| connection.send_with_str(frame))
         });
+    }
+
+    /// Gives the socket as it now is, if the token was taken.
+    pub(crate) async fn renew(&self, id: SocketId, renewal: Renewal, runner: &Runner) -> Option<Socket> {
+        let socket = self.all().into_iter().find(|socket| socket.id == id)?;
+        let keys = KEYS.with(Rc::clone);
+        let user = renewal.of(&socket.user, &runner.agent.access, &keys, &*runner.platform).await;
+        let renewed = user.and_then(|user| self.replace(Socket { user, ..socket }));
+        self.ask_to_renew(id);
+        renewed
+    }
+
+    /// `None` if it has closed meanwhile, or its attachment has no room.
+    fn replace(&self, socket: Socket) -> Option<Socket> {
+        let mut all = self.0.borrow_mut();
+        let (connection, facts) = all.iter_mut().find(|(_, facts)| facts.socket.id == socket.id)?;
+        let attachment = connection.deserialize_attachment::<String>().ok()??;
+        let renewed = Facts { socket, opened: facts.opened };
+        renewed.attach(connection, attachment.lines().nth(1).map(str::to_owned)).ok()?;
+        *facts = renewed;
+        Some(facts.socket.clone())
     }
 
     pub(crate) fn expire(&self, id: SocketId) {

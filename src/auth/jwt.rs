@@ -20,6 +20,9 @@ const SHARED_KEY_HOSTS: [&str; 5] = [
     "appleid.apple.com",
 ];
 
+/// A user pool issues under either, as it is set to.
+const COGNITO: [&str; 2] = ["https://cognito-idp.", "https://issuer-cognito-idp."];
+
 #[derive(Debug, thiserror::Error)]
 enum TokenError {
     #[error("is not valid")]
@@ -49,7 +52,7 @@ enum Keys {
 
 pub(super) struct Verifier {
     keys: Keys,
-    issuer: Option<String>,
+    issuers: Vec<String>,
     audiences: Vec<String>,
 }
 
@@ -63,13 +66,13 @@ impl Verifier {
             ));
         }
         let secret = secret.and_then(|text| DecodingKey::from_secret(text.as_bytes()).ok());
-        let (issuer, audiences) = (reader.text("AUTH_ISSUER"), reader.list("AUTH_AUDIENCE"));
+        let (issuers, audiences) = (issuers(reader), reader.list("AUTH_AUDIENCE"));
         let is_shared = |url: &url::Url| {
             let host = format!(".{}", url.host_str().unwrap_or_default().trim_end_matches('.'));
             SHARED_KEY_HOSTS.iter().any(|shared| host.ends_with(&format!(".{shared}")))
         };
         let keys = match (secret, reader.url("AUTH_JWKS_URL")?) {
-            (None, Some(url)) if is_shared(&url) && (issuer.is_none() || audiences.is_empty()) => {
+            (None, Some(url)) if is_shared(&url) && (issuers.is_empty() || audiences.is_empty()) => {
                 let needs = "AUTH_ISSUER and AUTH_AUDIENCE, since that provider signs for all its tenants with the same keys";
                 return Err(SettingError::needs("AUTH_JWKS_URL", needs));
             }
@@ -87,7 +90,7 @@ impl Verifier {
                 ));
             }
         };
-        Ok(Self { keys, issuer, audiences })
+        Ok(Self { keys, issuers, audiences })
     }
 
     pub(super) async fn verify(
@@ -122,8 +125,8 @@ impl Verifier {
         rules.validate_exp = false;
         rules.required_spec_claims.clear();
         rules.validate_aud = false;
-        if let Some(issuer) = self.issuer.as_deref().map(|issuer| issuer.trim_end_matches('/')) {
-            rules.set_issuer(&[issuer.to_owned(), format!("{issuer}/")]);
+        if !self.issuers.is_empty() {
+            rules.set_issuer(&self.issuers);
             rules.required_spec_claims.insert("iss".to_owned());
         }
         match jsonwebtoken::decode(token, key, &rules).map_err(|error| error.into_kind()) {
@@ -153,6 +156,19 @@ impl Verifier {
         };
         if names.any(is_ours) { Ok(claims) } else { Err(TokenError::Audience) }
     }
+}
+
+/// Every spelling that is let in. A name that is no address may hold spaces, and so is not a list.
+fn issuers(reader: &Reader) -> Vec<String> {
+    let mut named = match reader.text("AUTH_ISSUER") {
+        Some(text) if text.contains("://") => reader.list("AUTH_ISSUER"),
+        text => Vec::from_iter(text),
+    };
+    let pool = |issuer: &String| Some(COGNITO.iter().find_map(|host| issuer.strip_prefix(host))?.to_owned());
+    let pools: Vec<String> = named.iter().filter_map(pool).collect();
+    named.extend(pools.iter().flat_map(|pool| COGNITO.map(|host| format!("{host}{pool}"))));
+    let bare = named.iter().map(|issuer| issuer.trim_end_matches('/'));
+    bare.flat_map(|issuer| [issuer.to_owned(), format!("{issuer}/")]).collect()
 }
 
 fn user(claims: Value, now: u64) -> Result<User, TokenError> {

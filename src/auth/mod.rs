@@ -3,9 +3,11 @@
 mod jwks;
 mod jwt;
 mod origin;
+mod renewal;
 
 pub use jwks::KeyCache;
 pub use origin::Trust;
+pub use renewal::Renewal;
 
 use crate::failure::{Cause, Failure};
 use crate::limits;

@@ -69,6 +69,13 @@ impl Chat {
         Self { agent, ids: Ids::new(seed), sockets, last_job: 0, notes, dispatcher, wake_at, unsaved, retry }
     }
 
+    /// A socket's user has signed in again, until no earlier than before.
+    pub fn renew(&mut self, renewed: Socket) {
+        if let Some(socket) = self.sockets.iter_mut().find(|socket| socket.id == renewed.id) {
+            *socket = renewed;
+        }
+    }
+
     /// The answer to `get-messages`.
     pub fn transcript(store: &dyn Store) -> Result<String, StoreError> {
         Ok(store.load(transcript_store::KEY)?.unwrap_or_else(|| transcript::EMPTY.to_owned()))

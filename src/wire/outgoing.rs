@@ -55,6 +55,9 @@ pub(crate) enum Notice {
     /// The turn no longer waits for this call.
     #[serde(rename = "lendhand_expired")]
     Expired { id: String },
+    /// The sign-in will expire, and a fresh token is wanted in this many milliseconds.
+    #[serde(rename = "lendhand_renew")]
+    Renew { ms: u32 },
     /// With `INSPECT=on`.
     #[serde(rename = "lendhand_inspect")]
     Inspect { step: Box<Inspection> },

@@ -159,11 +159,19 @@ test.concurrent("an idle socket is closed when its token expires", async ({ rig 
   expect(await Promise.all([open("chat"), open("thread-hub")])).toEqual([3000, 3000]);
 });
 
-test.concurrent("the client renews an expired token in the middle of a reply", async ({ rig }) => {
+test.concurrent("a client with no fresh token in time reconnects in the middle of a reply", async ({
+  rig,
+}) => {
   await rig.ownWorker(JWT_VARS);
   const gate = hold();
   const script = rig.script([say("One, "), gate, say("two.")]);
-  const host = await openHost(rig, { tokenSeconds: 4 });
+  const prepare = () => {
+    const { send } = WebSocket.prototype;
+    WebSocket.prototype.send = function (frame) {
+      if (!String(frame).includes("lendhand_token")) send.call(this, frame);
+    };
+  };
+  const host = await openHost(rig, { tokenSeconds: 4, prepare });
   await host.say(script.opening());
   await host.sees("One,");
   const connections = () => host.frames.ofType("identity").length;

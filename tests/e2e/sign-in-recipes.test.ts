@@ -122,3 +122,16 @@ test.concurrent("a key set needs an audience, and a shared one an issuer too", a
     expect([health.status, await health.text()]).toEqual([503, expect.stringContaining("all its tenants")]);
   }
 });
+
+test.concurrent("a Cognito pool may issue under either of its names, and AUTH_ISSUER may be a list", async ({
+  rig,
+  onTestFinished,
+}) => {
+  const AUTH_ISSUER = "https://cognito-idp.REGION.amazonaws.com/POOL_ID, https://old.test/";
+  const { sign, status } = await provider("Cognito", rig, onTestFinished, { AUTH_ISSUER });
+  const updated = "https://issuer-cognito-idp.REGION.amazonaws.com";
+  const statuses = [`${updated}/POOL_ID`, "https://old.test", `${updated}/OTHER_POOL`].map(async (iss) =>
+    status({ authorization: `Bearer ${await sign({ iss })}` }),
+  );
+  expect(await Promise.all(statuses)).toEqual([200, 200, 401]);
+});

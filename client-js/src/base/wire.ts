@@ -155,7 +155,7 @@ offset: number, };
 /**
  * lendhand's own frames to the browser. The stock hooks ignore them.
  */
-export type Notice = { "type": "lendhand_warning", message: string, } | { "type": "lendhand_catalog_request", hash: string, } | { "type": "lendhand_expired", id: string, } | { "type": "lendhand_inspect", step: Inspection, } | { "type": "lendhand_thread", id: string, thread: Thread | null, };
+export type Notice = { "type": "lendhand_warning", message: string, } | { "type": "lendhand_catalog_request", hash: string, } | { "type": "lendhand_expired", id: string, } | { "type": "lendhand_renew", ms: number, } | { "type": "lendhand_inspect", step: Inspection, } | { "type": "lendhand_thread", id: string, thread: Thread | null, };
 
 export type Outcome = "completed" | "error" | "aborted" | "recovering";
 

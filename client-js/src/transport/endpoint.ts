@@ -4,7 +4,7 @@ import { errorOf, LendhandError } from "../base/errors.ts";
 import { Listeners } from "../base/listeners.ts";
 import { sleep } from "../base/sleep.ts";
 import type { Code } from "../base/wire.ts";
-import { BACKOFF_MS, Socket, type SocketEvents } from "./socket.ts";
+import { BACKOFF_MS, Socket, type SocketEvents, type Token } from "./socket.ts";
 
 /** How many tries in a row may fail before the reason is looked for. */
 const TRIES = 3;
@@ -14,7 +14,7 @@ export interface EndpointOptions {
   /** The Worker's address. The default is the page's own origin. */
   url?: string;
   /** Gives the user's JWT. It is asked again each time, so it should renew one that has expired. */
-  token?: () => string | undefined | Promise<string | undefined>;
+  token?: Token;
   /** `include` sends cookies to a Worker on another origin, as Cloudflare Access needs. */
   credentials?: RequestCredentials;
 }
@@ -60,7 +60,7 @@ export class Endpoint {
       url.search = String(new URLSearchParams(token ? { _pk: tab, token } : { _pk: tab }));
       return url.href.replace(/^http/, "ws");
     };
-    const socket = new Socket(address, {
+    const heard: SocketEvents = {
       ...events,
       opened: () => {
         tries = counted = 0;
@@ -73,7 +73,8 @@ export class Endpoint {
           this.#failed(path, tries, () => !socket.isOpen && !socket.isClosed, events.refused);
         counted = tries;
       },
-    });
+    };
+    const socket = new Socket(address, heard, this.#options.token?.bind(this.#options));
     for (const other of this.#open) if (other.isClosed) this.#open.delete(other);
     this.#open.add(socket);
     if (this.#ended) socket.close();

@@ -30,17 +30,21 @@ export interface SocketEvents {
   frame(frame: Frame): void;
 }
 
+/** Gives the user's JWT. */
+export type Token = () => string | undefined | Promise<string | undefined>;
+
 export class Socket {
   readonly #raw: ReconnectingWebSocket;
   /** One for each ping that has had no answer. */
   #pings: (() => void)[] = [];
   #timer?: ReturnType<typeof setTimeout>;
+  #renewal?: ReturnType<typeof setTimeout>;
   #isOpen = false;
   #isClosed = false;
   /** It grows while no pong comes, since one may be behind a large frame on a slow line. */
   #patience = PONG_MS;
 
-  constructor(url: () => Promise<string>, events: SocketEvents) {
+  constructor(url: () => Promise<string>, events: SocketEvents, token?: Token) {
     this.#raw = new ReconnectingWebSocket(url, undefined, {
       minReconnectionDelay: BACKOFF_MS.least,
       maxReconnectionDelay: BACKOFF_MS.most,
@@ -63,7 +67,8 @@ export class Socket {
       this.#watch();
       if (answered) answered();
       else if (frame.type === "lendhand_warning") console.warn(`lendhand: ${frame.message}`);
-      else events.frame(frame);
+      else if (frame.type !== "lendhand_renew") events.frame(frame);
+      else if (token) this.#renew(token, frame.ms);
     };
     globalThis.addEventListener?.("pagehide", this.#giveUp);
   }
@@ -99,9 +104,21 @@ export class Socket {
 
   readonly #giveUp = (): void => this.#raw.reconnect(GIVEN_UP);
 
+  /** The server asks again after each answer, even one with no token. */
+  #renew(token: Token, ms: number): void {
+    clearTimeout(this.#renewal);
+    this.#renewal = setTimeout(async () => {
+      const fresh = await Promise.resolve()
+        .then(token)
+        .catch(() => {});
+      this.send({ type: "lendhand_token", token: fresh });
+    }, ms);
+  }
+
   #forget(): void {
     this.#isOpen = false;
     this.#pings = [];
+    clearTimeout(this.#renewal);
     clearTimeout(this.#timer);
   }
 

@@ -135,7 +135,8 @@ function Host() {
       createLendhand({
         url: `${settings.worker}/`,
         user,
-        token: () => test.token(user),
+        token: settings.url ? undefined : () => test.token(user),
+        credentials: settings.credentials as "include" | undefined,
         threads: settings.threads === "true",
         transport: settings.transport as "http" | undefined,
         onError: (error) => test.reported(`${error.name}: ${error.message}`),

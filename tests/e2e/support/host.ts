@@ -13,6 +13,9 @@ export type HostSettings = {
   /** Lends a tool with a large result, and one whose schema has no JSON Schema. */
   extras?: true;
   tokenSeconds?: number;
+  /** In place of the Worker's own address, and of a token. */
+  url?: string;
+  credentials?: string;
   elsewhere?: boolean;
   /** Runs in the page before its own script. */
   prepare?: () => void;
@@ -30,7 +33,7 @@ export async function openHost(
   await tab.page.exposeFunction("effect", (name: string) => ({ count: effects.push(name) }));
   await tab.page.exposeFunction("reported", (text: string) => reported.push(text));
   if (prepare) await tab.page.addInitScript(prepare);
-  const given = Object.entries({ ...settings, user, worker: (await rig.worker()).url });
+  const given = Object.entries({ ...settings, user, worker: settings.url ?? (await rig.worker()).url });
   const query = new URLSearchParams(given.map(([key, value]) => [key, String(value)]));
   await tab.page.goto(`${await rig.site(join(import.meta.dirname, "host-page.tsx"))}/?${query}`);
   return {
