@@ -7,13 +7,23 @@ import { serve } from "../e2e/support/site.ts";
 import { type Call, CONVERSATION, catalog, ListApp } from "./bill-app.ts";
 import { start } from "./contenders.ts";
 import { withBreakpoints, withPrefixCache } from "./price.ts";
+import { withOpenAiBreakpoints } from "./price-openai.ts";
 import { message, readStream } from "./thread.ts";
 
 const REPLY = "That is done, and the list on your screen now shows what you asked for.";
 
-function events(isAnthropic: boolean, call?: Call): object[] {
+function events(provider: string, call?: Call): object[] {
   const [id, args] = [`call_${randomUUID().slice(0, 8)}`, JSON.stringify(call?.input)];
-  if (isAnthropic) {
+  if (provider === "openai-responses") {
+    const item = { type: "function_call", name: call?.name, arguments: args };
+    return [
+      call
+        ? { type: "response.output_item.done", item }
+        : { type: "response.output_text.delta", delta: REPLY },
+      { type: "response.completed" },
+    ];
+  }
+  if (provider === "anthropic") {
     const content_block = call ? { type: "tool_use", id, ...call } : { type: "text", text: REPLY };
     const delta = { stop_reason: call ? "tool_use" : "end_turn" };
     return [
@@ -38,7 +48,11 @@ function events(isAnthropic: boolean, call?: Call): object[] {
 }
 
 /** Plays the conversation, and gives the bodies of its model requests. Each is checked to hold every row on screen. */
-export async function converse(name: "lendhand" | "Cloudflare", provider = "openai-chat"): Promise<any[]> {
+export async function converse(
+  name: "lendhand" | "Cloudflare",
+  provider = "openai-chat",
+  more = {},
+): Promise<any[]> {
   const [app, bodies, unseen] = [new ListApp(), [] as any[], [] as string[]];
   const steps = CONVERSATION.flatMap(([, ...calls]) => [...calls, undefined]);
   const model = await serve(async (request, response) => {
@@ -48,14 +62,14 @@ export async function converse(name: "lendhand" | "Cloudflare", provider = "open
     );
     // Cloudflare's agent sends no text for a continuation that is over before its offer is acknowledged.
     await new Promise((resolve) => setTimeout(resolve, 50));
-    const stream = events(provider === "anthropic", steps[bodies.length - 1]).map(
+    const stream = events(provider, steps[bodies.length - 1]).map(
       (event) => `data: ${JSON.stringify(event)}\n\n`,
     );
     response
       .writeHead(200, { "content-type": "text/event-stream" })
       .end(`${stream.join("")}data: [DONE]\n\n`);
   });
-  const worker = await start(name, model.url, false, { MODEL_PROVIDER: provider });
+  const worker = await start(name, model.url, false, { MODEL_PROVIDER: provider, ...more });
   const socket = new WebSocket(
     `${worker.url.replace("http", "ws")}/agents/chat/${randomUUID()}?_pk=tab&token=${worker.token}`,
   );
@@ -114,5 +128,8 @@ export async function bill(): Promise<string> {
     withPrefixCache(await converse("Cloudflare")),
   ];
   const marked = withBreakpoints(await converse("lendhand", "anthropic"));
-  return `The model's bill: ${shown(ours)} with a prefix cache (Cloudflare ${shown(theirs)}), ${shown(marked)} with breakpoints`;
+  const openAi = withOpenAiBreakpoints(
+    await converse("lendhand", "openai-responses", { MODEL_NAME: "gpt-5.6" }),
+  );
+  return `The model's bill: ${shown(ours)} with a prefix cache (Cloudflare ${shown(theirs)}), ${shown(marked)} with Anthropic's breakpoints, ${shown(openAi)} with OpenAI's`;
 }
