@@ -20,8 +20,11 @@ export class Reply {
     if (chunk.type === "start") {
       this.message = this.#earlier(chunk.messageId) ?? { id: chunk.messageId, role: "assistant", parts: [] };
       this.finishReason = undefined;
-    } else if (chunk.type === "finish") this.finishReason = chunk.finishReason;
-    else if (this.message) this.message = { ...this.message, parts: withChunk(this.message.parts, chunk) };
+    } else if (chunk.type === "finish") {
+      this.finishReason = chunk.finishReason;
+      if (this.message && chunk.messageMetadata)
+        this.message = { ...this.message, metadata: chunk.messageMetadata };
+    } else if (this.message) this.message = { ...this.message, parts: withChunk(this.message.parts, chunk) };
   }
 }
 

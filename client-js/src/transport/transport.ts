@@ -4,7 +4,7 @@ import { errorOf, type LendhandError } from "../base/errors.ts";
 import { bytes } from "../base/json.ts";
 import type { ToolSpec } from "../base/schemas.ts";
 import type { UIMessage } from "../base/ui-message.ts";
-import { type CatalogRef, type Chunk, type Inspection, LIMITS } from "../base/wire.ts";
+import { type CatalogRef, type Chunk, type Handled, type Inspection, LIMITS } from "../base/wire.ts";
 
 /** One stream of a turn: what asks for it, and who reads it. */
 export interface Exchange {
@@ -16,7 +16,7 @@ export interface Exchange {
   /** Some of it was read by that page. */
   isPartial: boolean;
   /** The answers that it follows from. One with `approved` is a decision. */
-  results: { toolCallId: string; toolName: string; output: unknown; approved?: boolean }[];
+  results: { toolCallId: string; toolName: string; output: unknown; approved?: boolean; handled?: Handled }[];
   headers?: HeadersInit;
   /** Aborts when the turn has ended. */
   signal: AbortSignal;
