@@ -11,7 +11,9 @@ export type Settings = NodeJS.Dict<string>;
 export function readSettings(): { file?: string; settings: Settings } {
   const named = process.env.DEV_VARS;
   const file = named ? resolve(named) : resolve(ROOT, ".dev.vars");
-  if (existsSync(file)) return { file, settings: parseEnv(readFileSync(file, "utf8")) };
+  // Wrangler ends a line at a bare CR too, and parseEnv does not.
+  if (existsSync(file))
+    return { file, settings: parseEnv(readFileSync(file, "utf8").replace(/\r\n?/g, "\n")) };
   if (named) throw new Error(`DEV_VARS names ${file}, which does not exist`);
   return { settings: {} };
 }

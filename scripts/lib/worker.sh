@@ -33,3 +33,8 @@ build_worker() {
   [ "$profile" = dev ] || "$WASM_OPT_BIN" --reorder-functions-by-name --strip-debug "$module" -o "$module"
   echo "$profile $digest" >"$stamp"
 }
+
+# prebuilt_config MAIN: prints wrangler.toml for a Worker that needs no build.
+prebuilt_config() {
+  sed -e '/^\[build\]/,/^$/d' -e "s|^main = .*|main = \"$1\"|" "$ROOT/wrangler.toml"
+}

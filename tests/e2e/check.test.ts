@@ -15,6 +15,7 @@ const check = (...args: string[]) =>
 
 test.concurrent.for([
   [[httpError(401)], {}, "MODEL_API_KEY"],
+  [[httpError(403, "Request not allowed")], {}, "LOCATION_HINT"],
   [[httpError(404, "The model does not exist")], {}, "Check MODEL_NAME first"],
   [[say("Hello"), say("I have no tools.")], {}, "does not call tools"],
   [[say("Hello"), ...Array(4).fill(httpError(400, "Tools are not supported"))], {}, "does not call tools"],

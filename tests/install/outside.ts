@@ -37,7 +37,7 @@ export async function repository(onTestFinished: TestContext["onTestFinished"]):
   // An empty index lists every file that is not ignored, whether or not the checkout has a .git.
   const files = await run(
     ROOT,
-    `git init -q --bare ${empty}; git --git-dir ${empty} --work-tree . ls-files -zo --exclude-standard`,
+    `git init -q --bare ${empty}; git --git-dir ${empty} --work-tree . ls-files -zo --exclude-standard -x node_modules`,
   );
   for (const file of files.split("\0").filter((file) => file && existsSync(join(ROOT, file)))) {
     cpSync(join(ROOT, file), join(path, file));

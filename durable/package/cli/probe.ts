@@ -2,7 +2,7 @@
 
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { Reply } from "../../client-js/src/transport/reply.ts";
+import { Reply } from "../../../client-js/src/transport/reply.ts";
 
 const TURN_MS = 10 * 60_000;
 

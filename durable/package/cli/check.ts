@@ -1,19 +1,14 @@
-// What scripts/check runs.
+// Checks a set-up with a real tool round trip, and names what is wrong.
 
 import { randomInt } from "node:crypto";
-import { join } from "node:path";
-import { parseArgs } from "node:util";
-import { Children } from "./children.ts";
-import { answering, freePort, LOOPBACK } from "./ports.ts";
 import { type Probed, probe, type Target } from "./probe.ts";
-import { ROOT, readSettings } from "./settings.ts";
+import { withLocalWorker } from "./project.ts";
 
-const USAGE = `Usage: scripts/check [address] [options]
-
-  address          A running Worker. Without one, the stock Worker is started with .dev.vars
-  --token JWT      A user's token. LENDHAND_TOKEN keeps it off the command line
-  --origin URL     Your app's address, to check that it is allowed
-  --route PATH     A route of your app, to check the MCP servers that are limited to it`;
+interface Options {
+  token?: string;
+  origin?: string;
+  route?: string;
+}
 
 const ADVICE: NodeJS.Dict<string> = {
   "model-denied": "The provider refused the key, or the account has no credit. Check MODEL_API_KEY.",
@@ -22,6 +17,8 @@ const ADVICE: NodeJS.Dict<string> = {
   unavailable: "The provider could not be reached, or is down. Check MODEL_BASE_URL.",
   stalled: "The model said nothing in time. For a slow one, raise MODEL_IDLE_TIMEOUT_MS.",
 };
+const WRONG_REGION =
+  "The provider does not serve the region that the Worker ran in. Set LOCATION_HINT to one that it does.";
 const NO_TOOLS = "The model answers, but does not call tools. Set MODEL_NAME to one that does.";
 
 const passed = (what: string): void => console.log(`ok  ${what}`);
@@ -32,19 +29,6 @@ function addressOf(typed: string, what: string): URL {
   const url = URL.parse(bare.includes("://") ? bare : `${isLocal ? "http" : "https"}://${bare}`);
   if (!url) throw new Error(`"${typed}" is not ${what}.`);
   return url;
-}
-
-async function startWorker(children: Children): Promise<string> {
-  const [port, { file }] = [await freePort(), readSettings()];
-  if (!file)
-    throw new Error(
-      "There is no .dev.vars. Copy .dev.vars.example and fill it in, or give a Worker's address.",
-    );
-  const args = ["--ip", LOOPBACK, "--port", `${port}`, "--inspector-port", "0", "--env-file", file];
-  const hear = (line: string): unknown => /^==>|^error|lendhand: /.test(line) && console.error(line);
-  children.start("the Worker", join(ROOT, "scripts/worker"), args, { NO_COLOR: "1" }, hear);
-  await answering(`http://${LOOPBACK}:${port}/health`);
-  return `http://${LOOPBACK}:${port}`;
 }
 
 /** Gives the Worker's sentence if it refuses. */
@@ -63,15 +47,20 @@ async function refusal(url: string, headers: Target["headers"]): Promise<string 
 }
 
 function assertAnswered({ failure }: Probed, advice: NodeJS.Dict<string>): void {
+  if (failure?.sentence.includes("region")) throw new Error(WRONG_REGION);
   if (failure) throw new Error(advice[failure.code] ?? failure.sentence);
 }
 
-async function run(children: Children): Promise<void> {
-  const text = { type: "string" } as const;
-  const options = { token: text, origin: text, route: text, help: { type: "boolean" } } as const;
-  const { values, positionals } = parseArgs({ allowPositionals: true, options });
-  if (values.help) return console.log(USAGE);
-  const address = addressOf(positionals[0] ?? (await startWorker(children)), "a Worker's address");
+export function check(address: string | undefined, options: Options): Promise<void> {
+  if (!globalThis.WebSocket)
+    throw new Error(`Node 22.19 or later is needed, and this is ${process.version}.`);
+  const at = (typed: string): Promise<void> => examine(addressOf(typed, "a Worker's address"), options);
+  return address && !address.startsWith("/")
+    ? at(address)
+    : withLocalWorker((origin) => at(origin + (address ?? "")));
+}
+
+async function examine(address: URL, values: Options): Promise<void> {
   const url = address.origin + address.pathname.replace(/(\/health)?\/*$/, "");
   const token = (values.token ?? process.env.LENDHAND_TOKEN)?.trim().replace(/^bearer\s+/i, "");
   const origin = values.origin && addressOf(values.origin, "an origin").origin;
@@ -102,9 +91,3 @@ async function run(children: Children): Promise<void> {
   if (warnings.size > 0) throw new Error([...warnings].join("\n"));
   passed("No MCP server or tool was left out.");
 }
-
-const children = new Children();
-await run(children).then(
-  () => children.stop(),
-  (error: Error) => children.stop(error.message),
-);

@@ -1,0 +1,1 @@
+export { Chat, default, ThreadHub } from "lendhand-worker";
