@@ -64,7 +64,7 @@ function desk(own: object = {}) {
       messages = change(messages);
       if (done) ran.push(done);
     },
-    audit() {},
+    audit: vi.fn(),
     report(error: unknown) {
       throw error;
     },
@@ -74,6 +74,7 @@ function desk(own: object = {}) {
     const part = {
       type: `tool-${kind}-records`,
       toolCallId: id,
+      callProviderMetadata: { policy: { isAudited: true } },
       output: { unanswered: true, started: true },
     };
     messages = [...messages, { id, role: "assistant", parts: [part] }];
@@ -345,4 +346,20 @@ test("format 1 of a ledger opens whole, and is undone", async () => {
     await store.changes.update(["t", "old", "entries", at], () => entry);
   await undoChange(keeper, "old");
   expect([owners(), ran[0].told]).toEqual([["mo", "lena", "mo", "lena"], "Took back 2 of 2 in leads."]);
+});
+
+test("the audit hears of each record once for the change and once for its undo, with nothing hidden", async () => {
+  const app = desk();
+  const { result, undo } = app.start("remove", app.all().slice(0, 2));
+  await result;
+  app.hooks.before = (write) => write === "create Bo" && Promise.reject(new Error("Busy"));
+  await undo();
+  app.hooks.before = () => {};
+  await undo();
+  const [ada, bo] = ["Ada", "Bo"].map((name, at) => ({ id: at + 1, name, owner: "lena", pin: "(redacted)" }));
+  expect(app.keeper.audit.mock.calls.map(([, kind, records]) => [kind, ...records])).toEqual([
+    ["change", { id: "1", before: ada, outcome: "done" }, { id: "2", before: bo, outcome: "done" }],
+    ["undo", { id: "5", after: ada, outcome: "renumbered" }, { id: "2", after: bo, outcome: "failed" }],
+    ["undo", { id: "6", after: bo, outcome: "renumbered" }],
+  ]);
 });

@@ -84,12 +84,10 @@ test("less what loads on demand, the core and the React hooks bundle to under 85
     plugins,
   });
   const packages = new Set(inputs.flatMap((path) => path.match(/node_modules\/([^/]+)/)?.[1] ?? []));
-  expect([...packages].sort()).toEqual([
-    "eventsource-parser",
-    "idb",
-    "partysocket",
-    "regexparam",
-    "tiny-hashes",
-  ]);
+  expect([...packages].sort()).toEqual(["idb", "partysocket", "regexparam", "tiny-hashes"]);
   expect(gzipSync(code).length).toBeLessThan(85_000);
+  const whole = await bundled(source, { format: "esm", external: ["react"] });
+  expect(
+    whole.inputs.filter((path) => /node_modules\/(lit|ai|vue|@assistant-ui|@tanstack)\//.test(path)),
+  ).toEqual([]);
 });

@@ -79,6 +79,10 @@ export class Session {
       store: conversations,
       messages: () => history.messages,
       change: (change, ran) => history.change(change, ran && withRan(ran)),
+      audit: (...change) =>
+        void import("../transport/changes.ts")
+          .catch(importAnew)
+          .then(({ reportChange }) => reportChange(services.endpoint, ...change), console.warn),
       report,
     };
 
@@ -205,6 +209,7 @@ export class Session {
       const takeBack = find();
       if (!takeBack) return;
       await takeBack();
+      this.keeper.audit(part, "undo");
       const change = (messages: Message[]): Message[] => messages.map((message) => mapCalls(message, mark));
       await this.#history.change(change, withRan({ name: "undo", input: { of: name } }));
     };

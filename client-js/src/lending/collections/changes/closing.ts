@@ -4,6 +4,7 @@ import type { Part } from "../../../base/ui-message.ts";
 import { answered, type Done, isCall, type Message, withLocal } from "../../../storage/messages.ts";
 import { outcomeOf } from "../../../storage/outcome.ts";
 import type { Keeper } from "../../keeper.ts";
+import { audit } from "./audit.ts";
 import { type Entry, Ledger, type Summary, type Tally } from "./ledger.ts";
 import { FEW, isUndone, isWritten, resultOf, tallyOf, toldOfUndo } from "./outcome.ts";
 
@@ -40,10 +41,12 @@ export async function closeUndo(
 ): Promise<void> {
   const written = (await ledger.entries()).filter(isWritten);
   const undo = { ...tallyOf(written, "undo", written.length), ...ending };
+  const isNews = (entry: Entry): boolean => entry.undo?.round === summary.undos;
   const isWhole = written.every(isUndone);
   const mark = (part: Part): Part => (isCall(part) && isWhole ? withLocal(part, { isUndone: true }) : part);
   const ran: Done = { name: "undo", input: { of: summary.tool }, told: toldOfUndo(summary, undo) };
   if (written.length > 0) await keeper.change(amending(ledger.call, mark), ran);
+  audit(keeper, ledger.call, summary, "undo", written.filter(isNews));
   const canUndo = written.some((entry) => !isUndone(entry) && entry.undo?.state !== "unknown");
   await ledger.save({ ...summary, phase: "still", undo, canUndo });
 }
@@ -53,7 +56,11 @@ export async function recover(keeper: Keeper, ledger: Ledger): Promise<Summary |
   const summary = await ledger.summary();
   if (!summary || summary.phase === "still") return summary;
   if (summary.phase === "undoing") await closeUndo(keeper, ledger, summary, { ending: "interrupted" });
-  else await ledger.save(afterRun(summary, await ledger.entries(), { ending: "interrupted" }));
+  else {
+    const entries = await ledger.entries();
+    await ledger.save(afterRun(summary, entries, { ending: "interrupted" }));
+    audit(keeper, ledger.call, summary, "run", entries);
+  }
   return ledger.summary();
 }
 

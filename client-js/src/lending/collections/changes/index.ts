@@ -3,11 +3,12 @@
 import { failure } from "../../../base/errors.ts";
 import type { Change } from "../../../data/types.ts";
 import type { Redaction } from "../../../screen/redaction.ts";
-import { isCall, withLocal } from "../../../storage/messages.ts";
+import { isCall, policyOf, withLocal } from "../../../storage/messages.ts";
 import type { Calling } from "../../feature.ts";
 import type { Lending } from "../../lending.ts";
 import type { Collection } from "../collection.ts";
 import { RECORD_LABELS } from "../wording/labels.ts";
+import { audit } from "./audit.ts";
 import { afterRun, amending } from "./closing.ts";
 import { twofold } from "./hiding.ts";
 import { Ledger, type Summary } from "./ledger.ts";
@@ -57,11 +58,15 @@ export async function runChange(
   const { ticked } = preview;
   if (!isYes || ticked.length === 0) return { declined: true };
 
+  const part = calling.messages
+    .flatMap(({ parts }) => parts.filter(isCall))
+    .findLast(({ toolCallId }) => toolCallId === call);
   const ledger = new Ledger(keeper, call);
   const begun: Summary = {
     kind,
     tool: calling.name,
     input: JSON.stringify(calling.input),
+    isAudited: !!part && policyOf(part).isAudited,
     collection: collection.name,
     title: collection.title,
     unticked: preview.unticked.size,
@@ -80,10 +85,11 @@ export async function runChange(
       return { error: `Nothing was changed, since it could not have been undone. ${failure(error).error}` };
     }
     const detail = { kind: "change", data: { call, canUndo: begun.canUndo } } as const;
-    await keeper?.change(amending(call, (part) => (isCall(part) ? withLocal(part, { detail }) : part)));
+    await keeper?.change(amending(call, (own) => (isCall(own) ? withLocal(own, { detail }) : own)));
     const writing = new Writing({ collection, ledger, reread, redaction, signal }, ticked);
     const summary = afterRun(begun, writing.entries, await writing.run());
     await ledger.save(summary).catch(report);
+    if (keeper) audit(keeper, call, summary, "run", writing.entries);
     if (writing.entries.some(isWritten)) await refresh(collection, app, report);
     return resultOf(summary);
   });

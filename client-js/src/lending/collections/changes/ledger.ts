@@ -17,6 +17,8 @@ export interface Mark {
   state: "begun" | "done" | "failed" | "changed" | "gone" | "edited" | "unknown" | "renumbered";
   reason?: Twofold;
   newId?: unknown;
+  /** Which undo set it. */
+  round?: number;
 }
 
 export interface Entry {
@@ -48,6 +50,8 @@ export interface Summary {
   tool: string;
   /** The call's input, as JSON. */
   input: string;
+  /** The operator keeps a record of its values. */
+  isAudited?: boolean;
   collection: string;
   title: string;
   unticked: number;
@@ -129,12 +133,12 @@ export class Ledger {
   }
 
   /** Marks an entry before its undo, unless another tab has since it was read. Gives whether this one has. */
-  async claim(at: number, entry: Entry): Promise<boolean> {
+  async claim(at: number, entry: Entry, round: number): Promise<boolean> {
     let isOurs = false;
     this.#check();
     await this.#update<Entry>(["entries", at], (stored) => {
       isOurs = !!stored && stored.undo?.state === entry.undo?.state;
-      return isOurs ? { ...entry, undo: { state: "begun" } } : stored;
+      return isOurs ? { ...entry, undo: { state: "begun", round } } : stored;
     });
     return isOurs;
   }

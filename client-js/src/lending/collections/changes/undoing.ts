@@ -56,7 +56,7 @@ export function collectionFor({ app }: Keeper, { collection: name, kind }: Summa
   return app?.collections.find((collection) => collection.name === name && canUndo(collection, kind));
 }
 
-async function takeBack(job: Job, { kind }: Summary): ReturnType<typeof inTurn> {
+async function takeBack(job: Job, { kind, undos: round }: Summary): ReturnType<typeof inTurn> {
   const { collection, ledger } = job;
   const left = [...(await ledger.entries()).entries()].filter(
     ([, entry]) => isWritten(entry) && !isUndone(entry),
@@ -65,17 +65,15 @@ async function takeBack(job: Job, { kind }: Summary): ReturnType<typeof inTurn> 
   const read = readerOf(collection, job.reread, ids, job.signal);
   return inTurn(job, left.length, async (place) => {
     const [at, entry] = left[place] as [number, Entry];
-    if (entry.id == null) return ledger.amend(at, { ...entry, undo: { state: "unknown" } });
+    const note = (mark: Mark): Promise<void> => ledger.amend(at, { ...entry, undo: { ...mark, round } });
+    if (entry.id == null) return note({ state: "unknown" });
     const { now, mark } = await attemptRead(job, read(place), entry.before);
     // An undo that is in doubt stays so until its record has been seen.
     if (mark && entry.undo?.state === "begun") return;
     const next = mark ?? REVERSALS[kind](collection, entry, now);
-    if (typeof next !== "function") return ledger.amend(at, { ...entry, undo: next });
-    if (!(await ledger.claim(at, entry))) return;
-    await ledger.amend(at, {
-      ...entry,
-      undo: (await next().catch((error) => failed(job, error, now, entry.before))) ?? DONE,
-    });
+    if (typeof next !== "function") return note(next);
+    if (await ledger.claim(at, entry, round))
+      await note((await next().catch((error) => failed(job, error, now, entry.before))) ?? DONE);
   });
 }
 
@@ -106,7 +104,7 @@ export async function undoChange(keeper: Keeper, call: string): Promise<void> {
         redaction: app.redaction(collection.redact),
         signal: stopping.signal,
       };
-      await closeUndo(keeper, ledger, begun, await takeBack(job, summary));
+      await closeUndo(keeper, ledger, begun, await takeBack(job, begun));
       undoing.delete(call);
       await refresh(collection, app, keeper.report);
     });

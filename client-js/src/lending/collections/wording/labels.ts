@@ -30,6 +30,7 @@ const LABELS = {
   pageRange: "{from}–{to} of {total}",
 
   answerCount: "Count",
+  answerDistinct: "{field}: different values",
   answerSum: "{field}: total",
   answerAverage: "{field}: average",
   answerMin: "{field}: lowest",

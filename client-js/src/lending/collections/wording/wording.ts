@@ -72,7 +72,9 @@ export class Wording {
     if (Object.hasOwn(names, text)) return visible(names[text]);
     if (typeof value === "boolean") return this.say(value ? "valueYes" : "valueNo");
     if (typeof value !== "string" || (type === "number" && /^-?\d+(\.\d+)?$/.test(text)))
-      return NAMING.test(titleFromName(field)) ? text : this.number(text as `${number}`, decimals);
+      return type === "text" || NAMING.test(titleFromName(field))
+        ? text
+        : this.number(text as `${number}`, decimals);
     return (type !== "text" && this.#date(text)) || visible(text);
   }
 
