@@ -31,6 +31,8 @@ export interface Feature {
   /** Before a turn's first request on this page, so also after a reload. */
   prepare?(messages: readonly Message[]): Promise<void>;
   tools?(): FeatureTool[];
+  /** For the model, after the host's system text. It must hold none of the app's data, and be the same on every page. */
+  system?(): string;
   /** Chooses among the tools that the model would be given. */
   specs?(all: Record<string, ToolSpec>): Record<string, ToolSpec>;
   /** Adds to what the model is shown of the page. */

@@ -25,6 +25,10 @@ export class Features {
     return new Map(this.all.flatMap((feature) => feature.tools?.() ?? []).map((tool) => [tool.name, tool]));
   }
 
+  get system(): string {
+    return this.all.flatMap((feature) => feature.system?.() ?? []).join("\n\n");
+  }
+
   /** Gives whether any is in use. */
   async prepare(messages: readonly Message[]): Promise<boolean> {
     for (const loader of this.#loaders) {
