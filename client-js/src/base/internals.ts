@@ -38,23 +38,50 @@ export function showsFallback(component: object): boolean {
   return false;
 }
 
+export interface MountedField {
+  name: string;
+  disabled?: boolean;
+  /** It is a field array. */
+  hasRows: boolean;
+  refs: unknown[];
+}
+
 /** The fields that are mounted under react-hook-form's `control`. */
-export function mountedFields(control: object): { name: string; disabled?: boolean; refs: unknown[] }[] {
+export function mountedFields(control: object): MountedField[] {
   const { _names: names, _fields: fields } = Object(control);
-  return [...names.mount].flatMap((name: string) => {
+  return [...new Set<string>([...names.mount, ...names.array])].flatMap((name) => {
+    const path = name.split(/[.[\]]+/).filter(Boolean);
     const {
       mount,
       disabled,
       ref,
       refs = [ref],
-    } = Object(
-      name
-        .split(/[.[\]]+/)
-        .filter(Boolean)
-        .reduce((outer, key) => outer?.[key], fields)?._f,
-    );
-    return mount && !names.array.has(name) ? { name, disabled, refs } : [];
+    } = Object(path.reduce((outer, key) => outer?.[key], fields)?._f);
+    const hasRows = names.array.has(name);
+    return (hasRows ? mount !== false : mount) ? { name, disabled, hasRows, refs: hasRows ? [] : refs } : [];
   });
+}
+
+/** Gives what names the fields of the nearest `useController`s around an element, which keep their controls to themselves. */
+export function controllerFinder(control: object): (element: Element) => string[] | undefined {
+  const known = new Map<Fiber, string[]>();
+  const above = (fiber: Fiber | undefined): string[] => {
+    if (!fiber) return [];
+    if (known.has(fiber)) return known.get(fiber) ?? [];
+    const states = [];
+    for (let hook = Object(fiber.memoizedState); hook && "next" in hook; hook = hook.next)
+      states.push(Object(hook.memoizedState));
+    // It keeps what `register` gave in a ref, and has an effect that depends on the form.
+    const own = states.flatMap(({ current }) => (current?.onBlur && current.ref && current.name) || []);
+    const isOurs = states.some(({ deps }) => Array.isArray(deps) && deps.includes(control));
+    const names = own.length > 0 ? (isOurs ? own : []) : above(fiber.return);
+    known.set(fiber, names);
+    return names;
+  };
+  return (element) => {
+    const key = Object.keys(element).find((own) => own.startsWith("__reactFiber$"));
+    return key === undefined ? undefined : above(Object(element)[key]);
+  };
 }
 
 /** The key under which a tool of assistant-ui's answers with files. */

@@ -3,7 +3,7 @@
 import { useContext, useEffect, useMemo, useReducer } from "react";
 import { type FieldValues, type UseFormReturn, useFormContext, useFormState } from "react-hook-form";
 import { lendable, type Schema, toJsonSchema } from "../base/schemas.ts";
-import { LentForm } from "../lending/form.ts";
+import { LentForm } from "../lending/forms/form.ts";
 import { useLatest } from "../react-support/latest.ts";
 import { AppContext, useLend } from "../react-support/lending.ts";
 import { adapterOf } from "./fields.ts";
@@ -38,22 +38,18 @@ export function useLentForm<Values extends FieldValues>(
     schema: schema && lendable("schema of a form", () => toJsonSchema(schema))[0],
   });
   const [, redraw] = useReducer((count: number) => count + 1, 0);
-  const lent = useMemo(
-    () =>
-      new LentForm(
-        adapterOf(() => latest.current),
-        app?.redaction(),
-        redraw,
-      ),
-    [app, latest],
-  );
+  const adapter = useMemo(() => adapterOf(() => latest.current), [latest]);
+  const lent = useMemo(() => new LentForm(adapter, app?.redaction(), redraw), [app, adapter]);
   const { filled, undo } = lent;
-  useLend(() => lent.lent(name ? `${name}-form` : "form", title), filled.length > 0);
+  const description = `Fills in fields of the form on screen${title ? `, "${title}"` : ""}. Give only those to change. The person saves it.`;
+  useLend(() => lent.lent(name ? `${name}-form` : "form", description, title), filled.length > 0);
 
   const { control, watch } = form;
   useEffect(() => watch(lent.refresh).unsubscribe, [watch, lent]);
-  // A field with no default starts on what it holds when it mounts.
-  useEffect(lent.refresh);
+  useEffect(() => {
+    adapter.noteNewFields();
+    lent.refresh();
+  });
   const { submitCount, isSubmitSuccessful } = useFormState({ control });
   useEffect(() => {
     if (submitCount > 0 && isSubmitSuccessful) lent.accept();

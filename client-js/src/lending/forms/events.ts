@@ -1,0 +1,69 @@
+// Does to an element what a person's hands would, with the events that frameworks listen for.
+
+import { sleep } from "../../base/sleep.ts";
+
+const HEARD = { bubbles: true, cancelable: true, composed: true };
+
+/** Long enough for a framework to draw what an event has changed. */
+export async function drawn(): Promise<void> {
+  await sleep(0);
+  // React queues its drawing as a message, then its effects, and then what those have changed.
+  const { port1, port2 } = new MessageChannel();
+  for (let turn = 0; turn < 3; turn++)
+    await new Promise((heard) => {
+      port1.onmessage = heard;
+      port2.postMessage(0);
+    });
+  port1.close();
+}
+
+export function click(element: HTMLElement): void {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const at = { ...HEARD, clientX: x + width / 2, clientY: y + height / 2 };
+  // With no pointer type, a widget that opens at a mouse's press waits for the click, and so opens once.
+  element.dispatchEvent(new PointerEvent("pointerdown", at));
+  element.dispatchEvent(new MouseEvent("mousedown", at));
+  element.dispatchEvent(new PointerEvent("pointerup", at));
+  element.dispatchEvent(new MouseEvent("mouseup", at));
+  element.click();
+}
+
+const KEY_CODES = { Escape: 27, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40, Unidentified: 0 };
+
+export function pressKey(element: Element, key: keyof typeof KEY_CODES): void {
+  for (const type of ["keydown", "keyup"])
+    element.dispatchEvent(new KeyboardEvent(type, { ...HEARD, key, code: key, keyCode: KEY_CODES[key] }));
+}
+
+/** The real focus stays where the person has it. */
+export function arrive(element: Element): void {
+  element.dispatchEvent(new FocusEvent("focus", { composed: true }));
+  element.dispatchEvent(new FocusEvent("focusin", HEARD));
+}
+
+export function leave(element: Element): void {
+  element.dispatchEvent(new FocusEvent("blur", { composed: true }));
+  element.dispatchEvent(new FocusEvent("focusout", HEARD));
+}
+
+export function changed(element: Element): void {
+  element.dispatchEvent(new Event("change", HEARD));
+}
+
+export function typed(element: Element, data?: string): void {
+  element.dispatchEvent(new InputEvent("input", { ...HEARD, data, inputType: "insertText" }));
+}
+
+export function write(element: HTMLInputElement | HTMLTextAreaElement, text: string): void {
+  const { prototype } = element instanceof HTMLInputElement ? HTMLInputElement : HTMLTextAreaElement;
+  // React watches the element's own `value`, and takes what is set there for no change.
+  Reflect.set(prototype, "value", text, element);
+  typed(element, text);
+  pressKey(element, "Unidentified");
+}
+
+export function focused(): HTMLElement | undefined {
+  let element = globalThis.document?.activeElement;
+  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  return (element ?? undefined) as HTMLElement | undefined;
+}
