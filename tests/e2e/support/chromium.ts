@@ -26,6 +26,7 @@ export function launchChromium(): Promise<Browser> {
     executablePath,
     args: [
       "--disable-gpu",
+      "--enable-features=WebMCP",
       `--disable-features=${UNUSED}`,
       `--host-resolver-rules=MAP ${INTRANET} 127.0.0.1`,
     ],
