@@ -4,9 +4,8 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { startMockModel } from "../e2e/support/mock-model.ts";
-import { workingVars } from "../e2e/support/rig.ts";
 import { say } from "../e2e/support/steps.ts";
-import { replyTo, startWrangler } from "../e2e/support/wrangler.ts";
+import { replyTo, startWrangler } from "../e2e/support/wrangler-dev.ts";
 import { run } from "../install/outside.ts";
 import { fillIn, pack, withoutRust } from "../install/packages.ts";
 
@@ -21,7 +20,7 @@ export async function firstReply(): Promise<string> {
     await run(app, `npm init -y; npm install ${client} ${worker}`, env);
     const installed = seconds();
     await run(app, "npx lendhand-worker init", env);
-    fillIn(app, workingVars(model));
+    fillIn(app, { MODEL_PROVIDER: "openai-chat", MODEL_BASE_URL: model.baseUrl, MODEL_NAME: "scripted" });
     const { url, close } = await startWrangler(["npx", "wrangler", "dev"], app, env);
     const text = await replyTo(url, model.script(say("Hi.")).opening()).finally(close);
     if (text !== "Hi.") throw new Error(`The reply was "${text}"`);

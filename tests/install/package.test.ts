@@ -7,7 +7,8 @@ import { afterAll, expect } from "vitest";
 import { call, hold, say, test, userMessage } from "../e2e/support/index.ts";
 import { workingVars } from "../e2e/support/rig.ts";
 import { ROOT } from "../e2e/support/stage.ts";
-import { asLines, chatThrough, replyTo, startWrangler } from "../e2e/support/wrangler.ts";
+import { asLines, chatThrough } from "../e2e/support/wrangler.ts";
+import { replyTo, startWrangler } from "../e2e/support/wrangler-dev.ts";
 import { folder, repository, run, SLOW } from "./outside.ts";
 import { AS_BUILT, fillIn, INSTALL, pack, withoutRust } from "./packages.ts";
 

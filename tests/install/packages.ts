@@ -3,7 +3,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT, type Vars } from "../e2e/support/stage.ts";
-import { QUIET } from "../e2e/support/wrangler.ts";
+import { QUIET } from "../e2e/support/wrangler-dev.ts";
 import { run } from "./outside.ts";
 
 /** Packs the Worker as it was last built. */

@@ -7,7 +7,7 @@ import { call, say, test } from "../e2e/support/index.ts";
 import { workingVars } from "../e2e/support/rig.ts";
 import { serve } from "../e2e/support/site.ts";
 import { ROOT } from "../e2e/support/stage.ts";
-import { startWrangler } from "../e2e/support/wrangler.ts";
+import { startWrangler } from "../e2e/support/wrangler-dev.ts";
 import { folder, repository, run, SLOW } from "./outside.ts";
 import { fillIn, pack, withoutRust } from "./packages.ts";
 

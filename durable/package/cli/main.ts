@@ -32,7 +32,7 @@ async function run([command, ...args]: string[]): Promise<void> {
 await run(process.argv.slice(2)).then(
   () => process.exit(0),
   (error: Error) => {
-    console.error(`error: ${error.message}`);
+    console.error(`error: ${error.message}${error.cause instanceof Error ? `: ${error.cause.message}` : ""}`);
     process.exit(1);
   },
 );
