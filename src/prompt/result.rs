@@ -116,7 +116,7 @@ fn unchanged(fields: &Fields) -> Option<Answer> {
         ["unanswered"] | ["error", "unanswered"] if is_true("unanswered") => {
             Some(Answer::failure(UNANSWERED))
         }
-        ["error"] | ["error", "refused"] => failed(fields),
+        ["error"] | ["error", "note" | "refused"] | ["error", "note", "refused"] => failed(fields),
         ["label", "made", "note", "value"] | ["made", "note", "value"] => {
             let value = excerpt(&crate::json::small_value(fields.get("value")?)?, limits::MADE_BYTES);
             let draft = Answer::text("The draft holds ").quote(&value).note(&format!("\n{DONE} "));
@@ -135,7 +135,11 @@ fn unchanged(fields: &Fields) -> Option<Answer> {
 
 fn failed(fields: &Fields) -> Option<Answer> {
     let is_ours = fields.keys().all(|key| ["error", "refused", "note"].contains(&key.as_str()));
-    Some(answer(ToolOutput::Error(wire::string(fields.get("error").copied()).filter(|_| is_ours)?)))
+    let text = |key: &str| wire::string(fields.get(key).copied());
+    let told = answer(ToolOutput::Error(text("error").filter(|_| is_ours)?));
+    let note =
+        text("note").filter(|note| !note.is_empty()).map(|note| format!("\n{}", cut(&note, REASON_CHARS)));
+    Some(told.note(&note.unwrap_or_default()))
 }
 
 /// `was` is left for the marker, since only a later message can ask to undo this.

@@ -110,7 +110,7 @@ impl Gate<'_> {
             Ok(Passed { server, name, input, filters }) => {
                 let seal = seal.clone().or(step.orphaned_seal.take());
                 let title = server.as_ref().and_then(|tool| tool.title());
-                let policy = CallPolicy { filters, ..CallPolicy::default() };
+                let policy = CallPolicy { filters: filters.map(Box::new), ..CallPolicy::default() };
                 let call = ShownCall { id: id.clone(), name, input, seal, title, policy };
                 step.passed.push(Cleared { call, server, is_recovered: form != Form::Proper });
                 Answer::failure(UNANSWERED)

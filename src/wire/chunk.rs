@@ -173,7 +173,7 @@ impl Metadata {
     }
 
     pub(crate) fn filters(metadata: Option<&RawValue>) -> Option<Value> {
-        Self::read(metadata)?.policy.filters.filter(is_storable)
+        Self::read(metadata)?.policy.filters.map(|filters| *filters).filter(is_storable)
     }
 }
 

@@ -17,7 +17,7 @@ pub(crate) struct CallPolicy {
     /// What the server will set once this navigation has arrived. Over HTTP it keeps no copy.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional, as = "Option<super::Json>"))]
-    pub filters: Option<serde_json::Value>,
+    pub filters: Option<Box<serde_json::Value>>,
     /// The operator keeps a record of each change, so a report of this call may hold its values.
     #[serde(default, skip_serializing_if = "Not::not")]
     #[cfg_attr(test, ts(optional, as = "Option<bool>"))]

@@ -113,3 +113,14 @@ fn a_repeated_key_is_a_list_for_the_tools_of_records_and_is_rejected_for_others(
         }
     }
 }
+
+#[test]
+fn a_failure_may_be_quoted_and_its_note_may_not() {
+    let (error, note) = ("There is no field of that name in books.", "Call it again with one of its fields.");
+    let (mut rig, tab) = in_app("Go", library(), book_list(), paint());
+    rig.respond(vec![red()]);
+    rig.answer(tab, &rig.calls(tab)[0], json!({ "error": error, "note": note }), paint());
+    assert!(rig.last_line().ends_with(&format!("-> Error: {error}\n{note}")));
+    rig.respond(vec![say(&format!("{note} {error}"))]);
+    assert_eq!(rig.text(tab), error);
+}
