@@ -60,12 +60,16 @@ export interface Context {
   report(error: unknown): void;
 }
 
+function systemNow({ host, app }: Context): string | undefined {
+  return [host.system(), app?.features.system].filter(Boolean).join("\n\n") || undefined;
+}
+
 function toolsNow({ host, app }: Context): Record<string, ToolSpec> {
   return app?.specs(host.tools()) ?? host.tools();
 }
 
 export function asked(context: Context): Asked {
-  return snapshot({ system: context.host.system(), tools: toolsNow(context), page: context.app?.show() });
+  return snapshot({ system: systemNow(context), tools: toolsNow(context), page: context.app?.show() });
 }
 
 export class Turn {
@@ -260,12 +264,12 @@ export class Turn {
   }
 
   #body(removed: string[]): Record<string, unknown> {
-    const { history, host, app } = this.#context;
+    const { history, app } = this.#context;
     const span = this.#span();
     if (!span) return {};
     const { unsent, page, clock, body, regenerates, answerOnly, began } = span.turn;
     const messages = outgoing(history.messages, span);
-    const { system, page: shown } = unsent ?? { system: host.system(), page: app?.show() };
+    const { system, page: shown } = unsent ?? { system: systemNow(this.#context), page: app?.show() };
     const last = messages.at(-1);
     if (last?.role === "assistant") {
       const continues = { id: last.id, parts: last.parts.length };

@@ -9,7 +9,7 @@ import { forEachChild } from "./tree.ts";
 /** So many elements are each measured. One that comes later shares the look of any with its place, tag, class and style. */
 const MEASURED = 2_000;
 /** These open outside the modal that they belong to. */
-const FLOATING = new Set(["alert", "status", "listbox", "menu", "dialog", "alertdialog"]);
+const POPUPS = new Set(["listbox", "menu", "dialog", "alertdialog"]);
 
 /** An element that is seen. */
 export interface Box {
@@ -113,9 +113,14 @@ export function look(found: (root: ShadowRoot) => void): Sight {
     over ? element === over : role.endsWith("dialog") && element.matches(":modal, [aria-modal=true]"),
   );
   if (!modal) return { tops: body ? [body] : [], boxes };
+  // The browser's own modal makes all else inert.
+  const allowsPopups = !modal.element.matches(":modal");
+  const isPopup = ({ role, start, element }: Box): boolean =>
+    allowsPopups && POPUPS.has(role) && start >= modal.end && element.ariaModal !== "true";
+  const isMessage = ({ role, hasControl }: Box): boolean =>
+    (role === "alert" || role === "status") && (allowsPopups || !hasControl);
   const isFloating = (box: Box): boolean =>
-    box === modal ||
-    (FLOATING.has(box.role) && !holds(box, modal) && !box.element.matches(":modal, [aria-modal=true]"));
+    box === modal || isPopup(box) || (isMessage(box) && !holds(box, modal));
   const tops = outermost(boxes.filter(isFloating));
   return { tops, boxes: tops.flatMap(({ start, end }) => boxes.slice(start, end)), modal };
 }

@@ -71,7 +71,7 @@ export function controlsIn(boxes: Box[], rows: Rows): Found[] {
     const place = rows.of(box);
     const path = kind === "link" ? pathOf(element as HTMLAnchorElement) : undefined;
     const name = nameFor(box, place) || (path ?? "");
-    if (place?.isHidden || (!name && kind !== "field")) return [];
+    if (rows.hides(box) || (!name && kind !== "field")) return [];
     const isTabled = !!rows.tabled(box);
     return {
       box,

@@ -17,6 +17,9 @@ import type { PageWatch } from "./watch.ts";
 
 const FILE =
   /\.(csv|tsv|pdf|zip|gz|xlsx?|docx?|pptx?|ics|json|xml|txt|png|jpe?g)($|\?)|[?&]format=(csv|pdf|xlsx?)\b/i;
+/** No event tells that the answer was a file and not a page, so what is named like one is waited for only this long. */
+const FILE_MS = 3_000;
+const NAMES_A_FILE = /export|download|\b(csv|pdf|excel)\b/i;
 const APART = "It opened in another tab or as a file, which you cannot see.";
 const UNANSWERED =
   "No new page has come. The app may be slow, or may have given a file. Do not press it again.";
@@ -99,10 +102,17 @@ export async function press(job: Job, pressing: Pressing): ReturnType<Work> {
   watch.begin(app.redaction().copy(deed));
   control.element.scrollIntoView({ block: "nearest", behavior: "instant" });
   const isApart = activate(control);
-  const isLate = !isApart && (await watch.settled()) === "stale";
+  const mayBeFile = NAMES_A_FILE.test(`${control.name} ${control.path}`);
+  const isLate = !isApart && (await watch.settled(mayBeFile ? FILE_MS : undefined)) === "stale";
   if (watch.isDeclined) return { declined: true };
-  if (isOpening && isLate) throw new Error(NOT_LOADED);
-  if (isOpening && !watch.activity.hasChanged && pathOf(location) === from && control.path !== from)
+  if (isOpening && isLate && !mayBeFile) throw new Error(NOT_LOADED);
+  if (
+    isOpening &&
+    !isLate &&
+    !watch.activity.hasChanged &&
+    pathOf(location) === from &&
+    control.path !== from
+  )
     throw new Error(STAYED);
   const now = read();
   // A form that is sent twice fails in the same words.
@@ -111,7 +121,7 @@ export async function press(job: Job, pressing: Pressing): ReturnType<Work> {
     ...now.messages.filter((text) => isSent || !before.messages.includes(text)),
   ];
   // A form that was saved and then emptied may mark its required fields.
-  const values = new Set(now.fields.map(valueIn));
+  const values = new Set(now.fields.map((field) => valueIn(field)));
   const isRejected =
     isSent &&
     faultsIn(now) > knownFaults &&

@@ -46,8 +46,8 @@ export function questionOf(
   caution: Caution | undefined,
   suspects: Caution["values"],
 ): Question {
-  const filled = fieldsSentBy(control, reading).flatMap(({ element, handle }) => {
-    const value = valueIn(element);
+  const filled = fieldsSentBy(control, reading).flatMap(({ element, name, handle }) => {
+    const value = valueIn(element, name);
     return value ? [[handle, value]] : [];
   });
   const lines = [["", dialogText(reading).join(" ")], ["→", destinationOf(control)], ...filled].filter(

@@ -120,6 +120,7 @@ export class PageReader implements Reader {
   }
 
   describe(call: Call): Notes | undefined {
+    if (call.name !== "navigate" && call.name !== PRESS.name) return undefined;
     try {
       const control = this.#meant(call);
       const [title, harmless] = [

@@ -32,7 +32,8 @@ export interface WholeReading extends Reading {
 
 function readingOf(sight: Sight, shadowRoots: ShadowRoot[], redaction: Redaction): WholeReading {
   const tables = tablesIn(sight.boxes, redaction);
-  const controls = controlsIn(sight.boxes, new Rows(tables, redaction));
+  const lines = linesOf(sight, tables, redaction);
+  const controls = controlsIn(sight.boxes, new Rows(tables, lines, redaction));
   return {
     controls,
     targets: targetsOf(controls),
@@ -40,7 +41,7 @@ function readingOf(sight: Sight, shadowRoots: ShadowRoot[], redaction: Redaction
     modal: sight.modal?.element,
     dialog: sight.modal,
     tables,
-    lines: linesOf(sight, tables, redaction),
+    lines,
     messages: messagesIn(sight, redaction),
     shadowRoots,
     at: performance.now(),

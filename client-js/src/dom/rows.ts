@@ -3,7 +3,7 @@
 import type { Redaction } from "../screen/redaction.ts";
 import { around, type Box, isWorked, textIn, within } from "./boxes.ts";
 import { shortened } from "./naming.ts";
-import { isMenu, scrubbed } from "./outline.ts";
+import { isMenu, type Line, scrubbed } from "./outline.ts";
 import { rowNames, type Table } from "./tables.ts";
 
 const ITEMS = new Set(["row", "listitem", "article"]);
@@ -15,30 +15,36 @@ export interface Place {
   text(): string;
   /** The heading of the control's column. */
   column?: string;
-  /** Its cell is hidden from the model. */
-  isHidden?: boolean;
 }
 
 export class Rows {
   readonly #redaction: Redaction;
   /** For each of the tables' records, and for those of their cells that have a control. */
   readonly #tabled = new Map<Box, Place>();
+  /** The cells and the values that are hidden from the model. */
+  readonly #hidden = new Set<Box>();
   readonly #leads = new Map<Box, Box | undefined>();
   readonly #cards = new Map<Box, Set<Box>>();
 
-  constructor(tables: Table[], redaction: Redaction) {
+  constructor(tables: Table[], lines: Line[], redaction: Redaction) {
     this.#redaction = redaction;
+    for (const { box, term, text } of lines) if (term && redaction.hides(term, text)) this.#hidden.add(box);
     for (const table of tables) {
       const hidden = table.headings.map((heading) => redaction.hides(heading, ""));
       for (const [{ box, cells, texts }, name] of rowNames(table)) {
         const text = (): string => texts.filter((_, at) => !hidden[at]).join(" ");
         this.#tabled.set(box, { name, text });
         cells.forEach((cell, at) => {
-          if (cell?.hasControl)
-            this.#tabled.set(cell, { name, text, column: table.headings[at], isHidden: hidden[at] });
+          if (cell?.hasControl) this.#tabled.set(cell, { name, text, column: table.headings[at] });
+          if (cell && hidden[at]) this.#hidden.add(cell);
         });
       }
     }
+  }
+
+  /** Its words would give away what is hidden. */
+  hides(control: Box): boolean {
+    return this.#hidden.size > 0 && !isWorked(control) && !!around(control, (box) => this.#hidden.has(box));
   }
 
   /** Its record in a table, if it is in one. */

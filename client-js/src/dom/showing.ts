@@ -66,10 +66,10 @@ function tablesOf({ tables, lines, controls }: WholeReading, declared: Declared)
     });
 }
 
-/** The first few in rows, after the first few that are in none. */
+/** The first few that are in rows, and the first few that are in none. */
 function listed<Item>(controls: Found[], itemOf: (control: Found) => Item): (Item | string)[] {
-  const { own = [], inRows = [] } = Object.groupBy(controls, ({ row }) => (row ? "inRows" : "own"));
-  const items: (Item | string)[] = [...own.slice(0, LISTED), ...inRows.slice(0, LISTED)].map(itemOf);
+  const counts = { own: 0, inRows: 0 };
+  const items = controls.filter(({ row }) => ++counts[row ? "inRows" : "own"] <= LISTED).map(itemOf);
   return items.length < controls.length ? [...items, moreItems(controls.length - items.length)] : items;
 }
 

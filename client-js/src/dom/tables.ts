@@ -93,7 +93,9 @@ function isHeadRow({ box, cells }: Row): boolean {
 /** A cell's text or, if it has a field, what that holds. The words on its buttons count only if it has no others. */
 function cellText(cell: Box): string {
   if (!cell.hasControl) return textIn(cell);
-  const fields = within(cell, ({ kind }) => kind === "field").map(({ element }) => valueIn(element));
+  const fields = within(cell, ({ kind }) => kind === "field").map(({ element }) =>
+    valueIn(element, element.ariaLabel ?? ""),
+  );
   const own = [textIn(cell, isWorked), ...fields].filter(Boolean).join(" ");
   return own || (fields.length > 0 ? "" : textIn(cell));
 }

@@ -1,9 +1,8 @@
 // What a field shows, for a table's cell or for a card.
 
+import { isSecret } from "./forms/groups.ts";
 import { textOf } from "./seen.ts";
 
-const SECRET =
-  "[type=password], [autocomplete*=password], [autocomplete*=one-time-code], [autocomplete*=cc-number], [autocomplete*=cc-csc]";
 const TICKED = "✓";
 export const SECRET_VALUE = "••••••";
 
@@ -12,7 +11,7 @@ export function isTickable(element: HTMLElement): boolean {
 }
 
 /** Empty if it is empty or not ticked. */
-export function valueIn(element: HTMLElement): string {
+export function valueIn(element: HTMLElement, label = ""): string {
   if (isTickable(element)) return element.matches(":checked, [aria-checked=true]") ? TICKED : "";
   if (element instanceof HTMLSelectElement)
     return Array.from(element.selectedOptions, ({ value, text }) => value && text)
@@ -20,7 +19,7 @@ export function valueIn(element: HTMLElement): string {
       .join(", ");
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement))
     return element.ariaValueText ?? element.ariaValueNow ?? chosenIn(element);
-  return element.matches(SECRET) ? element.value && SECRET_VALUE : element.value;
+  return isSecret(element, label) ? element.value && SECRET_VALUE : element.value;
 }
 
 function chosenIn(element: HTMLElement): string {

@@ -43,11 +43,11 @@ export class PageWatch implements Watch {
   }
 
   /** If another document comes, this one never hears the end of it. */
-  settled(): Promise<Readiness> {
+  settled(patience: number = ARRIVE_MS): Promise<Readiness> {
     this.#settled ??= (async () => {
       const readiness = await this.activity.settled();
       if (!this.departure.isPending) return readiness;
-      for (const deadline = Date.now() + ARRIVE_MS; this.departure.isPending; await sleep(POLL_MS))
+      for (const deadline = Date.now() + patience; this.departure.isPending; await sleep(POLL_MS))
         if (Date.now() > deadline) return "stale";
       return this.activity.settled();
     })();

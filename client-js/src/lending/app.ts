@@ -124,7 +124,7 @@ export class AppState implements Lending {
     this.#screen = screen;
     this.features = new Features([
       (messages) => loadRecords(this, collections, messages),
-      () => loadSearch(this, help),
+      () => loadSearch(this, help, this.hostTools),
       () => this.rendered?.load(this).then((reader) => (this.#reader ??= reader)),
     ]);
   }

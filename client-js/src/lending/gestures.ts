@@ -24,7 +24,8 @@ export class Gestures {
     if (this.any) return;
     if (event.type === "click" || event.type === "keydown") {
       const isTyping = event.type === "keydown" && Object(event.composedPath()[0]).tagName === "TEXTAREA";
-      if (isTyping || !event.isTrusted) return;
+      // The second click of a double click, such as on Confirm, opens nothing.
+      if (isTyping || !event.isTrusted || (event as UIEvent).detail > 1) return;
       this.#before();
     }
     this.any = event.type !== "popstate" || !this.#isOwnMove();

@@ -11,6 +11,8 @@ export interface Lending {
   readonly router: RouterAdapter;
   readonly cache?: CacheAdapter;
   readonly collections: readonly Collection[];
+  /** The rendered page, while it is lent. */
+  readonly rendered?: unknown;
   readonly settling: Settling;
   readonly lookups: ReadonlyMap<string, Lookup>;
   readonly actions: Map<string, PageAction>;

@@ -4,6 +4,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { Words } from "../cards/labels.ts";
 import { internalsOf, type Lendhand } from "../client/client.ts";
+import { recall } from "../storage/tab-memory.ts";
 import { openingOf } from "../threads/rows.ts";
 import { Attachments } from "./attachments.ts";
 import { Composer } from "./composer.ts";
@@ -83,6 +84,8 @@ export class Body {
     this.#open = this.#opened(memory.thread);
     if (threads && !thread) this.#openLatest().catch(this.#notices.show);
     this.#ends.push(conversations.signOuts.add(() => this.#signedOut()));
+    // The page's reader carries on with a tour that began on the page before.
+    if (recall("tour")) app?.features.prepare([]).catch(() => {});
     const moved = (): void => this.#open.conversation.lookAgain();
     if (app) this.#ends.push(app.router.subscribe(moved), app.changes.add(moved));
   }

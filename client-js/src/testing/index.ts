@@ -11,7 +11,7 @@ export type { Inventory };
 
 export interface CallOutcome {
   outcome: "done" | "declined" | "refused" | "failed";
-  /** What the action or look-up returned, as the model gets it. */
+  /** What the action or look-up returned, or what another tool told, as the model gets it. */
   result?: unknown;
   /** Why it was refused or failed. */
   error?: string;
@@ -55,7 +55,7 @@ export function testAssistant(app: App): TestAssistant {
         const answer = visit.has(name)
           ? await visit.run(call, askingBy(ask), () => true)
           : (visit.refusal() ?? absent);
-        const { error, result } = Object(answer);
+        const { error, told, result = told } = Object(answer);
         return { outcome: outcomeOf({ output: answer }) as CallOutcome["outcome"], result, error, asked };
       } finally {
         shown = visit.reached;
