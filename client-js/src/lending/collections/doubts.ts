@@ -1,0 +1,79 @@
+// Holds a call against the person's message, once in a turn, before it is acted on.
+
+import { isRecord } from "../../base/json.ts";
+import type { Field } from "../../data/field.ts";
+import { type Mention, unused } from "../../data/mentions.ts";
+import type { Scope } from "../../data/scope.ts";
+import { listed, quoted } from "../../data/text.ts";
+import type { Query, Row } from "../../data/types.ts";
+import { callOf, isCall, type Message } from "../../storage/messages.ts";
+
+const OPENING = "Nothing was done yet.";
+
+/** The model is asked to look again. If it stands by its call, that goes on. */
+export class Doubt extends Error {
+  readonly note: string;
+
+  constructor(reason: string, advice: string) {
+    super(`${OPENING} ${reason}`);
+    this.note = `${advice} Otherwise make the same call again.`;
+  }
+}
+
+export interface Asking {
+  /** The person's last message. */
+  message: string;
+  /** The inputs of the turn's calls that have not failed. */
+  inputs: unknown[];
+  hasDoubted: boolean;
+}
+
+export function askingOf(messages: readonly Message[], message: string): Asking {
+  const calls = messages.slice(messages.findLastIndex(({ role }) => role === "user") + 1).flatMap(({ parts }) => parts.filter(isCall));
+  const errorOf = (part: (typeof calls)[number]): string => String(Object(part.output).error ?? "");
+  return {
+    message,
+    inputs: calls.filter((part) => !errorOf(part)).map((part) => callOf(part).input),
+    hasDoubted: calls.some((part) => errorOf(part).startsWith(OPENING)),
+  };
+}
+
+/** `given` with each mention added, so that a small model has only to copy it. */
+function amended(given: unknown, mentions: Mention[], scope: Scope): Row {
+  const all: Row = isRecord(given) ? { ...given } : {};
+  for (const { kind, value, fields } of mentions) {
+    const name = fields[0]?.name ?? "";
+    const key = Object.keys(all).find((one) => one.toLowerCase() === name.toLowerCase()) ?? name;
+    const had = all[key] === undefined ? [] : [all[key]].flat();
+    const isDate = scope.table.fields.get(name)?.isDate;
+    all[key] = had.length === 0 ? value : isDate ? (kind === "pick" ? [value, ...had] : [...had, value]).join(" on ") : [...had, value];
+  }
+  return all;
+}
+
+export interface Held {
+  scope: Scope;
+  mentions: Mention[];
+  query: Query;
+  /** The key of the call that a mention would go in, and what that holds now. */
+  part: [name: string, given: unknown];
+  written?: Map<Field, unknown>;
+  isChange?: boolean;
+}
+
+export function holdAgainst({ inputs, hasDoubted }: Asking, { scope, mentions, query, part: [name, given], written = new Map(), isChange }: Held): void {
+  if (hasDoubted) return;
+  const isDate = (field: string): boolean => !!scope.fields(field)?.isDate;
+  const missed = unused(mentions, inputs, query, isDate, [...written.keys()].map((field) => field.name));
+  if (missed.length > 0) {
+    const reason = `The request also says ${listed(missed.map(({ words }) => words.join(" ")))}, which the call leaves out.`;
+    throw new Doubt(reason, `Call again with "${name}": ${JSON.stringify(amended(given, missed, scope))}, if that is what it means.`);
+  }
+  for (const [field, value] of written) {
+    const isWhole = field.type === "number" && field.samples.length >= 10 && field.samples.every((one) => Number.isInteger(Number(one)));
+    if (isWhole && /^\d+\.\d*[1-9]$/.test(String(value)))
+      throw new Doubt(`${quoted(field.name)} holds whole numbers, such as ${listed([...new Set(field.samples)].slice(0, 4))}.`, `If ${value} is in another unit, call again with it in this one.`);
+  }
+  if (isChange && query.filters.length === 0 && !query.search && !query.limit)
+    throw new Doubt(`The call has no condition, so it is for all ${scope.table.source.name}.`, 'If only some are meant, call again with "where".');
+}

@@ -1,0 +1,54 @@
+// The feature that lends `query`, and the changes that the app's collections allow.
+
+import { importAnew } from "../../base/imports.ts";
+import type { View } from "../../base/wire.ts";
+import type { Message } from "../../storage/messages.ts";
+import type { Calling, Feature, FeatureTool } from "../feature.ts";
+import type { Lending } from "../lending.ts";
+import type { Desk } from "./desk.ts";
+import type { Overview } from "./overview.ts";
+import { CHANGES, examples, type Kind, QUERY, toolOf } from "./specs.ts";
+
+const KINDS = ["create", "remove", "update"] as const;
+
+export class Records implements Feature {
+  readonly #app: Lending;
+  #desk?: Desk;
+  #overview?: Overview;
+
+  constructor(app: Lending) {
+    this.#app = app;
+  }
+
+  /** An app with no collections loads the rest only when the model calls. */
+  async prepare(messages: readonly Message[]): Promise<void> {
+    if (this.#app.collections.length > 0) this.#overview = await (await this.#load()).overview(messages);
+  }
+
+  tools(): FeatureTool[] {
+    const run = (kind?: Kind) => async (calling: Calling) => (await this.#load()).run(calling, kind);
+    return [
+      { name: toolOf("query"), ...QUERY, effect: "read", run: run() },
+      ...this.#kinds().map((kind) => ({ name: toolOf(kind), ...CHANGES[kind], effect: "change" as const, run: run(kind) })),
+    ];
+  }
+
+  system(): string {
+    return examples(["query", ...this.#kinds()]);
+  }
+
+  view(view: View): View {
+    const { queries = [], hint } = this.#overview ?? {};
+    return queries.length > 0 ? { ...view, queries: [...queries, ...(view.queries ?? [])], hint } : view;
+  }
+
+  #kinds(): Kind[] {
+    return KINDS.filter((kind) => this.#app.collections.some((collection) => collection[kind]));
+  }
+
+  async #load(): Promise<Desk> {
+    const { Desk } = await import("./desk.ts").catch(importAnew);
+    this.#desk ??= new Desk(this.#app);
+    return this.#desk;
+  }
+}

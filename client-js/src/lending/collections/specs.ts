@@ -1,0 +1,67 @@
+// What the model is told of the tools for records. Their schemas are loose, since the calls are mended here.
+
+import type { ToolSpec } from "../../base/schemas.ts";
+
+export type Kind = "create" | "update" | "remove";
+
+const where = {
+  description:
+    'What the records are now, by field name: a value, a list, "not …", "contains …", "> 5", "highest", or a date such as "before today", "since May" or "next".',
+};
+
+const spec = (description: string, properties: object, required: string[]): ToolSpec => ({
+  description,
+  parameters: { type: "object", properties: { collection: { type: "string" }, ...properties }, required },
+});
+
+export const QUERY: ToolSpec = spec(
+  "Counts, adds up, ranks or finds records exactly, in a collection, a list on the page or an attached CSV file.",
+  {
+    where,
+    get: { description: '"records", "count", or "sum", "average", "min" or "max" of a field' },
+    by: { description: 'A field to group by, or "month of" a date' },
+  },
+  [],
+);
+
+export const CHANGES: Record<Kind, ToolSpec> = {
+  create: spec("Adds records: one, a list of them, or the rows of an attached CSV file, whose name is then given as \"file\".", { values: { description: "By field name" } }, ["collection"]),
+  remove: spec("Deletes or cancels records. It finds them itself.", { where }, ["collection"]),
+  update: spec(
+    "Changes, moves, renames or reassigns records. It finds them itself.",
+    { where, set: { description: 'What they are to become, by field name. "+5", "+10%" and "+30 minutes" add.' } },
+    ["collection"],
+  ),
+};
+
+type Example = [request: string, input: object];
+
+const EXAMPLES: Record<Kind | "query", Example[]> = {
+  query: [
+    ["How many are P?", { where: { KIND: "P" }, get: "count" }],
+    ["What do the P ones add up to, by owner?", { where: { KIND: "P" }, get: "sum of SIZE", by: "OWNER" }],
+    ["Who has the most?", { get: "count", by: "OWNER" }],
+    ["Which is the largest?", { get: "max of SIZE" }],
+  ],
+  create: [["Add N for Y on May 4 at 10", { values: { NAME: "N", OWNER: "Y", DATE: "May 4 10:00" } }]],
+  update: [
+    ["Move N to Y", { where: { NAME: "N" }, set: { OWNER: "Y" } }],
+    ["Give all of X's overdue P ones to Y", { where: { OWNER: "X", DATE: "before today", KIND: "P" }, set: { OWNER: "Y" } }],
+    ["Set P ones with no news in 2 months to Q", { where: { KIND: "P", DATE: "before 2 months ago" }, set: { KIND: "Q" } }],
+    ["Give X's most pressing one to Y", { where: { OWNER: "X", DATE: "first" }, set: { OWNER: "Y" } }],
+    ["Rename the next N to M", { where: { NAME: "N", DATE: "next" }, set: { NAME: "M" } }],
+  ],
+  remove: [
+    ["Remove my last one on May 4", { where: { DATE: "last on May 4" } }],
+    ["Remove all upcoming N", { where: { NAME: "N", DATE: "after now" } }],
+  ],
+};
+
+export const toolOf = (kind: Kind | "query"): string => (kind === "query" ? kind : `${kind}-records`);
+
+/** A small model writes these calls well only from examples. They name nothing that could pass for an app's data. */
+export function examples(kinds: (Kind | "query")[]): string {
+  const json = (input: object): string => JSON.stringify({ collection: "THINGS", ...input }).replace(/":|,(?=")/g, "$& ");
+  const lines = kinds.flatMap((kind) => EXAMPLES[kind].map(([request, input]) => `- "${request}": ${toolOf(kind)} ${json(input)}`));
+  return ["Calls about records have these forms. Capitals stand for the app's own names and values. Give only what the request says.", ...lines].join("\n");
+}
