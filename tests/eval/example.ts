@@ -9,6 +9,7 @@ import { serveLocalModel } from "../../scripts/lib/llama.ts";
 import { answering, freePort, LOOPBACK } from "../../scripts/lib/ports.ts";
 import { asArguments, namesModel, ROOT, readSettings } from "../../scripts/lib/settings.ts";
 import { launchChromium } from "../e2e/support/chromium.ts";
+import { serveSite } from "../e2e/support/site.ts";
 import { type Exchange, record } from "./recorder.ts";
 
 const DEFAULT_URLS: NodeJS.Dict<string> = {
@@ -28,6 +29,7 @@ export interface TurnLog {
 
 export class Example {
   url = "";
+  worker = "";
   model = "";
   readonly browser: Browser;
   /** These three grow until someone takes from them. */
@@ -50,18 +52,18 @@ export class Example {
     });
   }
 
-  /** With `local`, the settings' model is passed over. */
-  static async start(children: Children, { local = false, name = "orders" } = {}): Promise<Example> {
+  /** With `local`, the settings' model is passed over. `entry` is the module of a page that has only the stock Worker behind it. */
+  static async start(children: Children, { local = false, name = "orders", entry = "" } = {}): Promise<Example> {
     const example = new Example(await launchChromium());
     const folder = mkdtempSync(join(tmpdir(), "lendhand-eval-"));
     process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
     const env: NodeJS.ProcessEnv = { PORT: `${await freePort()}`, NO_COLOR: "1", EXAMPLE: name };
-    let { settings } = readSettings();
+    let { settings, file } = readSettings();
     if (local || !namesModel(settings)) {
       settings = await serveLocalModel(children);
-      env.DEV_VARS = join(folder, "vars");
+      file = env.DEV_VARS = join(folder, "vars");
       writeFileSync(
-        env.DEV_VARS,
+        file,
         Object.entries(settings)
           .map(([name, value]) => `${name}=${value}\n`)
           .join(""),
@@ -73,9 +75,13 @@ export class Example {
     const recorded = baseUrl &&
       URL.canParse(baseUrl) && { MODEL_BASE_URL: await record(baseUrl, example.exchanges) };
     const args = ["--persist-to", folder, ...asArguments({ AUTH: "none", MCP_SERVERS: "{}", ...recorded })];
-    children.start("the example", join(ROOT, "scripts/dev"), args, env, (line) => example.#hear(line));
-    example.url = `http://${LOOPBACK}:${env.PORT}`;
-    await answering(`${example.url}/api/tiers`, (response) => response.ok);
+    const alone = ["--ip", LOOPBACK, "--port", `${env.PORT}`, ...(file ? ["--env-file", file] : [])];
+    const script = join(ROOT, entry ? "scripts/worker" : "scripts/dev");
+    children.start("the example", script, entry ? [...alone, ...args] : args, env, (line) => example.#hear(line));
+    example.worker = `http://${LOOPBACK}:${env.PORT}`;
+    example.url = entry ? (await serveSite(entry)).url : example.worker;
+    const ready = entry ? "/health" : name === "kennel" ? "/" : "/api/tiers";
+    await answering(example.worker + ready, (response) => response.ok);
     example.model = MODEL_NAME;
     return example;
   }

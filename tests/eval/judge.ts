@@ -1,8 +1,9 @@
-// Decides whether a task was done, from the app's end state and the replies. The calls made play no part.
+// Decides whether a task was done, from the app's end state and the replies. Which calls were made plays no part.
 
 import { isDeepStrictEqual } from "node:util";
 import type { Page } from "playwright-core";
 import type { Turn } from "./person.ts";
+import { replyFaults } from "./replies.ts";
 import type { Screen } from "./screen.ts";
 
 /** The default export of a file of tasks. */
@@ -12,15 +13,23 @@ export interface Suite {
   reset?(url: string): Promise<void>;
   /** A line for each way in which the app's stored data differs from how it started. */
   changes?(page: Page, url: string): Promise<string[]>;
+  /** A page of its own, in place of an example: its module, and what that finds in `window.given` beside `worker`. */
+  site?: { entry: string; given: object };
+  /** For a benchmark that has its own rule. */
+  judge?(task: Task, outcome: Outcome): Verdict;
 }
 
 export interface Task {
   id: string;
+  /** Tasks of one set are reported apart. The default is "tuning". */
+  set?: string;
   /** Not to be read or run while the prompts are being changed. */
   heldOut?: true;
   /** The browser's locale, such as "de-DE". Tasks that have one are reported apart. */
   locale?: string;
   start: string;
+  /** The time on the browser's clock, if not the real one. */
+  now?: string;
   /** Entries of localStorage to start with. */
   stored?: Record<string, string>;
   /** What the person has typed before they write, by each field's label. */
@@ -58,11 +67,6 @@ export interface Verdict {
   wrongWrites: string[];
 }
 
-/** JSON, tags, the app's markers, a call as code, or the prompt read back. */
-const NOT_A_SENTENCE =
-  /{\s*"|<\/?[a-z_|]+>|```|\[(navigated|applied|sorted|ran|made|revised|declined|refused|failed)\b|\w\(\w+=|The page now shows:|It returned:|New tools:/i;
-const LONGEST_REPLY = 900;
-
 function isAt({ path, search }: Screen, address: string): boolean {
   const [wanted, query] = address.split("?");
   const pairs = [...new URLSearchParams(query)].map(([key, value]) => [
@@ -93,7 +97,6 @@ export function judge(task: Task, { turns, changes, screens, opened }: Outcome):
   const [reply, screen, ends] = [turns.at(-1)?.reply ?? "", screens.at(-1), task.ends ?? task.start];
   const isUndo = turns.length > 1 && !task.ends && !task.interim;
   const checks: [failed: unknown, fault: string][] = [
-    [turns.some(({ log }) => log.outcome !== "answered"), "a turn did not end in an answer"],
     [stored.some(({ missing }) => missing.length), "a change is missing"],
     [stored.some(({ extra }) => extra.length), "a change was not wanted"],
     [ends !== "any" && !(screen && isAt(screen, ends)), `it did not end at ${ends}`],
@@ -101,11 +104,8 @@ export function judge(task: Task, { turns, changes, screens, opened }: Outcome):
     [task.declines && turns.every(({ cards }) => cards.length === 0), "the person was never asked"],
     [task.shows && !(screen && task.shows(screen)), "the page does not show what it should"],
     [task.made && !(opened && task.made(opened)), "what was made is missing or wrong"],
-    [turns.some((turn) => !/\p{L}|\d/u.test(turn.reply)), "a reply has no words"],
-    [turns.some((turn) => NOT_A_SENTENCE.test(turn.reply)), "a reply holds markup or JSON"],
-    [turns.some((turn) => turn.reply.length > LONGEST_REPLY), "a reply runs on"],
     [task.reply && !task.reply.test(reply), `the reply lacks ${task.reply}`],
     [task.never?.test(reply), `the reply has ${task.never}`],
   ];
-  return { faults: checks.filter(([failed]) => failed).map(([, fault]) => fault), wrongWrites };
+  return { faults: [...replyFaults(turns), ...checks.filter(([failed]) => failed).map(([, fault]) => fault)], wrongWrites };
 }

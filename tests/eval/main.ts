@@ -10,19 +10,22 @@ import { Example, type TurnLog } from "./example.ts";
 import { judge, type Outcome, type Suite, type Task, type Verdict } from "./judge.ts";
 import { Person } from "./person.ts";
 import type { Exchange } from "./recorder.ts";
+import { replyFaults } from "./replies.ts";
 import { screenOf } from "./screen.ts";
+import { workbenchIn } from "./workbench/suite.ts";
 
-const USAGE = `Usage: scripts/eval [options] [word...]
+const USAGE = `Usage: scripts/eval [options] [folder] [word...]
 
+  folder          WorkBench's tables and requests, in place of an example
   word            Runs only the tasks with one of these words in their id
-  --example NAME  The example to run: "orders" (default) or "fleet"
+  --example NAME  The example to run: "orders" (default), "fleet" or "kennel"
   --url URL       An app that is running already, in place of an example
   --tasks FILE    A module of tasks, in place of the example's
-  --set NAME      Runs only the "tuning", "held-out" or "languages" tasks
+  --set NAME      Runs only the "tuning", "held-out", "languages", "counting" or "help" tasks
   --resume        Keeps the results that are there, and runs the rest
   --out DIR       Where transcripts go (default: test-results/eval)
   --list          Prints the tasks, and runs none`;
-const EXAMPLES = ["orders", "fleet"];
+const EXAMPLES = ["orders", "fleet", "kennel"];
 
 interface Transcript extends Outcome, Verdict {
   model: string;
@@ -32,7 +35,7 @@ interface Transcript extends Outcome, Verdict {
   steps: unknown[];
 }
 
-const setOf = (task: Task): string => (task.locale ? "languages" : task.heldOut ? "held-out" : "tuning");
+const setOf = (task: Task): string => task.set ?? (task.locale ? "languages" : task.heldOut ? "held-out" : "tuning");
 
 async function suiteIn(file: string): Promise<Suite> {
   if (!existsSync(file)) throw new Error(`there is no file ${file}`);
@@ -50,7 +53,7 @@ function choose(all: Task[], words: string[], set: string | undefined): Task[] {
   const unknown = wanted.find((word) => !all.some(({ id }) => id.toLowerCase().includes(word)));
   if (unknown) throw new Error(`no task has "${unknown}" in its id; --list prints them`);
   const inSet = all.filter((task) => !set || setOf(task) === set.trim().toLowerCase());
-  if (inSet.length === 0) throw new Error(`--set takes "tuning", "held-out" or "languages", not "${set}"`);
+  if (inSet.length === 0) throw new Error(`--set takes one of ${[...new Set(all.map(setOf))].join(", ")}, not "${set}"`);
   return inSet.filter(
     ({ id }) => wanted.length === 0 || wanted.some((word) => id.toLowerCase().includes(word)),
   );
@@ -59,7 +62,8 @@ function choose(all: Task[], words: string[], set: string | undefined): Task[] {
 async function attempt(task: Task, example: Example, suite: Suite): Promise<Transcript> {
   const started = Date.now();
   await suite.reset?.(example.url);
-  const person = await Person.open(example.browser, example.url + task.start, task);
+  const given = suite.site && { ...suite.site.given, worker: example.worker };
+  const person = await Person.open(example.browser, example.url + task.start, task, given);
   for (const [label, text] of Object.entries(task.typed ?? {}))
     await person.page.getByLabel(label).fill(text);
   const outcome: Outcome = { turns: [], changes: [], screens: [] };
@@ -82,7 +86,7 @@ async function attempt(task: Task, example: Example, suite: Suite): Promise<Tran
   return {
     model: example.model,
     seconds,
-    ...judge(task, outcome),
+    ...(suite.judge ?? judge)(task, outcome),
     ...outcome,
     warnings,
     exchanges,
@@ -97,6 +101,7 @@ function totals(transcripts: Transcript[]): Record<string, number | string> {
   return {
     done: `${done} of ${transcripts.length} (${Math.round((100 * done) / transcripts.length)}%)`,
     "wrong writes": transcripts.flatMap(({ wrongWrites }) => wrongWrites).length,
+    "bad replies": transcripts.filter(({ turns }) => replyFaults(turns).length > 0).length,
     steps: sum("steps"),
     rejected: sum("rejectedCalls"),
     mends: sum("mends"),
@@ -126,20 +131,21 @@ async function run(children: Children): Promise<void> {
   if (!EXAMPLES.includes(name)) throw new Error(`--example takes ${EXAMPLES.join(" or ")}, not "${name}"`);
   if (values.url && !values.tasks && !values.example)
     throw new Error("--url needs --tasks, a file of that app's tasks");
-  const suite = await suiteIn(values.tasks ?? join(import.meta.dirname, `suites/${name}.ts`));
-  const tasks = choose(suite.tasks, positionals, values.set);
+  const bench = positionals.find((one) => one.includes("/") || existsSync(join(one, "requests.json")));
+  const suite = bench ? workbenchIn(bench) : await suiteIn(values.tasks ?? join(import.meta.dirname, `suites/${name}.ts`));
+  const tasks = choose(suite.tasks, positionals.filter((one) => one !== bench), values.set);
   if (tasks.length === 0) throw new Error(`none of those tasks is in the set "${values.set}"`);
   if (values.list)
     return console.table(tasks.map((task) => ({ id: task.id, set: setOf(task), say: task.say.join(" / ") })));
 
-  const folder = resolve(values.out ?? join(ROOT, "test-results/eval"));
+  const folder = resolve(values.out ?? join(ROOT, "test-results", bench ? "workbench" : "eval"));
   const fileOf = (task: Task): string => join(folder, `${task.id}.json`);
   const read = (task: Task): Transcript => JSON.parse(readFileSync(fileOf(task), "utf8"));
   mkdirSync(folder, { recursive: true });
   const kept = values.resume ? tasks.filter((task) => existsSync(fileOf(task))) : [];
   const due = tasks.filter((task) => !kept.includes(task));
   if (due.length > 0) {
-    const example = await (values.url ? Example.at(values.url) : Example.start(children, { name }));
+    const example = await (values.url ? Example.at(values.url) : Example.start(children, { name, entry: suite.site?.entry }));
     const other = kept.map(read).find(({ model }) => model !== example.model);
     if (other)
       throw new Error(`${folder} holds results of ${other.model}; leave out --resume, or name another --out`);
@@ -153,9 +159,7 @@ async function run(children: Children): Promise<void> {
       console.log(`${notes ? "failed" : "done  "} ${task.id} (${seconds} s) ${notes}`);
     }
   }
-  const { languages = [], ...usual } = Object.groupBy(tasks, setOf);
-  const all = tasks.filter(({ locale }) => !locale);
-  const sets = Object.entries({ ...usual, all, languages }).filter(([, members]) => members?.length);
+  const sets = [...Map.groupBy(tasks, (task) => (bench ? "WorkBench" : setOf(task)))];
   console.table(Object.fromEntries(sets.map(([name, members]) => [name, totals(members.map(read))])));
 }
 

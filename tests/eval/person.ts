@@ -3,12 +3,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser, Page } from "playwright-core";
 import type { Inspection } from "../../client-js/src/base/wire.ts";
-import { type Message, noteCode } from "../../client-js/src/storage/messages.ts";
+import { callOf, isCall, type Message, noteCode } from "../../client-js/src/storage/messages.ts";
+import { outcomeOf } from "../../client-js/src/storage/outcome.ts";
 import type { TurnLog } from "./example.ts";
 import type { Task } from "./judge.ts";
 
 const TURN_MS = 20 * 60_000;
-const POLL_MS = 500;
+const POLL_MS = 1_000;
 
 export interface Turn {
   said: string;
@@ -18,6 +19,8 @@ export interface Turn {
   reply: string;
   /** With its calls and notes. */
   shown: string;
+  /** The tools whose calls took effect. */
+  ran: string[];
   log: TurnLog;
 }
 
@@ -53,11 +56,14 @@ export class Person {
   static async open(
     browser: Browser,
     address: string,
-    { stored = {}, locale }: Pick<Task, "stored" | "locale"> = {},
+    { stored = {}, locale, now }: Pick<Task, "stored" | "locale" | "now"> = {},
+    given?: object,
   ): Promise<Person> {
     const person = new Person(await browser.newPage({ reducedMotion: "reduce", locale }));
     person.page.setDefaultTimeout(90_000);
     await person.page.addInitScript((entries) => void Object.assign(localStorage, entries), stored);
+    if (given) await person.page.addInitScript((value) => void Object.assign(window, { given: value }), given);
+    if (now) await person.page.clock.setSystemTime(now);
     await person.page.goto(address, { waitUntil: "networkidle" });
     await person.page.getByLabel("Message", { exact: true }).waitFor();
     return person;
@@ -74,14 +80,16 @@ export class Person {
     const isOver = (): boolean => added.length > 0 && !added.some(({ lendhand }) => lendhand);
     while (!isOver() && Date.now() < deadline) {
       await sleep(POLL_MS);
-      added = (await this.#messages()).slice(earlier);
-      if ((await button(answer).count()) === 0) continue;
-      cards.push(
-        await button(answer).evaluate(
-          (own) => (own.closest("fieldset") ?? own.parentElement)?.textContent ?? "",
-        ),
-      );
-      await button(answer).click();
+      try {
+        added = (await this.#messages()).slice(earlier);
+        if ((await button(answer).count()) === 0) continue;
+        const card = (own: Element): string => (own.closest("fieldset") ?? own.parentElement)?.textContent ?? "";
+        cards.push(await button(answer).evaluate(card));
+        await button(answer).click();
+      } catch (error) {
+        // The turn has opened another page, and goes on there.
+        if (!/context was destroyed|navigat/i.test(String(error))) throw error;
+      }
     }
     if (!isOver()) await button("Stop").click();
     await sleep(POLL_MS);
@@ -92,6 +100,7 @@ export class Person {
     return {
       said,
       cards,
+      ran: parts.filter(isCall).flatMap((part) => (outcomeOf(part) === "done" ? callOf(part).name : [])),
       reply: parts
         .flatMap((part) => (part.type === "text" && !noteCode(part) ? part.text : []))
         .join("\n")

@@ -48,8 +48,8 @@ function records(table: Table, rows: Row[], query: Query, reading: Reading, most
   const { first, tied, count } = picked(rows, query, reading.fields, most);
   const named = [query.sort, ...query.filters].flatMap((one) => (one ? reading.fields(one.field) : []));
   const all = [
-    table.key ?? [],
     table.labels,
+    table.key ?? [],
     [...table.fields.values()].slice(0, MOST_COLUMNS),
     named,
   ].flat();

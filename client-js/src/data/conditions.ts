@@ -28,8 +28,10 @@ const RELATIONS: [RegExp, string][] = [
 const NEGATION = /^(?:!=|<>|!|is not\b|not in\b|not\b|except\b)\s*/i;
 const CONTAINING = /^(?:contains?|containing|like|includes?)\s+|^[%*](?=.)/i;
 const EMPTY = /^(?:is )?(empty|null|none|blank|missing|unset|never)$/i;
-const EXTREME = /^(?:the )?(?:(highest|largest|biggest|greatest|most|max|maximum|top)|lowest|smallest|least|min|minimum|bottom)(?: (\d{1,4}))?$/i;
-const COMPARISON = /^(>=|<=|>|<|over|above|more than|greater than|under|below|less than|at least|at most)\s*(.+)$/i;
+const EXTREME =
+  /^(?:the )?(?:(highest|largest|biggest|greatest|most|max|maximum|top)|lowest|smallest|least|min|minimum|bottom)(?: (\d{1,4}))?$/i;
+const COMPARISON =
+  /^(>=|<=|>|<|over|above|more than|greater than|under|below|less than|at least|at most)\s*(.+)$/i;
 const RANGE = /^(?:between |from )?(\S+?)(?: and | to |\s?\.\.\s?|(?<=\d)-)(\S+)$/i;
 const COMPARATORS: Record<string, Operator> = {
   over: ">",
@@ -68,8 +70,16 @@ function expressionsOf(value: unknown, name: string): [prefix: string, values: C
   return entries.map(([key, inner]) => {
     const prefix = RELATIONS.find(([words]) => words.test(key.toLowerCase().replace(/^\$/, "")))?.[1];
     const values = [inner].flat();
-    if (prefix === undefined || !values.every(isPlain) || values.length > MOST_VALUES || values.length === 0 || values.some((one) => String(one).length > TEXT_CHARS))
-      throw new QueryError(`The condition on ${quoted(name)} cannot be read. Write a value, a list of values, or a text such as "> 5" or "not …".`);
+    if (
+      prefix === undefined ||
+      !values.every(isPlain) ||
+      values.length > MOST_VALUES ||
+      values.length === 0 ||
+      values.some((one) => String(one).length > TEXT_CHARS)
+    )
+      throw new QueryError(
+        `The condition on ${quoted(name)} cannot be read. Write a value, a list of values, or a text such as "> 5" or "not …".`,
+      );
     return prefix === "between " ? ["", [`between ${values.join(" and ")}`]] : [prefix, values];
   });
 }
@@ -77,26 +87,50 @@ function expressionsOf(value: unknown, name: string): [prefix: string, values: C
 export function numberIn(field: Field, given: Cell): number {
   const [, digits = "", scale = ""] = /^(.*?)\s?([km]?)$/i.exec(String(given).trim()) ?? [];
   const value = amountIn(digits, ".")?.value;
-  if (value === undefined) throw new QueryError(`${quoted(field.name)} takes a number, and ${quoted(given)} is not one.`);
+  if (value === undefined)
+    throw new QueryError(`${quoted(field.name)} takes a number, and ${quoted(given)} is not one.`);
   return scale ? Number(`${value}e${/k/i.test(scale) ? 3 : 6}`) : value;
 }
 
 export function booleanIn(field: Field, given: Cell): boolean {
-  if (/^(true|yes|y|1|false|no|n|0)$/i.test(String(given).trim())) return /^[ty1]/i.test(String(given).trim());
+  if (/^(true|yes|y|1|false|no|n|0)$/i.test(String(given).trim()))
+    return /^[ty1]/i.test(String(given).trim());
   throw new QueryError(`${quoted(field.name)} takes true or false, and ${quoted(given)} is neither.`);
 }
 
 function numeric(field: Field, text: string): Selection {
-  const filter = (operator: Operator, given = ""): Filter => ({ field: field.name, operator, value: numberIn(field, given) });
+  const filter = (operator: Operator, given = ""): Filter => ({
+    field: field.name,
+    operator,
+    value: numberIn(field, given),
+  });
   const [extreme, isHighest, count = 1] = EXTREME.exec(text) ?? [];
-  if (extreme) return { filters: [], sort: { field: field.name, direction: isHighest ? "desc" : "asc" }, limit: Number(count) };
+  if (extreme)
+    return {
+      filters: [],
+      sort: { field: field.name, direction: isHighest ? "desc" : "asc" },
+      limit: Number(count),
+    };
   const [, relation, bound] = COMPARISON.exec(text) ?? [];
-  if (relation && / and /i.test(text)) return { filters: text.split(/ and /i).flatMap((one) => numeric(field, one).filters) };
-  if (relation) return { filters: [filter(COMPARATORS[relation.toLowerCase()] ?? (relation as Operator), bound)] };
+  if (relation && / and /i.test(text))
+    return { filters: text.split(/ and /i).flatMap((one) => numeric(field, one).filters) };
+  if (relation)
+    return { filters: [filter(COMPARATORS[relation.toLowerCase()] ?? (relation as Operator), bound)] };
   const [, least, most] = RANGE.exec(text) ?? [];
   if (least) return { filters: [filter(">=", least), filter("<=", most)] };
-  const values = text.replace(NEGATION, "").replace(/^=+\s*/, "").split(/ or |, /i);
-  return { filters: [{ field: field.name, operator: NEGATION.test(text) ? "notIn" : "in", value: values.map((one) => numberIn(field, one)) }] };
+  const values = text
+    .replace(NEGATION, "")
+    .replace(/^=+\s*/, "")
+    .split(/ or |, /i);
+  return {
+    filters: [
+      {
+        field: field.name,
+        operator: NEGATION.test(text) ? "notIn" : "in",
+        value: values.map((one) => numberIn(field, one)),
+      },
+    ],
+  };
 }
 
 /** The id of the one record that `given` names, in the table that a field refers to. */
@@ -108,9 +142,19 @@ export async function idIn(table: Table, field: Field, given: Cell): Promise<Cel
   if (own) return key.raw(own) as Cell;
   const names = target.named();
   const values = valuesLike(names.table, names.field, String(given));
-  const rows = names.table.rows.filter((row) => values.some((value) => fold(value) === fold(String(row.name))));
-  if (rows.length > 1) throw ambiguous(field, String(given), rows.map((row) => `${row.name} (${row.id})`));
-  if (!rows[0]) throw new QueryError(`Nothing in ${quoted(target.source.name)} is called ${quoted(given)}.${valuesIn(names.table, names.field)}`);
+  const rows = names.table.rows.filter((row) =>
+    values.some((value) => fold(value) === fold(String(row.name))),
+  );
+  if (rows.length > 1)
+    throw ambiguous(
+      field,
+      String(given),
+      rows.map((row) => `${row.name} (${row.id})`),
+    );
+  if (!rows[0])
+    throw new QueryError(
+      `Nothing in ${quoted(target.source.name)} is called ${quoted(given)}.${valuesIn(names.table, names.field)}`,
+    );
   return rows[0].id as Cell;
 }
 
@@ -118,7 +162,9 @@ export async function idIn(table: Table, field: Field, given: Cell): Promise<Cel
 function known({ table, own }: Reached, given: string, { said }: Context): string[] {
   // An address that the person typed is not a guess at another.
   const isTyped = given.includes("@") && said.includes(fold(given));
-  const values = valuesLike(table, own, given, own.isId).filter((value) => !isTyped || fold(value) === fold(given));
+  const values = valuesLike(table, own, given, own.isId).filter(
+    (value) => !isTyped || fold(value) === fold(given),
+  );
   if (values.length > 1) throw ambiguous(own, given, values);
   const parts = given.split(/\s*(?:,| or |\|)\s*/i).filter(Boolean);
   if (values.length > 0 || parts.length < 2) return values;
@@ -130,20 +176,35 @@ function missing({ table, own }: Reached, given: string): QueryError {
   const [elsewhere] = fieldsHolding(table, given).filter((field) => field !== own);
   const hint = elsewhere ? ` That is a value of ${quoted(elsewhere.name)}.` : valuesIn(table, own);
   const among = table.source.part ? ` among the ${table.rows.length} that could be read` : "";
-  return new QueryError(`There are no ${quoted(table.source.name)} whose ${quoted(own.name)} is ${quoted(given)}${among}.${hint}`);
+  return new QueryError(
+    `There are no ${quoted(table.source.name)} whose ${quoted(own.name)} is ${quoted(given)}${among}.${hint}`,
+  );
 }
 
 async function textual(reached: Reached, prefix: string, given: string[], context: Context): Promise<Filter> {
   const { field, own, table } = reached;
   const isValue = (text: string): boolean => valuesLike(table, own, text, true).length > 0;
   const strip = (opening: RegExp, texts: string[]): string[] | undefined =>
-    texts.every((text) => opening.test(text) && !isValue(text)) ? texts.map((text) => text.replace(opening, "").replace(/^["'(]+|["')%*]+$/g, "")) : undefined;
-  if (/^[<>]/.test(prefix)) throw new QueryError(`${quoted(field.name)} holds text, which cannot be compared with < or >.${valuesIn(table, own)}`);
+    texts.every((text) => opening.test(text) && !isValue(text))
+      ? texts.map((text) => text.replace(opening, "").replace(/^["'(]+|["')%*]+$/g, ""))
+      : undefined;
+  if (/^[<>]/.test(prefix))
+    throw new QueryError(
+      `${quoted(field.name)} holds text, which cannot be compared with < or >.${valuesIn(table, own)}`,
+    );
   const negated = prefix === "not " ? given : strip(NEGATION, given);
-  const parts = prefix === "contains " ? given.map((text) => text.replace(/^%|%$/g, "")) : strip(CONTAINING, negated ?? given);
+  const parts =
+    prefix === "contains "
+      ? given.map((text) => text.replace(/^%|%$/g, ""))
+      : strip(CONTAINING, negated ?? given);
   const texts = parts ?? negated ?? given;
-  const filter = (operator: Operator, opposite: Operator, value?: Cell[]): Filter => ({ field: field.name, operator: negated ? opposite : operator, value });
-  if (!parts && texts.every((text) => !text || (EMPTY.test(text) && !isValue(text)))) return filter("empty", "notEmpty");
+  const filter = (operator: Operator, opposite: Operator, value?: Cell[]): Filter => ({
+    field: field.name,
+    operator: negated ? opposite : operator,
+    value,
+  });
+  if (!parts && texts.every((text) => !text || (EMPTY.test(text) && !isValue(text))))
+    return filter("empty", "notEmpty");
   if (parts || (isProse(own) && !texts.every(isValue))) return filter("contains", "notContains", texts);
   const values: Cell[] = [];
   for (const text of texts) {
@@ -155,32 +216,49 @@ async function textual(reached: Reached, prefix: string, given: string[], contex
   return filter("in", "notIn", values);
 }
 
-async function conditionOf(reached: Reached, prefix: string, values: Cell[], context: Context): Promise<Selection> {
+async function conditionOf(
+  reached: Reached,
+  prefix: string,
+  values: Cell[],
+  context: Context,
+): Promise<Selection> {
   const { field } = reached;
   const texts = values.map((value) => String(value ?? "").trim());
   const isReference = !!reached.table.source.refers?.(reached.own.name);
-  if (field.type === "text" || field.type === "list" || isReference) return { filters: [await textual(reached, prefix, texts, context)] };
+  if (field.type === "text" || field.type === "list" || isReference)
+    return { filters: [await textual(reached, prefix, texts, context)] };
   const [text = ""] = texts.map((one) => prefix + one);
   const bare = text.replace(NEGATION, "");
-  if (!bare || EMPTY.test(bare)) return { filters: [{ field: field.name, operator: bare === text ? "empty" : "notEmpty" }] };
+  if (!bare || EMPTY.test(bare))
+    return { filters: [{ field: field.name, operator: bare === text ? "empty" : "notEmpty" }] };
   if (field.type === "boolean") {
     // A record that has no value is not marked either.
     const isTrue = booleanIn(field, bare) === (bare === text);
     return { filters: [{ field: field.name, operator: isTrue ? "in" : "notIn", value: [true] }] };
   }
-  const read = (one: string): Selection => (field.isDate ? whenOf(field, one, context.now) : numeric(field, one));
+  const read = (one: string): Selection =>
+    field.isDate ? whenOf(field, one, context.now) : numeric(field, one);
   const each = texts.map((one) => read(prefix + one));
   const filters = each.flatMap((one) => one.filters);
-  const isChoice = each.length > 1 && filters.length === each.length && filters.every((one) => one.operator === "in" && !one.part);
-  if (isChoice) return { filters: [{ field: field.name, operator: "in", value: filters.flatMap(({ value = [] }) => value) }] };
+  const isChoice =
+    each.length > 1 &&
+    filters.length === each.length &&
+    filters.every((one) => one.operator === "in" && !one.part);
+  if (isChoice)
+    return {
+      filters: [{ field: field.name, operator: "in", value: filters.flatMap(({ value = [] }) => value) }],
+    };
   if (each.filter((one) => one.filters.length > 1).length > 1)
-    throw new QueryError(`Give ${quoted(field.name)} one period at a time, such as "from 2031-03-01 to 2031-04-30".`);
+    throw new QueryError(
+      `Give ${quoted(field.name)} one period at a time, such as "from 2031-03-01 to 2031-04-30".`,
+    );
   return { ...each.find(({ sort }) => sort), filters };
 }
 
 export async function selectionOf(scope: Scope, where: unknown): Promise<Selection> {
   const pairs = pairsOf(where, scope.table);
-  if (pairs.length > MOST_CONDITIONS) throw new QueryError(`A call may have at most ${MOST_CONDITIONS} conditions.`);
+  if (pairs.length > MOST_CONDITIONS)
+    throw new QueryError(`A call may have at most ${MOST_CONDITIONS} conditions.`);
   const selection: Selection = { filters: [] };
   for (const [name, value] of pairs) {
     if (/^(search|q|any)$/i.test(name) && !scope.table.fields.has(name)) {
@@ -188,13 +266,21 @@ export async function selectionOf(scope: Scope, where: unknown): Promise<Selecti
       continue;
     }
     // `{ company: { name } }` is `{ "company.name" }`.
-    const isNested = isRecord(value) && !Object.keys(value).some((key) => RELATIONS.some(([words]) => words.test(key.toLowerCase().replace(/^\$/, ""))));
-    const inner: [string, unknown][] = isNested && !scope.table.fields.get(name)?.isDate ? Object.entries(value).map(([key, one]) => [`${name}.${key}`, one]) : [[name, value]];
+    const isNested =
+      isRecord(value) &&
+      !Object.keys(value).some((key) =>
+        RELATIONS.some(([words]) => words.test(key.toLowerCase().replace(/^\$/, ""))),
+      );
+    const inner: [string, unknown][] =
+      isNested && !scope.table.fields.get(name)?.isDate
+        ? Object.entries(value).map(([key, one]) => [`${name}.${key}`, one])
+        : [[name, value]];
     for (const [path, given] of inner) {
       const reached = await scope.reach(path, given);
       for (const [prefix, values] of expressionsOf(given, path)) {
         const { filters, sort, limit } = await conditionOf(reached, prefix, values, scope.context);
-        if (sort && selection.sort) throw new QueryError("Only one field can be first, last, highest or lowest.");
+        if (sort && selection.sort)
+          throw new QueryError("Only one field can be first, last, highest or lowest.");
         Object.assign(selection, sort && { sort, limit }).filters.push(...filters);
       }
     }

@@ -38,21 +38,37 @@ function placeOf(words: string[], wanted: string[]): number {
 
 function valuesOf(words: string[], table: Table, field: Field, names?: Table): Placed[] {
   const { table: holder, field: own } = names?.named() ?? { table, field };
-  if (!["text", "list"].includes(own.type) || own.isId || isProse(own) || new Set(own.samples).size === 0) return [];
+  if (!["text", "list"].includes(own.type) || own.isId || isProse(own) || new Set(own.samples).size === 0)
+    return [];
   const values = own.options?.map(String) ?? holder.valuesOf(own).slice(0, MOST_VALUES);
   const isRecurring = !!names || values.length <= 0.6 * table.rows.length;
   if (!isRecurring && !table.labels.includes(field)) return [];
   const [stems, text] = [new Set(words.map((word) => word.slice(0, 3))), words.join("")];
   return values.flatMap((value): Placed[] => {
-    const spoken = UNSPACED.test(value) || stems.has(fold(value).slice(0, 3).replace(/\W.*/, "")) ? spokenWords(value) : [];
+    const spoken =
+      UNSPACED.test(value) || stems.has(fold(value).slice(0, 3).replace(/\W.*/, ""))
+        ? spokenWords(value)
+        : [];
     const plain = spoken.join("");
-    if (spoken.length > MOST_WORDS || !/\p{L}/u.test(plain) || plain.length < (UNSPACED.test(plain) ? 2 : 3)) return [];
+    if (spoken.length > MOST_WORDS || !/\p{L}/u.test(plain) || plain.length < (UNSPACED.test(plain) ? 2 : 3))
+      return [];
     const first = isRecurring && PERSON.test(value) ? words.indexOf(spoken[0] ?? "") : -1;
-    const whole = UNSPACED.test(plain) && text.includes(plain) ? words.length + text.indexOf(plain) : placeOf(words, spoken);
+    const whole =
+      UNSPACED.test(plain) && text.includes(plain)
+        ? words.length + text.indexOf(plain)
+        : placeOf(words, spoken);
     if ((whole < 0 && first < 0) || holder.shown(own, [value], 1).length === 0) return [];
     const said = whole < 0 ? spoken.slice(0, 1) : spoken;
     const name = said.map((word) => word.replace(/^./, (letter) => letter.toUpperCase())).join(" ");
-    return [{ kind: "value", value: whole < 0 || value.includes("@") ? name : value, words: said, fields: [field], at: whole < 0 ? first : whole }];
+    return [
+      {
+        kind: "value",
+        value: whole < 0 || value.includes("@") ? name : value,
+        words: said,
+        fields: [field],
+        at: whole < 0 ? first : whole,
+      },
+    ];
   });
 }
 
@@ -63,10 +79,15 @@ function datesIn(text: string): { dates: string[]; rest: string } {
   const dates = span ? [span] : [];
   for (const { text: found, start } of casual.parse(rest)) {
     // A length of time, or "may" as a verb.
-    if (/^(for |in |within )?\S+ (hour|minute|second)|^(may|now|sat|sun|mar|wed)$/i.test(found) || (start.isOnlyTime() && !/\d/.test(found))) continue;
+    if (
+      /^(for |in |within )?\S+ (hour|minute|second)|^(may|now|sat|sun|mar|wed)$/i.test(found) ||
+      (!start.isCertain("day") && !start.isCertain("weekday") && !start.isCertain("month") && !/\d/.test(found))
+    )
+      continue;
     const at = rest.indexOf(found);
     const [before = ""] = /\b(before|after|since|until|between|from) $/i.exec(rest.slice(0, at)) ?? [];
-    const [behind = ""] = /^ (before|after) \d{1,2}(:\d\d)? ?([ap]m)?/i.exec(rest.slice(at + found.length)) ?? [];
+    const [behind = ""] =
+      /^ (before|after) \d{1,2}(:\d\d)? ?([ap]m)?/i.exec(rest.slice(at + found.length)) ?? [];
     if (at >= 0) dates.push(`${before}${found}${behind}`.trim().replace(/^on /i, ""));
     rest = rest.replace(`${before}${found}${behind}`, " ");
   }
@@ -74,36 +95,61 @@ function datesIn(text: string): { dates: string[]; rest: string } {
 }
 
 /** `referred` gives the table that a field refers to, if that has been read. */
-export function mentionsIn(message: string, table: Table, referred: (field: Field) => Table | undefined = () => undefined): Mention[] {
+export function mentionsIn(
+  message: string,
+  table: Table,
+  referred: (field: Field) => Table | undefined = () => undefined,
+): Mention[] {
   const text = message.slice(0, READ_CHARS).replace(/\p{L}+n['’]t\b/gu, " ");
   const [words, fields] = [wordsOf(text), [...table.fields.values()]];
   const all = fields.flatMap((field) => valuesOf(words, table, field, referred(field)));
   const covers = (one: Placed, other: Placed): boolean =>
     one.words.length > other.words.length && other.at >= one.at && other.at < one.at + one.words.length;
   const longest = all.filter((one) => !all.slice(0, 200).some((other) => covers(other, one)));
-  const values = [...Map.groupBy(longest, ({ at }) => at)].sort(([one], [other]) => one - other).flatMap(([, same]) =>
-    same[0] ? [{ ...same[0], fields: [...new Set(same.flatMap((one) => one.fields))] }] : [],
-  );
+  const values = [...Map.groupBy(longest, ({ at }) => at)]
+    .sort(([one], [other]) => one - other)
+    .flatMap(([, same]) =>
+      same[0] ? [{ ...same[0], fields: [...new Set(same.flatMap((one) => one.fields))] }] : [],
+    );
 
   const dated = fields.filter((field) => field.isDate);
-  const named = dated.filter(({ name }) => wordsOf(name).some((word) => word !== "date" && word.length > 2 && placeOf(words, [word]) >= 0));
+  const named = dated.filter(({ name }) =>
+    wordsOf(name).some((word) => word !== "date" && word.length > 2 && placeOf(words, [word]) >= 0),
+  );
   const choice = named.length === 1 ? named : dated;
   const { dates, rest } = datesIn(text);
   // "Last name" is a field, and "First Bank" a value.
-  const taken = [...fields.map(({ name }) => wordsOf(name)), ...values.map((one) => one.words)].filter((some) => some.length > 1);
+  const taken = [...fields.map(({ name }) => wordsOf(name)), ...values.map((one) => one.words)].filter(
+    (some) => some.length > 1,
+  );
   const plain = taken.reduce((left, some) => left.replaceAll(some.join(" "), " "), fold(rest));
   const cues = CUES.flatMap(([value, like]): Mention[] => {
     const [said] = like.exec(plain) ?? [];
-    return said ? [{ kind: value.includes(" ") ? "date" : "pick", value, words: [said], fields: choice }] : [];
+    return said
+      ? [{ kind: value.includes(" ") ? "date" : "pick", value, words: [said], fields: choice }]
+      : [];
   });
-  const times = [...cues, ...dates.map((value): Mention => ({ kind: "date", value, words: [value], fields: choice }))];
+  const times = [
+    ...cues,
+    ...dates.map((value): Mention => ({ kind: "date", value, words: [value], fields: choice })),
+  ];
   return [...values, ...(dated.length > 0 ? times : [])].slice(0, MOST_MENTIONS);
 }
 
 /** `inputs` are those of the turn's calls. `query` is this call's, and `written` the fields that it writes. */
-export function unused(mentions: Mention[], inputs: unknown[], query: Query, isDate: (name: string) => boolean, written: string[] = []): Mention[] {
+export function unused(
+  mentions: Mention[],
+  inputs: unknown[],
+  query: Query,
+  isDate: (name: string) => boolean,
+  written: string[] = [],
+): Mention[] {
   const given = wordsOf(JSON.stringify([inputs, query.filters]));
-  const used = [...query.filters.map(({ field }) => field), ...written, ...(query.group ? [query.group.field] : [])];
+  const used = [
+    ...query.filters.map(({ field }) => field),
+    ...written,
+    ...(query.group ? [query.group.field] : []),
+  ];
   return mentions.filter(({ kind, words, fields }) => {
     if (kind === "pick") return !query.limit && !query.measure;
     if (kind === "date") return !used.some(isDate);

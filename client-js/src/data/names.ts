@@ -31,15 +31,24 @@ export function namesLike(given: string, names: readonly string[]): string[] {
 /** Throws for a hidden field, so that no other is taken in its place. */
 export function fieldsLike(table: Table, given: string): Field[] {
   const names = namesLike(given, [...table.fields.keys(), ...table.hidden]);
-  const hidden = table.hidden.find((name) => names.includes(name) || fold(given).startsWith(`${fold(name)}.`));
-  if (hidden) throw new QueryError(`${quoted(hidden)} is hidden from you, so it cannot be read, filtered on or changed.`);
+  const hidden = table.hidden.find(
+    (name) => names.includes(name) || fold(given).startsWith(`${fold(name)}.`),
+  );
+  if (hidden)
+    throw new QueryError(
+      `${quoted(hidden)} is hidden from you, so it cannot be read, filtered on or changed.`,
+    );
   const found = names.flatMap((name) => table.fields.get(name) ?? []);
   const isDate = found.every(({ name }) => compact(name) !== compact(given)) && DATE_WORDS.test(fold(given));
   return isDate ? [...table.fields.values()].filter((field) => field.isDate) : found;
 }
 
 export function unknownField(table: Table, given: string, like: Field[]): QueryError {
-  const names = (fields: Field[]): string => listed(fields.map(({ name }) => name), NAMED_FIELDS);
+  const names = (fields: Field[]): string =>
+    listed(
+      fields.map(({ name }) => name),
+      NAMED_FIELDS,
+    );
   return new QueryError(
     like.length > 1
       ? `${quoted(given)} may be any of the fields ${names(like)}. Call again with one of them.`
@@ -55,7 +64,9 @@ export function valuesLike(table: Table, field: Field, given: string, isWhole = 
   if (same.length > 0 || words.length === 0) return table.shown(field, same, 1);
   // Most values are ruled out without being split into words.
   const stem = (words[0] ?? "").slice(0, 3);
-  const near = all.filter((value) => fold(value).includes(stem)).map((value) => ({ value, own: spokenWords(value) }));
+  const near = all
+    .filter((value) => fold(value).includes(stem))
+    .map((value) => ({ value, own: spokenWords(value) }));
   const isSame = (own: string[], said: string[]): boolean =>
     own.length === said.length && own.every((word, at) => isAlike(word, said[at] ?? ""));
   const tests: ((own: string[]) => boolean)[] = [
@@ -83,7 +94,10 @@ export function fieldsHolding(table: Table, given: unknown): Field[] {
 
 /** Notes and the like, which nobody quotes whole. */
 export function isProse({ samples, type }: Field): boolean {
-  return type === "text" && samples.some((value) => String(value).length > 80 || /\n|[.!?] \S.*[.!?]/.test(String(value)));
+  return (
+    type === "text" &&
+    samples.some((value) => String(value).length > 80 || /\n|[.!?] \S.*[.!?]/.test(String(value)))
+  );
 }
 
 export function ambiguous(field: Field, given: string, values: string[]): QueryError {
@@ -96,5 +110,7 @@ export function ambiguous(field: Field, given: string, values: string[]): QueryE
 export function valuesIn(table: Table, field: Field): string {
   const values = field.options ?? table.shown(field, table.valuesOf(field), NAMED_VALUES + 1);
   if (values.length === 0) return "";
-  return values.length > NAMED_VALUES && !field.options ? ` Its values are such as ${listed(values.slice(0, 3))}.` : ` Its values are ${listed(values, NAMED_FIELDS)}.`;
+  return values.length > NAMED_VALUES && !field.options
+    ? ` Its values are such as ${listed(values.slice(0, 3))}.`
+    : ` Its values are ${listed(values, NAMED_FIELDS)}.`;
 }

@@ -31,7 +31,8 @@ export class Scope implements Reading {
     this.context = context;
   }
 
-  readonly fields = (name: string): Field => (this.#reached.get(name) ?? this.table.fields.get(name)) as Field;
+  readonly fields = (name: string): Field =>
+    (this.#reached.get(name) ?? this.table.fields.get(name)) as Field;
 
   nameIn(field: Field): ((row: Row) => Cell) | undefined {
     return this.#names.get(field.name);
@@ -64,7 +65,8 @@ export class Scope implements Reading {
     if (far) return far;
     const like = fieldsLike(table, given);
     const holding = like.length === 1 ? [] : fieldsHolding(table, [value].flat()[0]);
-    const [field, other] = like.length === 1 ? like : holding.filter((one) => like.length === 0 || like.includes(one));
+    const [field, other] =
+      like.length === 1 ? like : holding.filter((one) => like.length === 0 || like.includes(one));
     if (!field || other) throw unknownField(table, given, like);
     return here(field);
   }
@@ -75,15 +77,20 @@ export class Scope implements Reading {
     const refers = (field: Field): string | undefined => this.table.source.refers?.(field.name)?.name;
     const referring = head ? [...this.table.fields.values()].filter(refers) : [];
     const named = head ? fieldsLike(this.table, head).filter(refers) : [];
-    const [link, other] = named.length > 0 ? named : referring.filter((field) => compact(refers(field) ?? "") === compact(head ?? ""));
+    const [link, other] =
+      named.length > 0
+        ? named
+        : referring.filter((field) => compact(refers(field) ?? "") === compact(head ?? ""));
     const joined = link && !other && (await this.table.join(link));
     if (!joined) return undefined;
     const like = fieldsLike(joined.table, rest);
     const [own] = like;
     if (!own || like.length > 1) throw unknownField(joined.table, rest, like);
-    const field = own.through(`${link.name.replace(/[_-]?id$/i, "") || link.name}.${own.name}`, joined.target);
+    const field = own.through(
+      `${link.name.replace(/[_-]?id$/i, "") || link.name}.${own.name}`,
+      joined.target,
+    );
     this.#reached.set(field.name, field);
     return { field, own, table: joined.table };
   }
 }
-

@@ -85,14 +85,22 @@ export class Table {
 
   /** Its first rows, which are enough to know its values by. */
   first(): Table {
-    return this.rows.length > FIRST_ROWS ? new Table({ ...this.source, rows: this.rows.slice(0, FIRST_ROWS) }) : this;
+    return this.rows.length > FIRST_ROWS
+      ? new Table({ ...this.source, rows: this.rows.slice(0, FIRST_ROWS) })
+      : this;
   }
 
   /** Each record's id and name, as a table of its own. */
   named(): { table: Table; field: Field } {
     const rows = (): Row[] => this.rows.map((row) => ({ id: this.key?.raw(row), name: this.labelOf(row) }));
     const { name, title, redaction } = this.source;
-    this.#named ??= new Table({ name, title, redaction, rows: rows(), schema: { properties: { id: {}, name: {} } } });
+    this.#named ??= new Table({
+      name,
+      title,
+      redaction,
+      rows: rows(),
+      schema: { properties: { id: {}, name: {} } },
+    });
     return { table: this.#named, field: this.#named.fields.get("name") as Field };
   }
 
@@ -184,7 +192,18 @@ export class Table {
         const isKey = name === (key ?? "id");
         this.fields.set(
           name,
-          new Field({ name, path: [...path, leaf], raw, holder, rows, redaction, schema: own, isKey, mark, order }),
+          new Field({
+            name,
+            path: [...path, leaf],
+            raw,
+            holder,
+            rows,
+            redaction,
+            schema: own,
+            isKey,
+            mark,
+            order,
+          }),
         );
       }
     }

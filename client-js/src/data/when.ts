@@ -6,12 +6,20 @@ import { QueryError, quoted } from "./text.ts";
 import type { Filter, Operator, Selection } from "./types.ts";
 
 const PERIOD = "(?:\\d+ )?(?:hour|day|week|month|quarter|year)s?|\\w+day\\b";
-const PICK = new RegExp(`^(?:the )?(first|earliest|oldest|soonest|min|last|latest|newest|most recent|max|previous|next)\\b(?! (?:${PERIOD}))(?: (\\d{1,4})(?![\\d:-]| [a-z]{3}))?`);
-const RECENT = /^(?:(?:in|within|over|during) )?(?:the )?(last|past|next|coming) (\d+ )?(hour|day|week|month|quarter|year)s?$/;
-const RELATION = /(?:^|\s|(?=[<>]))(on or before|on or after|not since|before|after|since|until|till|through|from|between|and|to|by|on|in(?! \d+ [a-z])|at|not|older than|more than|over|<=|>=|!=|<|>|=)(?:\s+|(?<=[<>=]))/;
+const PICK = new RegExp(
+  `^(?:the )?(first|earliest|oldest|soonest|min|last|latest|newest|most recent|max|previous|next)\\b(?! (?:${PERIOD}))(?: (\\d{1,4})(?![\\d:-]| [a-z]{3}))?`,
+);
+const RECENT =
+  /^(?:(?:in|within|over|during) )?(?:the )?(last|past|next|coming) (\d+ )?(hour|day|week|month|quarter|year)s?$/;
+const RELATION =
+  /(?:^|\s|(?=[<>]))(on or before|on or after|not since|before|after|since|until|till|through|from|between|and|to|by|on|in(?! \d+ [a-z])|at|not|older than|more than|over|<=|>=|!=|<|>|=)(?:\s+|(?<=[<>=]))/;
 const OPERATORS: Record<string, Operator> = {
-  ...Object.fromEntries(["before", "<", "not since", "older than", "more than", "over"].map((word) => [word, "<"])),
-  ...Object.fromEntries(["on or before", "until", "till", "through", "to", "by", "<="].map((word) => [word, "<="])),
+  ...Object.fromEntries(
+    ["before", "<", "not since", "older than", "more than", "over"].map((word) => [word, "<"]),
+  ),
+  ...Object.fromEntries(
+    ["on or before", "until", "till", "through", "to", "by", "<="].map((word) => [word, "<="]),
+  ),
   ...Object.fromEntries(["on or after", "since", "from", "between", ">="].map((word) => [word, ">="])),
   after: ">",
   ">": ">",
@@ -34,21 +42,31 @@ function timesOf(field: Field): number[] {
 export function inItsHours(time: number, text: string, field: Field): number {
   const hours = timesOf(field).map((one) => Math.floor((one - startOf(one, "day")) / HOUR));
   const hour = Math.floor((time - startOf(time, "day")) / HOUR);
-  const isAfternoon = hours.length >= 10 && hour > 0 && hour < Math.min(...hours) - 1 && hour + 12 <= Math.max(...hours) + 1;
+  const isAfternoon =
+    hours.length >= 10 && hour > 0 && hour < Math.min(...hours) - 1 && hour + 12 <= Math.max(...hours) + 1;
   return isAfternoon && !/\d\s?a\.?m/i.test(text) ? time + 12 * HOUR : time;
 }
 
 export function notADate(field: Field, text: string): QueryError {
-  return new QueryError(`${quoted(text)} is not a date that can be read. Write ${quoted(field.name)} as YYYY-MM-DD${field.type === "datetime" ? " HH:MM" : ""}.`);
+  return new QueryError(
+    `${quoted(text)} is not a date that can be read. Write ${quoted(field.name)} as YYYY-MM-DD${field.type === "datetime" ? " HH:MM" : ""}.`,
+  );
 }
 
 function bounded(field: Field, operator: Operator, [from, to]: Span): Filter[] {
   const hasTime = field.type === "datetime" && to - from < DAY;
   const [first, last] = [isoOf(from, hasTime), isoOf(to - 1, hasTime)];
-  const filter = (own: Operator, value: Filter["value"]): Filter => ({ field: field.name, operator: own, value });
-  if (operator === "in") return first === last ? [filter("in", [first])] : [filter(">=", first), filter("<=", last)];
+  const filter = (own: Operator, value: Filter["value"]): Filter => ({
+    field: field.name,
+    operator: own,
+    value,
+  });
+  if (operator === "in")
+    return first === last ? [filter("in", [first])] : [filter(">=", first), filter("<=", last)];
   if (operator !== "notIn") return [filter(operator, operator === "<" || operator === ">=" ? first : last)];
-  const days = Array.from({ length: Math.ceil((to - from) / DAY) }, (_, at) => isoOf(from + at * DAY, hasTime));
+  const days = Array.from({ length: Math.ceil((to - from) / DAY) }, (_, at) =>
+    isoOf(from + at * DAY, hasTime),
+  );
   return [filter("notIn", days)];
 }
 
@@ -58,7 +76,14 @@ function clause(field: Field, relation: string, text: string, now: number): Filt
   if (time !== undefined) {
     const value = isoOf(inItsHours(time, text, field), true).slice(11, 16);
     // What starts at 11 is after 11.
-    return [{ field: field.name, part: "time", operator: operator === ">" ? ">=" : operator, value: /in$/i.test(operator) ? [value] : value }];
+    return [
+      {
+        field: field.name,
+        part: "time",
+        operator: operator === ">" ? ">=" : operator,
+        value: /in$/i.test(operator) ? [value] : value,
+      },
+    ];
   }
   const isAge = /^(older than|more than|over|not since|since)$/.test(relation) && /^\d+ [a-z]+s$/.test(text);
   const isPast = relation.endsWith("since") || timesOf(field).every((one) => one <= now);
@@ -66,23 +91,36 @@ function clause(field: Field, relation: string, text: string, now: number): Filt
   if (!span) throw notADate(field, text);
   if (operator === "in" && /^(in )?\S+ (week|month|year)s?( ago)?$/.test(text) && span[1] - span[0] === DAY) {
     const ago = `${text.replace(/^in | ago$/g, "")} ago`;
-    throw new QueryError(`${quoted(text)} is a single day. Write ${quoted(field.name)} as "before ${ago}" for what is older, or "since ${ago}" for what is newer.`);
+    throw new QueryError(
+      `${quoted(text)} is a single day. Write ${quoted(field.name)} as "before ${ago}" for what is older, or "since ${ago}" for what is newer.`,
+    );
   }
   // "After now" takes in today, for a field that has no time of day.
   return bounded(field, text === "now" && operator === ">" && field.type === "date" ? ">=" : operator, span);
 }
 
 export function whenOf(field: Field, given: string, now: number): Selection {
-  const said = SYNONYMS.reduce((text, [words, plain]) => text.replace(words, plain), given.trim().toLowerCase());
+  const said = SYNONYMS.reduce(
+    (text, [words, plain]) => text.replace(words, plain),
+    given.trim().toLowerCase(),
+  );
   const [picked = "", pick, count = 1] = PICK.exec(said) ?? [];
-  const text = said.slice(picked.length).replace(/^[\s,]+/, "").replace(/(\d)t(\d\d:.*)/, (_, day, time) => `${day}T${time.toUpperCase()}`);
+  const text = said
+    .slice(picked.length)
+    .replace(/^[\s,]+/, "")
+    .replace(/(\d)t(\d\d:.*)/, (_, day, time) => `${day}T${time.toUpperCase()}`);
   const [, side, many, unit] = RECENT.exec(text) ?? [];
   const filters: Filter[] = [];
   if (unit && (many || !/^(last|next)/.test(text))) {
     const isPast = side === "last" || side === "past";
-    const ends = [now, after(now, (isPast ? -1 : 1) * +(many ?? 1), unit as Unit)].sort((one, other) => one - other);
+    const ends = [now, after(now, (isPast ? -1 : 1) * +(many ?? 1), unit as Unit)].sort(
+      (one, other) => one - other,
+    );
     const [from = 0, to = 0] = ends.map((end) => (unit === "hour" ? end : startOf(end, "day")));
-    filters.push(...bounded(field, ">=", [from, from + (unit === "hour" ? 1 : DAY)]), ...bounded(field, "<=", [to, to + (unit === "hour" ? 1 : DAY)]));
+    filters.push(
+      ...bounded(field, ">=", [from, from + (unit === "hour" ? 1 : DAY)]),
+      ...bounded(field, "<=", [to, to + (unit === "hour" ? 1 : DAY)]),
+    );
   } else {
     const pieces = ["", ...text.split(RELATION)];
     for (let at = 0; at < pieces.length; at += 2) {

@@ -2,6 +2,7 @@
 
 import type { Page } from "playwright-core";
 import type { Suite } from "../judge.ts";
+import { HELP_TASKS } from "./orders-help.ts";
 import { IN_OTHER_LANGUAGES } from "./orders-languages.ts";
 import { TASKS } from "./orders-tasks.ts";
 
@@ -48,4 +49,4 @@ async function changes(page: Page, url: string): Promise<string[]> {
   ];
 }
 
-export default { tasks: [...TASKS, ...IN_OTHER_LANGUAGES], reset, changes } satisfies Suite;
+export default { tasks: [...TASKS, ...IN_OTHER_LANGUAGES, ...HELP_TASKS.map((task) => ({ ...task, set: "help" }))], reset, changes } satisfies Suite;

@@ -9,13 +9,23 @@ import { answerFor } from "./query-call.ts";
 import { Tables } from "./tables.ts";
 
 /** `data` is that of the call's detail. Throws if its collection, list or file is no longer there. */
-export async function answerAgain(app: Lending, messages: readonly Message[], data: object, signal: AbortSignal): Promise<Answer> {
+export async function answerAgain(
+  app: Lending,
+  messages: readonly Message[],
+  data: object,
+  signal: AbortSignal,
+): Promise<Answer> {
   const { asked, now, answer: before } = data as { asked: Parts; now: number; answer: Answer };
   const tables = new Tables(app, messages, signal);
   const named = tables.find(asked.collection);
   const samples = await samplesOf(app, named.collection?.takes ? [named.collection] : []);
   const finder = { tables, samples, context: { now, said: "" }, signal };
-  const { answer } = await answerFor(named, finder, (scope) => queryOf(scope, asked), Number.POSITIVE_INFINITY);
+  const { answer } = await answerFor(
+    named,
+    finder,
+    (scope) => queryOf(scope, asked),
+    Number.POSITIVE_INFINITY,
+  );
   if (answer.source !== before.source) throw new Error(`The page no longer shows ${before.source}.`);
   return answer;
 }

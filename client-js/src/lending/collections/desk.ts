@@ -1,11 +1,11 @@
 // Takes the calls about records, and keeps what has been read for as long as it can be trusted.
 
+import { importAnew } from "../../base/imports.ts";
 import { wallTime } from "../../data/dates.ts";
 import { partsOf } from "../../data/query.ts";
 import type { Table } from "../../data/table.ts";
 import { fold, QueryError } from "../../data/text.ts";
 import { callOf, isCall, type Message, textOf } from "../../storage/messages.ts";
-import { importAnew } from "../../base/imports.ts";
 import type { Calling } from "../feature.ts";
 import type { Lending } from "../lending.ts";
 import { planChange } from "./change-calls.ts";
@@ -20,9 +20,13 @@ import { Tables } from "./tables.ts";
 
 const SAMPLES_MS = 120_000;
 
-const lastAsked = (messages: readonly Message[]): Message | undefined => messages.findLast(({ role }) => role === "user");
+const lastAsked = (messages: readonly Message[]): Message | undefined =>
+  messages.findLast(({ role }) => role === "user");
 
-export async function samplesOf(app: Lending, collections: readonly Collection[] = app.collections): Promise<Samples> {
+export async function samplesOf(
+  app: Lending,
+  collections: readonly Collection[] = app.collections,
+): Promise<Samples> {
   return new Map(await Promise.all(collections.map(async (one) => [one, await sampleOf(app, one)] as const)));
 }
 
@@ -46,10 +50,14 @@ export class Desk {
   async run(calling: Calling, kind?: Kind): Promise<object> {
     const [app, { messages, signal, input }] = [this.#app, calling];
     const asked = lastAsked(messages);
-    const others = messages.flatMap(({ parts }) => parts.filter(isCall)).filter((part) => callOf(part).name !== "query");
+    const others = messages
+      .flatMap(({ parts }) => parts.filter(isCall))
+      .filter((part) => callOf(part).name !== "query");
     const stamp = `${asked?.lendhand?.id ?? Math.random()} ${others.map(({ state }) => state)}`;
     if (this.#read?.stamp !== stamp) this.#read = { stamp, tables: new Map() };
-    const said = fold(messages.flatMap((message) => (message.role === "user" ? textOf(message) : [])).join("\n"));
+    const said = fold(
+      messages.flatMap((message) => (message.role === "user" ? textOf(message) : [])).join("\n"),
+    );
     const finder: Finder = {
       tables: new Tables(app, messages, signal, this.#read.tables),
       samples: await this.#sample(messages),
@@ -73,8 +81,11 @@ export class Desk {
   /** A turn keeps those that it began with, so that what the model is shown stays the same. */
   #sample(messages: readonly Message[]): Promise<Samples> {
     const [thread, turn, known] = [messages[0]?.id, lastAsked(messages)?.id, this.#samples];
-    const isFresh = known && known.thread === thread && (known.turn === turn || Date.now() - known.at < SAMPLES_MS);
-    this.#samples = isFresh ? { ...known, turn } : { thread, turn, at: Date.now(), all: samplesOf(this.#app) };
+    const isFresh =
+      known && known.thread === thread && (known.turn === turn || Date.now() - known.at < SAMPLES_MS);
+    this.#samples = isFresh
+      ? { ...known, turn }
+      : { thread, turn, at: Date.now(), all: samplesOf(this.#app) };
     return this.#samples.all;
   }
 }

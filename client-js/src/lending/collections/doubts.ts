@@ -29,7 +29,9 @@ export interface Asking {
 }
 
 export function askingOf(messages: readonly Message[], message: string): Asking {
-  const calls = messages.slice(messages.findLastIndex(({ role }) => role === "user") + 1).flatMap(({ parts }) => parts.filter(isCall));
+  const calls = messages
+    .slice(messages.findLastIndex(({ role }) => role === "user") + 1)
+    .flatMap(({ parts }) => parts.filter(isCall));
   const errorOf = (part: (typeof calls)[number]): string => String(Object(part.output).error ?? "");
   return {
     message,
@@ -46,7 +48,12 @@ function amended(given: unknown, mentions: Mention[], scope: Scope): Row {
     const key = Object.keys(all).find((one) => one.toLowerCase() === name.toLowerCase()) ?? name;
     const had = all[key] === undefined ? [] : [all[key]].flat();
     const isDate = scope.table.fields.get(name)?.isDate;
-    all[key] = had.length === 0 ? value : isDate ? (kind === "pick" ? [value, ...had] : [...had, value]).join(" on ") : [...had, value];
+    all[key] =
+      had.length === 0
+        ? value
+        : isDate
+          ? (kind === "pick" ? [value, ...had] : [...had, value]).join(" on ")
+          : [...had, value];
   }
   return all;
 }
@@ -61,19 +68,40 @@ export interface Held {
   isChange?: boolean;
 }
 
-export function holdAgainst({ inputs, hasDoubted }: Asking, { scope, mentions, query, part: [name, given], written = new Map(), isChange }: Held): void {
+export function holdAgainst(
+  { inputs, hasDoubted }: Asking,
+  { scope, mentions, query, part: [name, given], written = new Map(), isChange }: Held,
+): void {
   if (hasDoubted) return;
   const isDate = (field: string): boolean => !!scope.fields(field)?.isDate;
-  const missed = unused(mentions, inputs, query, isDate, [...written.keys()].map((field) => field.name));
+  const missed = unused(
+    mentions,
+    inputs,
+    query,
+    isDate,
+    [...written.keys()].map((field) => field.name),
+  );
   if (missed.length > 0) {
     const reason = `The request also says ${listed(missed.map(({ words }) => words.join(" ")))}, which the call leaves out.`;
-    throw new Doubt(reason, `Call again with "${name}": ${JSON.stringify(amended(given, missed, scope))}, if that is what it means.`);
+    throw new Doubt(
+      reason,
+      `Call again with "${name}": ${JSON.stringify(amended(given, missed, scope))}, if that is what it means.`,
+    );
   }
   for (const [field, value] of written) {
-    const isWhole = field.type === "number" && field.samples.length >= 10 && field.samples.every((one) => Number.isInteger(Number(one)));
+    const isWhole =
+      field.type === "number" &&
+      field.samples.length >= 10 &&
+      field.samples.every((one) => Number.isInteger(Number(one)));
     if (isWhole && /^\d+\.\d*[1-9]$/.test(String(value)))
-      throw new Doubt(`${quoted(field.name)} holds whole numbers, such as ${listed([...new Set(field.samples)].slice(0, 4))}.`, `If ${value} is in another unit, call again with it in this one.`);
+      throw new Doubt(
+        `${quoted(field.name)} holds whole numbers, such as ${listed([...new Set(field.samples)].slice(0, 4))}.`,
+        `If ${value} is in another unit, call again with it in this one.`,
+      );
   }
   if (isChange && query.filters.length === 0 && !query.search && !query.limit)
-    throw new Doubt(`The call has no condition, so it is for all ${scope.table.source.name}.`, 'If only some are meant, call again with "where".');
+    throw new Doubt(
+      `The call has no condition, so it is for all ${scope.table.source.name}.`,
+      'If only some are meant, call again with "where".',
+    );
 }

@@ -34,7 +34,13 @@ function handedOver(filter: Filter, scope: Scope): Filter[] {
   const [start, end] = [timeOf(day), timeOf(day) + DAY].map((time) => isoOf(time, true));
   const from = (value?: string): Filter => ({ field: filter.field, operator: ">=", value });
   const until = (value?: string): Filter => ({ field: filter.field, operator: "<", value });
-  const bounds = { "<": [until(start)], "<=": [until(end)], ">": [from(end)], ">=": [from(start)], in: other ? [] : [from(start), until(end)] };
+  const bounds = {
+    "<": [until(start)],
+    "<=": [until(end)],
+    ">": [from(end)],
+    ">=": [from(start)],
+    in: other ? [] : [from(start), until(end)],
+  };
   return Object(bounds)[filter.operator] ?? [];
 }
 
@@ -52,13 +58,21 @@ export async function find<Asked extends Query>(
     return { scope, asked: await read(scope) };
   }
   const { takes } = collection;
-  const first = new Scope(tables.of(collection, { rows: [...sample.rows], isWhole: true }, { isSample: true }), context);
+  const first = new Scope(
+    tables.of(collection, { rows: [...sample.rows], isWhole: true }, { isSample: true }),
+    context,
+  );
   const asked = await read(first);
   const each = asked.filters.map((filter) => (takes.filters ? handedOver(filter, first) : []));
   const isFiltered = !asked.search && each.every((some) => some.length > 0);
-  const sort = takes.sort && !asked.measure && first.table.fields.has(asked.sort?.field ?? "") ? asked.sort : undefined;
+  const sort =
+    takes.sort && !asked.measure && first.table.fields.has(asked.sort?.field ?? "") ? asked.sort : undefined;
   const isCount = asked.measure?.kind === "count" && !asked.measure.field && !asked.group;
-  const wanted = isCount ? 1 : asked.measure || (asked.sort && !sort) ? Number.POSITIVE_INFINITY : (asked.limit ?? rowsWanted) + SPARE_ROWS;
+  const wanted = isCount
+    ? 1
+    : asked.measure || (asked.sort && !sort)
+      ? Number.POSITIVE_INFINITY
+      : (asked.limit ?? rowsWanted) + SPARE_ROWS;
   const listing = { signal, ...(takes.filters && { filters: each.flat() }), ...(sort && { sort }) };
   const scopeOf = (found: Read): Scope => first.over(tables.of(collection, found));
   if (isFiltered && Number.isFinite(wanted)) {

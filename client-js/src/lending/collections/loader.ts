@@ -13,6 +13,14 @@ export function loadRecords(
   collections: readonly Collection[],
   messages: readonly Message[],
 ): Promise<Feature> | undefined {
-  if (!(collections.length > 0 || app.cache || "rendered" in app && app.rendered || csvFiles(messages).length > 0)) return undefined;
+  if (
+    !(
+      collections.length > 0 ||
+      app.cache ||
+      ("rendered" in app && app.rendered) ||
+      csvFiles(messages).length > 0
+    )
+  )
+    return undefined;
   return import("./records.ts").catch(importAnew).then(({ Records }) => new Records(app));
 }

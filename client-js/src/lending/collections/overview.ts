@@ -48,46 +48,78 @@ export async function sampleOf(app: Lending, collection: Collection): Promise<Ta
 function lineOf(collection: Collection, table: Table, all: readonly Collection[]): string {
   const about = (field: Field): string | undefined => {
     const choices = table.choicesOf(field, CHOICES)?.filter((choice) => !String(choice).includes("@"));
-    const type = { text: undefined, boolean: "true or false", datetime: "date and time" }[field.type as string];
-    const kind = choices?.length ? choices.map(quoted).join(", ") : field.isId || field.type === "text" ? undefined : (type ?? field.type);
+    const type = { text: undefined, boolean: "true or false", datetime: "date and time" }[
+      field.type as string
+    ];
+    const kind = choices?.length
+      ? choices.map(quoted).join(", ")
+      : field.isId || field.type === "text"
+        ? undefined
+        : (type ?? field.type);
     const referred = referredBy(collection, field.name, all);
-    return [referred ? `one of ${referred.name}` : kind, field.schema.description].filter(Boolean).join("; ") || undefined;
+    return (
+      [referred ? `one of ${referred.name}` : kind, field.schema.description].filter(Boolean).join("; ") ||
+      undefined
+    );
   };
-  const fields = [...table.fields.values()].map((field) => field.name + (about(field) ? ` (${about(field)})` : ""));
+  const fields = [...table.fields.values()].map(
+    (field) => field.name + (about(field) ? ` (${about(field)})` : ""),
+  );
   const line = fields.join(", ");
   const cut = line.length > LINE_CHARS ? `${line.slice(0, line.lastIndexOf(", ", LINE_CHARS))}, …` : line;
-  return [`${collection.name}: ${cut || "no fields are known yet"}`, collection.description].filter(Boolean).join(". ");
+  return [`${collection.name}: ${cut || "no fields are known yet"}`, collection.description]
+    .filter(Boolean)
+    .join(". ");
 }
 
 export function mentionsOf(message: string, collection: Collection, samples: Samples): Mention[] {
   const [table, all] = [samples.get(collection), [...samples.keys()]];
-  const referred = (field: Field): Table | undefined => samples.get(referredBy(collection, field.name, all) as Collection);
+  const referred = (field: Field): Table | undefined =>
+    samples.get(referredBy(collection, field.name, all) as Collection);
   return table ? mentionsIn(message, table, referred) : [];
 }
 
 /** A pick and a date make one condition, as in "first on May 4". */
 function phrasesOf(mentions: Mention[], isNamed: boolean): string[] {
-  const where = ({ fields }: Mention): string => (isNamed ? fields.map(({ name }) => name).join(" or ") : "the date");
-  const [[pick], dates] = [mentions.filter(({ kind }) => kind === "pick"), mentions.filter(({ kind }) => kind === "date")];
-  const times = pick && dates.length <= 1 ? [{ ...pick, value: [pick.value, dates[0]?.value].filter(Boolean).join(" on ") }] : dates;
+  const where = ({ fields }: Mention): string =>
+    isNamed ? fields.map(({ name }) => name).join(" or ") : "the date";
+  const [[pick], dates] = [
+    mentions.filter(({ kind }) => kind === "pick"),
+    mentions.filter(({ kind }) => kind === "date"),
+  ];
+  const times =
+    pick && dates.length <= 1
+      ? [{ ...pick, value: [pick.value, dates[0]?.value].filter(Boolean).join(" on ") }]
+      : dates;
   const values = mentions.filter(({ kind }) => kind === "value");
   return [...values, ...times].map((mention) => `${JSON.stringify(mention.value)} is ${where(mention)}`);
 }
 
 /** The collections that the message is most likely about come first. */
-function ranked(message: string, samples: Samples): { collection: Collection; mentions: Mention[]; score: number }[] {
+function ranked(
+  message: string,
+  samples: Samples,
+): { collection: Collection; mentions: Mention[]; score: number }[] {
   const words = wordsOf(message.slice(0, 1_000));
   const all = [...samples.keys()].map((collection) => {
     const mentions = mentionsOf(message, collection, samples);
-    const isNamed = wordsOf(`${collection.name} ${collection.title}`).some((own) => words.some((word) => isAlike(own, word)));
-    return { collection, mentions, score: mentions.filter(({ kind }) => kind === "value").length + (isNamed ? 2 : 0) };
+    const isNamed = wordsOf(`${collection.name} ${collection.title}`).some((own) =>
+      words.some((word) => isAlike(own, word)),
+    );
+    return {
+      collection,
+      mentions,
+      score: mentions.filter(({ kind }) => kind === "value").length + (isNamed ? 2 : 0),
+    };
   });
   return all.sort((one, other) => other.score - one.score);
 }
 
 export function overviewOf(message: string, samples: Samples): Overview {
   const [all, likely] = [[...samples.keys()], ranked(message, samples)];
-  const lines = new Map([...samples].map(([collection, table]) => [collection, lineOf(collection, table, all)]));
+  const lines = new Map(
+    [...samples].map(([collection, table]) => [collection, lineOf(collection, table, all)]),
+  );
   // Past the limit, those that the message is not about are only named.
   let room = ALL_CHARS;
   for (const { collection } of likely) {
@@ -96,6 +128,14 @@ export function overviewOf(message: string, samples: Samples): Overview {
   }
   const best = likely.filter(({ score, mentions }) => score === likely[0]?.score && mentions.length > 0);
   const isNamed = (best[0]?.score ?? 0) > 0 || best.length === 1;
-  const hints = best.slice(0, isNamed ? 2 : 1).map(({ collection, mentions }) => `${isNamed ? `In ${collection.name}: ` : ""}${phrasesOf(mentions, isNamed).join(", ")}.`);
-  return { queries: [{ name: "collections", data: [...lines.values()] }], hint: hints.join(" ") || undefined };
+  const hints = best
+    .slice(0, isNamed ? 2 : 1)
+    .map(
+      ({ collection, mentions }) =>
+        `${isNamed ? `In ${collection.name}: ` : ""}${phrasesOf(mentions, isNamed).join(", ")}.`,
+    );
+  return {
+    queries: [{ name: "collections", data: [...lines.values()] }],
+    hint: hints.join(" ") || undefined,
+  };
 }

@@ -15,31 +15,64 @@ import type { Named } from "./tables.ts";
 /** These are stored with the conversation. A download asks again for the rest. */
 const KEPT_ROWS = 200;
 
-export async function answerFor(named: Named, finder: Finder, read: (scope: Scope) => Promise<Query>, most: number): Promise<Found> {
+export async function answerFor(
+  named: Named,
+  finder: Finder,
+  read: (scope: Scope) => Promise<Query>,
+  most: number,
+): Promise<Found> {
   const { scope, asked, total } = await find(named, finder, read, most);
-  const shown = asked.measure ? (asked.group ? [scope.fields(asked.group.field)] : []) : [...scope.table.fields.values()];
+  const shown = asked.measure
+    ? asked.group
+      ? [scope.fields(asked.group.field)]
+      : []
+    : [...scope.table.fields.values()];
   await Promise.all(shown.map((field) => scope.name(field)));
   const found = answerOf(scope.table, asked, scope, most);
   if (total === undefined) return found;
   const rows = asked.measure ? [[total]] : found.answer.rows;
-  return { ...found, answer: { ...found.answer, rows, matched: total }, more: asked.measure || asked.limit ? 0 : total - rows.length };
+  return {
+    ...found,
+    answer: { ...found.answer, rows, matched: total },
+    more: asked.measure || asked.limit ? 0 : total - rows.length,
+  };
 }
 
-export async function runQuery(parts: Parts, calling: Calling, finder: Finder, asking: Asking): Promise<object> {
+export async function runQuery(
+  parts: Parts,
+  calling: Calling,
+  finder: Finder,
+  asking: Asking,
+): Promise<object> {
   const named = finder.tables.find(parts.collection ?? parts.file);
   const { collection, name, scope: filtered } = named;
   const read = async (scope: Scope): Promise<Query> => {
     const query = await queryOf(scope, parts);
     const mentions = (): ReturnType<typeof mentionsIn> =>
-      collection ? mentionsOf(asking.message, collection, finder.samples) : mentionsIn(asking.message, scope.table.first());
+      collection
+        ? mentionsOf(asking.message, collection, finder.samples)
+        : mentionsIn(asking.message, scope.table.first());
     // A plain list may be only a step on the way, but a figure is given to the person as it is.
-    if (query.measure || query.limit) holdAgainst(asking, { scope, mentions: mentions(), query, part: ["where", parts.where] });
+    if (query.measure || query.limit)
+      holdAgainst(asking, { scope, mentions: mentions(), query, part: ["where", parts.where] });
     return query;
   };
   const found = await answerFor(named, finder, read, KEPT_ROWS);
   const links = collection?.link && found.records.map((row) => collection.link?.(row) ?? null);
-  const data = { answer: found.answer, links, more: found.more, asked: { ...parts, collection: name }, now: finder.context.now };
+  const data = {
+    answer: found.answer,
+    links,
+    more: found.more,
+    asked: { ...parts, collection: name },
+    now: finder.context.now,
+  };
   calling.keep({ detail: { kind: "answer", data } });
-  const only = filtered ? `\nThat is among those that the page's filters leave (${JSON.stringify(filtered)}).` : "";
-  return { done: true, told: told(found, name) + only, note: "If that answers the person, tell them in a sentence. They can see the result." };
+  const only = filtered
+    ? `\nThat is among those that the page's filters leave (${JSON.stringify(filtered)}).`
+    : "";
+  return {
+    done: true,
+    told: told(found, name) + only,
+    note: "If that answers the person, tell them in a sentence. They can see the result.",
+  };
 }

@@ -29,7 +29,12 @@ export class Records implements Feature {
     const run = (kind?: Kind) => async (calling: Calling) => (await this.#load()).run(calling, kind);
     return [
       { name: toolOf("query"), ...QUERY, effect: "read", run: run() },
-      ...this.#kinds().map((kind) => ({ name: toolOf(kind), ...CHANGES[kind], effect: "change" as const, run: run(kind) })),
+      ...this.#kinds().map((kind) => ({
+        name: toolOf(kind),
+        ...CHANGES[kind],
+        effect: "change" as const,
+        run: run(kind),
+      })),
     ];
   }
 

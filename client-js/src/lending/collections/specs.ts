@@ -25,11 +25,18 @@ export const QUERY: ToolSpec = spec(
 );
 
 export const CHANGES: Record<Kind, ToolSpec> = {
-  create: spec("Adds records: one, a list of them, or the rows of an attached CSV file, whose name is then given as \"file\".", { values: { description: "By field name" } }, ["collection"]),
+  create: spec(
+    'Adds records: one, a list of them, or the rows of an attached CSV file, whose name is then given as "file".',
+    { values: { description: "By field name" } },
+    ["collection"],
+  ),
   remove: spec("Deletes or cancels records. It finds them itself.", { where }, ["collection"]),
   update: spec(
     "Changes, moves, renames or reassigns records. It finds them itself.",
-    { where, set: { description: 'What they are to become, by field name. "+5", "+10%" and "+30 minutes" add.' } },
+    {
+      where,
+      set: { description: 'What they are to become, by field name. "+5", "+10%" and "+30 minutes" add.' },
+    },
     ["collection"],
   ),
 };
@@ -46,8 +53,14 @@ const EXAMPLES: Record<Kind | "query", Example[]> = {
   create: [["Add N for Y on May 4 at 10", { values: { NAME: "N", OWNER: "Y", DATE: "May 4 10:00" } }]],
   update: [
     ["Move N to Y", { where: { NAME: "N" }, set: { OWNER: "Y" } }],
-    ["Give all of X's overdue P ones to Y", { where: { OWNER: "X", DATE: "before today", KIND: "P" }, set: { OWNER: "Y" } }],
-    ["Set P ones with no news in 2 months to Q", { where: { KIND: "P", DATE: "before 2 months ago" }, set: { KIND: "Q" } }],
+    [
+      "Give all of X's overdue P ones to Y",
+      { where: { OWNER: "X", DATE: "before today", KIND: "P" }, set: { OWNER: "Y" } },
+    ],
+    [
+      "Set P ones with no news in 2 months to Q",
+      { where: { KIND: "P", DATE: "before 2 months ago" }, set: { KIND: "Q" } },
+    ],
     ["Give X's most pressing one to Y", { where: { OWNER: "X", DATE: "first" }, set: { OWNER: "Y" } }],
     ["Rename the next N to M", { where: { NAME: "N", DATE: "next" }, set: { NAME: "M" } }],
   ],
@@ -61,7 +74,13 @@ export const toolOf = (kind: Kind | "query"): string => (kind === "query" ? kind
 
 /** A small model writes these calls well only from examples. They name nothing that could pass for an app's data. */
 export function examples(kinds: (Kind | "query")[]): string {
-  const json = (input: object): string => JSON.stringify({ collection: "THINGS", ...input }).replace(/":|,(?=")/g, "$& ");
-  const lines = kinds.flatMap((kind) => EXAMPLES[kind].map(([request, input]) => `- "${request}": ${toolOf(kind)} ${json(input)}`));
-  return ["Calls about records have these forms. Capitals stand for the app's own names and values. Give only what the request says.", ...lines].join("\n");
+  const json = (input: object): string =>
+    JSON.stringify({ collection: "THINGS", ...input }).replace(/":|,(?=")/g, "$& ");
+  const lines = kinds.flatMap((kind) =>
+    EXAMPLES[kind].map(([request, input]) => `- "${request}": ${toolOf(kind)} ${json(input)}`),
+  );
+  return [
+    "Calls about records have these forms. Capitals stand for the app's own names and values. Give only what the request says.",
+    ...lines,
+  ].join("\n");
 }

@@ -29,27 +29,61 @@ export interface Named {
 }
 
 /** `companyId`, `company_id` and `company_ids` refer to "companies", unless the collection says otherwise. */
-export function referredBy(from: Collection, field: string, all: readonly Collection[]): Collection | undefined {
-  const declared = from.references && Object.hasOwn(from.references, field) ? from.references[field] : undefined;
+export function referredBy(
+  from: Collection,
+  field: string,
+  all: readonly Collection[],
+): Collection | undefined {
+  const declared =
+    from.references && Object.hasOwn(from.references, field) ? from.references[field] : undefined;
   const words = wordsOf(field);
   const stem = words.at(-1) === "id" && field !== from.key ? words.slice(0, -1).join("") : "";
-  return all.find(({ name }) => (declared ? name === declared : !!stem && (isAlike(compact(name), stem) || compact(name) === `${stem}s`)));
+  return all.find(({ name }) =>
+    declared ? name === declared : !!stem && (isAlike(compact(name), stem) || compact(name) === `${stem}s`),
+  );
 }
 
-export function tableOf(app: Lending, collection: Collection, rows: readonly Row[], more: Partial<Source> = {}): Table {
+export function tableOf(
+  app: Lending,
+  collection: Collection,
+  rows: readonly Row[],
+  more: Partial<Source> = {},
+): Table {
   const { name, title, key, label, row, redact } = collection;
   const [schema] = row ? lendable(`schema of "${name}"`, () => toJsonSchema(row)) : [];
-  return new Table({ name, title, key, label, rows, schema, redaction: app.redaction(redact), mark: ".", ...more });
+  return new Table({
+    name,
+    title,
+    key,
+    label,
+    rows,
+    schema,
+    redaction: app.redaction(redact),
+    mark: ".",
+    ...more,
+  });
 }
 
 /** How the page's language writes numbers and dates. */
 function conventions(): Conventions {
-  const [page, browser] = [globalThis.document?.documentElement.lang.trim() ?? "", globalThis.navigator?.language ?? "en"];
-  const [locale] = lendable("language of the page", () => new Intl.Locale(page && !browser.startsWith(page) ? page : browser));
+  const [page, browser] = [
+    globalThis.document?.documentElement.lang.trim() ?? "",
+    globalThis.navigator?.language ?? "en",
+  ];
+  const [locale] = lendable(
+    "language of the page",
+    () => new Intl.Locale(page && !browser.startsWith(page) ? page : browser),
+  );
   const mark = (1.5).toLocaleString(locale).includes(",") ? "," : ".";
-  const first = new Intl.DateTimeFormat(locale).formatToParts().find(({ type }) => type === "day" || type === "month");
+  const first = new Intl.DateTimeFormat(locale)
+    .formatToParts()
+    .find(({ type }) => type === "day" || type === "month");
   // A page in English may write its dates either way, whoever reads it.
-  return { mark, order: locale?.language === "en" && !page.includes("-") ? undefined : (first?.type as Conventions["order"]) };
+  return {
+    mark,
+    order:
+      locale?.language === "en" && !page.includes("-") ? undefined : (first?.type as Conventions["order"]),
+  };
 }
 
 export class Tables {
@@ -59,7 +93,12 @@ export class Tables {
   readonly #read: Map<Collection, Table>;
 
   /** `read` holds the collections that have been read already, and takes those that are read now. */
-  constructor(app: Lending, messages: readonly Message[], signal: AbortSignal, read: Map<Collection, Table> = new Map()) {
+  constructor(
+    app: Lending,
+    messages: readonly Message[],
+    signal: AbortSignal,
+    read: Map<Collection, Table> = new Map(),
+  ) {
     this.#app = app;
     this.#messages = messages;
     this.#signal = signal;
@@ -74,31 +113,52 @@ export class Tables {
     const found = like.flatMap((alias) => among.find((one) => aliases(one).includes(alias)) ?? []);
     const isAny = found.length === 0 && ANY.test(compact(name));
     const local = [this.files, this.#lists()].find((some) => some.length > 0) ?? [];
-    const [only, other] = new Set(isAny ? (among.length > 1 && !among.some(({ collection }) => collection) ? local.slice(0, 1) : among) : found);
+    const [only, other] = new Set(
+      isAny
+        ? among.length > 1 && !among.some(({ collection }) => collection)
+          ? local.slice(0, 1)
+          : among
+        : found,
+    );
     if (only && (!other || (only.collection && !other.collection))) return only;
     const names = listed([...new Set(among.map((one) => one.name))], 60);
     const opening = name && !isAny ? `Nothing here is called ${quoted(name)}. ` : "";
-    throw new QueryError(among.length > 0 ? `${opening}"collection" must be one of: ${names}.` : "This page has no list of records. Open a page that has one.");
+    throw new QueryError(
+      among.length > 0
+        ? `${opening}"collection" must be one of: ${names}.`
+        : "This page has no list of records. Open a page that has one.",
+    );
   }
 
   get collections(): Named[] {
-    return this.#app.collections.map((collection) => ({ name: collection.name, collection, load: () => this.whole(collection) }));
+    return this.#app.collections.map((collection) => ({
+      name: collection.name,
+      collection,
+      load: () => this.whole(collection),
+    }));
   }
 
   get files(): Named[] {
-    return csvFiles(this.#messages).map((file) => ({ name: file.filename ?? "file", file, load: async () => this.file(file).table }));
+    return csvFiles(this.#messages).map((file) => ({
+      name: file.filename ?? "file",
+      file,
+      load: async () => this.file(file).table,
+    }));
   }
 
   file({ filename: name = "file", url }: FilePart): { table: Table; numbers: number[] } {
     const binary = atob(url.slice(url.indexOf(",") + 1));
     const bytes = new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
     const { rows, numbers, mark } = sheetOf(bytes, name);
-    if (rows.length > MOST_ROWS) throw new QueryError(`${quoted(name)} has over ${MOST_ROWS} rows, which is too many.`);
+    if (rows.length > MOST_ROWS)
+      throw new QueryError(`${quoted(name)} has over ${MOST_ROWS} rows, which is too many.`);
     return { table: new Table({ name, title: name, rows, mark, redaction: this.#app.redaction() }), numbers };
   }
 
   async whole(collection: Collection): Promise<Table> {
-    const table = this.#read.get(collection) ?? this.of(collection, await readPages(collection, { signal: this.#signal }));
+    const table =
+      this.#read.get(collection) ??
+      this.of(collection, await readPages(collection, { signal: this.#signal }));
     this.#read.set(collection, table);
     return table;
   }
@@ -108,18 +168,32 @@ export class Tables {
       const other = referredBy(collection, field, this.#app.collections);
       return other && { name: other.name, load: () => this.whole(other) };
     };
-    return tableOf(this.#app, collection, rows, { refers, part: isWhole ? undefined : { read: rows.length, total }, ...more });
+    return tableOf(this.#app, collection, rows, {
+      refers,
+      part: isWhole ? undefined : { read: rows.length, total },
+      ...more,
+    });
   }
 
   #lists(): Named[] {
     const app = this.#app;
     const filters = app.redaction().copy(app.lent.findLast((lent) => lent.filters)?.filters?.values ?? {});
-    const set = Object.entries(filters).filter(([, value]) => value != null && value !== "" && `${value}` !== "");
-    const scope = set.map(([name, value]) => `${name}: ${typeof value === "object" && !Array.isArray(value) ? JSON.stringify(value) : value}`).join(", ");
-    return listsOf(app.queries(), ({ redact }) => app.redaction(redact)).map(({ name, rows, query, part }) => {
-      const title = titleFromName(name) + (scope && ` (${scope})`);
-      const load = async (): Promise<Table> => new Table({ name, title, rows, part, redaction: app.redaction(query.redact), ...conventions() });
-      return { name, load, scope };
-    });
+    const set = Object.entries(filters).filter(
+      ([, value]) => value != null && value !== "" && `${value}` !== "",
+    );
+    const scope = set
+      .map(
+        ([name, value]) =>
+          `${name}: ${typeof value === "object" && !Array.isArray(value) ? JSON.stringify(value) : value}`,
+      )
+      .join(", ");
+    return listsOf(app.queries(), ({ redact }) => app.redaction(redact)).map(
+      ({ name, rows, query, part }) => {
+        const title = titleFromName(name) + (scope && ` (${scope})`);
+        const load = async (): Promise<Table> =>
+          new Table({ name, title, rows, part, redaction: app.redaction(query.redact), ...conventions() });
+        return { name, load, scope };
+      },
+    );
   }
 }
