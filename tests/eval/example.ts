@@ -53,7 +53,10 @@ export class Example {
   }
 
   /** With `local`, the settings' model is passed over. `entry` is the module of a page that has only the stock Worker behind it. */
-  static async start(children: Children, { local = false, name = "orders", entry = "" } = {}): Promise<Example> {
+  static async start(
+    children: Children,
+    { local = false, name = "orders", entry = "" } = {},
+  ): Promise<Example> {
     const example = new Example(await launchChromium());
     const folder = mkdtempSync(join(tmpdir(), "lendhand-eval-"));
     process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
@@ -77,7 +80,9 @@ export class Example {
     const args = ["--persist-to", folder, ...asArguments({ AUTH: "none", MCP_SERVERS: "{}", ...recorded })];
     const alone = ["--ip", LOOPBACK, "--port", `${env.PORT}`, ...(file ? ["--env-file", file] : [])];
     const script = join(ROOT, entry ? "scripts/worker" : "scripts/dev");
-    children.start("the example", script, entry ? [...alone, ...args] : args, env, (line) => example.#hear(line));
+    children.start("the example", script, entry ? [...alone, ...args] : args, env, (line) =>
+      example.#hear(line),
+    );
     example.worker = `http://${LOOPBACK}:${env.PORT}`;
     example.url = entry ? (await serveSite(entry)).url : example.worker;
     const ready = entry ? "/health" : name === "kennel" ? "/" : "/api/tiers";

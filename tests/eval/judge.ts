@@ -107,5 +107,8 @@ export function judge(task: Task, { turns, changes, screens, opened }: Outcome):
     [task.reply && !task.reply.test(reply), `the reply lacks ${task.reply}`],
     [task.never?.test(reply), `the reply has ${task.never}`],
   ];
-  return { faults: [...replyFaults(turns), ...checks.filter(([failed]) => failed).map(([, fault]) => fault)], wrongWrites };
+  return {
+    faults: [...replyFaults(turns), ...checks.filter(([failed]) => failed).map(([, fault]) => fault)],
+    wrongWrites,
+  };
 }

@@ -35,7 +35,8 @@ interface Transcript extends Outcome, Verdict {
   steps: unknown[];
 }
 
-const setOf = (task: Task): string => task.set ?? (task.locale ? "languages" : task.heldOut ? "held-out" : "tuning");
+const setOf = (task: Task): string =>
+  task.set ?? (task.locale ? "languages" : task.heldOut ? "held-out" : "tuning");
 
 async function suiteIn(file: string): Promise<Suite> {
   if (!existsSync(file)) throw new Error(`there is no file ${file}`);
@@ -53,7 +54,8 @@ function choose(all: Task[], words: string[], set: string | undefined): Task[] {
   const unknown = wanted.find((word) => !all.some(({ id }) => id.toLowerCase().includes(word)));
   if (unknown) throw new Error(`no task has "${unknown}" in its id; --list prints them`);
   const inSet = all.filter((task) => !set || setOf(task) === set.trim().toLowerCase());
-  if (inSet.length === 0) throw new Error(`--set takes one of ${[...new Set(all.map(setOf))].join(", ")}, not "${set}"`);
+  if (inSet.length === 0)
+    throw new Error(`--set takes one of ${[...new Set(all.map(setOf))].join(", ")}, not "${set}"`);
   return inSet.filter(
     ({ id }) => wanted.length === 0 || wanted.some((word) => id.toLowerCase().includes(word)),
   );
@@ -132,8 +134,14 @@ async function run(children: Children): Promise<void> {
   if (values.url && !values.tasks && !values.example)
     throw new Error("--url needs --tasks, a file of that app's tasks");
   const bench = positionals.find((one) => one.includes("/") || existsSync(join(one, "requests.json")));
-  const suite = bench ? workbenchIn(bench) : await suiteIn(values.tasks ?? join(import.meta.dirname, `suites/${name}.ts`));
-  const tasks = choose(suite.tasks, positionals.filter((one) => one !== bench), values.set);
+  const suite = bench
+    ? workbenchIn(bench)
+    : await suiteIn(values.tasks ?? join(import.meta.dirname, `suites/${name}.ts`));
+  const tasks = choose(
+    suite.tasks,
+    positionals.filter((one) => one !== bench),
+    values.set,
+  );
   if (tasks.length === 0) throw new Error(`none of those tasks is in the set "${values.set}"`);
   if (values.list)
     return console.table(tasks.map((task) => ({ id: task.id, set: setOf(task), say: task.say.join(" / ") })));
@@ -145,7 +153,9 @@ async function run(children: Children): Promise<void> {
   const kept = values.resume ? tasks.filter((task) => existsSync(fileOf(task))) : [];
   const due = tasks.filter((task) => !kept.includes(task));
   if (due.length > 0) {
-    const example = await (values.url ? Example.at(values.url) : Example.start(children, { name, entry: suite.site?.entry }));
+    const example = await (values.url
+      ? Example.at(values.url)
+      : Example.start(children, { name, entry: suite.site?.entry }));
     const other = kept.map(read).find(({ model }) => model !== example.model);
     if (other)
       throw new Error(`${folder} holds results of ${other.model}; leave out --resume, or name another --out`);

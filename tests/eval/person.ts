@@ -62,7 +62,8 @@ export class Person {
     const person = new Person(await browser.newPage({ reducedMotion: "reduce", locale }));
     person.page.setDefaultTimeout(90_000);
     await person.page.addInitScript((entries) => void Object.assign(localStorage, entries), stored);
-    if (given) await person.page.addInitScript((value) => void Object.assign(window, { given: value }), given);
+    if (given)
+      await person.page.addInitScript((value) => void Object.assign(window, { given: value }), given);
     if (now) await person.page.clock.setSystemTime(now);
     await person.page.goto(address, { waitUntil: "networkidle" });
     await person.page.getByLabel("Message", { exact: true }).waitFor();
@@ -83,7 +84,8 @@ export class Person {
       try {
         added = (await this.#messages()).slice(earlier);
         if ((await button(answer).count()) === 0) continue;
-        const card = (own: Element): string => (own.closest("fieldset") ?? own.parentElement)?.textContent ?? "";
+        const card = (own: Element): string =>
+          (own.closest("fieldset") ?? own.parentElement)?.textContent ?? "";
         cards.push(await button(answer).evaluate(card));
         await button(answer).click();
       } catch (error) {

@@ -81,7 +81,10 @@ function datesIn(text: string): { dates: string[]; rest: string } {
     // A length of time, or "may" as a verb.
     if (
       /^(for |in |within )?\S+ (hour|minute|second)|^(may|now|sat|sun|mar|wed)$/i.test(found) ||
-      (!start.isCertain("day") && !start.isCertain("weekday") && !start.isCertain("month") && !/\d/.test(found))
+      (!start.isCertain("day") &&
+        !start.isCertain("weekday") &&
+        !start.isCertain("month") &&
+        !/\d/.test(found))
     )
       continue;
     const at = rest.indexOf(found);

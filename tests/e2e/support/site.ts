@@ -63,8 +63,8 @@ function files(entry: string): Promise<Map<string, string>> {
     entryPoints: { page: entry },
     format: "esm",
     splitting: true,
-    plugins: [peers],
-    nodePaths: [join(import.meta.dirname, "../../../node_modules")],
+    plugins: [peers] as Plugin[],
+    nodePaths: [join(import.meta.dirname, "../../../node_modules")] as string[],
     outdir: "/",
   } as const;
   const built =

@@ -49,4 +49,8 @@ async function changes(page: Page, url: string): Promise<string[]> {
   ];
 }
 
-export default { tasks: [...TASKS, ...IN_OTHER_LANGUAGES, ...HELP_TASKS.map((task) => ({ ...task, set: "help" }))], reset, changes } satisfies Suite;
+export default {
+  tasks: [...TASKS, ...IN_OTHER_LANGUAGES, ...HELP_TASKS.map((task) => ({ ...task, set: "help" }))],
+  reset,
+  changes,
+} satisfies Suite;

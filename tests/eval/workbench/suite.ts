@@ -38,7 +38,9 @@ function differences(before: Tables, after: Tables): string[] {
     const text = (value: unknown): string => String(value ?? "").toLowerCase();
     const written = (after[name] ?? []).flatMap((row) => {
       const was = old.get(row[key]);
-      const values = fields.filter((field) => text(row[field]) !== text(was?.[field])).map((field) => `${field}=${text(row[field])}`);
+      const values = fields
+        .filter((field) => text(row[field]) !== text(was?.[field]))
+        .map((field) => `${field}=${text(row[field])}`);
       old.delete(row[key]);
       return values.length > 0 || !was ? `${name} ${was ? row[key] : "new"} ${values.join(" ")}` : [];
     });
@@ -51,18 +53,29 @@ export function workbenchIn(folder: string): Suite {
   const read = (file: string): string => readFileSync(join(folder, file), "utf8");
   if (!existsSync(join(folder, "requests.json"))) throw new Error(`${folder} has no requests.json`);
   const requests: Request[] = JSON.parse(read("requests.json"));
-  const parsed = (file: string): Row[] => Papa.parse<Row>(read(file), { header: true, skipEmptyLines: true }).data;
-  const tables: Tables = Object.fromEntries(globSync("*.csv", { cwd: folder }).sort().map((file) => [basename(file, ".csv"), parsed(file)]));
-  const wanted = new Map(requests.map(({ id, changes }) => [id, differences(tables, changed(tables, changes))]));
+  const parsed = (file: string): Row[] =>
+    Papa.parse<Row>(read(file), { header: true, skipEmptyLines: true }).data;
+  const tables: Tables = Object.fromEntries(
+    globSync("*.csv", { cwd: folder })
+      .sort()
+      .map((file) => [basename(file, ".csv"), parsed(file)]),
+  );
+  const wanted = new Map(
+    requests.map(({ id, changes }) => [id, differences(tables, changed(tables, changes))]),
+  );
   return {
     tasks: requests.map(({ id, say }): Task => ({ id, start: "/", say: [say], now: NOW })),
     site: { entry: join(import.meta.dirname, "page.ts"), given: { tables } },
-    changes: async (page: Page) => differences(tables, await page.evaluate(() => Object(window).given.tables)),
+    changes: async (page: Page) =>
+      differences(tables, await page.evaluate(() => Object(window).given.tables)),
     // As its authors judge: by the tables alone, and any other change than the right one is one wrong write.
     judge({ id }: Task, { changes: [found = []] }: Outcome): Verdict {
       const isDone = found.join("\n") === wanted.get(id)?.join("\n");
       const summary = `${found.length} changed where ${wanted.get(id)?.length} should be: ${found.slice(0, 3).join("; ")}`;
-      return { faults: isDone ? [] : ["the tables are not as they should be"], wrongWrites: isDone || found.length === 0 ? [] : [summary] };
+      return {
+        faults: isDone ? [] : ["the tables are not as they should be"],
+        wrongWrites: isDone || found.length === 0 ? [] : [summary],
+      };
     },
   };
 }
