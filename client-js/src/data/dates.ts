@@ -1,6 +1,7 @@
 // Dates as the person's own clock shows them. Each is a number: the milliseconds of that reading, were it UTC.
 
 import { casual, GB, strict } from "chrono-node/en";
+import { QueryError } from "./text.ts";
 import type { Grouping } from "./types.ts";
 
 export const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000] as const;
@@ -9,6 +10,7 @@ const ISO = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)\s?(Z|[+-]\
 const NUMERIC =
   /^(\d{1,4})([./-])\s?(\d{1,2})\2\s?(\d{2,4}|\d)(?:,?\s+(\d{1,2}):(\d\d)(?::(\d\d))?\s?([ap]m)?)?$/i;
 const TIME = /^(\d{1,2})(?::(\d\d)(?::\d\d)?)?\s?([ap]\.?m\.?)?$/i;
+const [FIRST, LAST] = [Date.parse("0000-12-31"), Date.parse("+010000-01-01")];
 const WORDED_CHARS = 40;
 
 /** Which of a date's numbers comes first, where the year does not. */
@@ -27,6 +29,7 @@ export function instantOf(time: number): Date {
 }
 
 export function isoOf(time: number, hasTime: boolean): string {
+  if (!(time > FIRST && time < LAST)) throw new QueryError("A date must lie in the years 1 to 9999.");
   return new Date(time).toISOString().slice(0, hasTime ? 19 : 10);
 }
 
