@@ -1,6 +1,7 @@
 import { QueryClientProvider } from "@tanstack/react-query";
 import { RouterProvider } from "@tanstack/react-router";
 import { createApp, createLendhand } from "lendhand";
+import { readPage } from "lendhand/dom";
 import { AppProvider } from "lendhand/react";
 import { tanstackQuery } from "lendhand/tanstack-query";
 import { tanstackRouter } from "lendhand/tanstack-router";
@@ -19,6 +20,8 @@ const app = createApp({
   router: tanstackRouter(router),
   cache: tanstackQuery(queryClient),
   help: "/llms.txt",
+  // With this the assistant can point, too. The app declares all else that it needs.
+  page: import.meta.env.VITE_LEND_PAGE ? readPage() : undefined,
 });
 const client = createLendhand({
   app,

@@ -13,7 +13,7 @@ import { actionTitles, type Findings } from "./told.ts";
 
 const FOUND_ROUTES = 14;
 const FOUND_TOOLS = 30;
-/** The page's actions, the look-ups and the host's tools are each given whole if they are no more than this. */
+/** The page's actions, its forms, the look-ups and the host's tools are each given whole if they are no more than this. */
 const FEW_TOOLS = 20;
 
 type Specs = Record<string, ToolSpec>;
@@ -84,9 +84,10 @@ export class Abilities {
     const [app, names] = [this.#app, Object.keys(all)];
     if (names.length <= MOST_TOOLS) return new Set();
     const { actions, lookups } = app;
-    const declared = names.filter((name) => !actions.get(name)?.runForAssistant);
+    const declared = names.filter((name) => !actions.get(name)?.work);
     const groups = [
-      declared.filter((name) => actions.has(name)),
+      declared.filter((name) => actions.get(name)?.runForAssistant),
+      declared.filter((name) => actions.has(name) && !actions.get(name)?.runForAssistant),
       declared.filter((name) => !actions.has(name) && lookups.has(name)),
       declared.filter((name) => !actions.has(name) && !lookups.has(name) && !app.featureTool(name)),
     ];

@@ -1,5 +1,6 @@
 // The `search` tool, and the choice among an app's many routes and tools. What does the searching loads when it is first needed.
 
+import { importAnew } from "../../base/imports.ts";
 import type { ToolSpec } from "../../base/schemas.ts";
 import type { View } from "../../base/wire.ts";
 import type { Message } from "../../storage/messages.ts";
@@ -56,8 +57,8 @@ export class Search implements Feature {
   }
 
   async #load(): Promise<Searcher> {
-    const searcher =
-      this.#searcher ?? (await (await import("./searcher.ts")).Searcher.of(this.#app, this.#help));
+    const { Searcher } = await import("./searcher.ts").catch(importAnew);
+    const searcher = this.#searcher ?? (await Searcher.of(this.#app, this.#help));
     this.#searcher ??= searcher;
     return this.#searcher;
   }

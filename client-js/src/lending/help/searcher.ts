@@ -1,6 +1,7 @@
 // Searches the help and what the app can do, for one conversation at a time.
 
 import { LendhandError } from "../../base/errors.ts";
+import { importAnew } from "../../base/imports.ts";
 import type { ToolSpec } from "../../base/schemas.ts";
 import type { Message } from "../../storage/messages.ts";
 import type { ListedRoute } from "../adapters.ts";
@@ -70,7 +71,7 @@ export class Searcher {
   async #searchHelp(query: string, signal: AbortSignal): Promise<Pick<Findings, "help" | "isPartial">> {
     if (!this.#help) return {};
     if (typeof this.#help === "function") return { help: await askHost(this.#help, query, signal) };
-    const { HelpSite } = await import("./site.ts");
+    const { HelpSite } = await import("./site.ts").catch(importAnew);
     this.#site ??= new HelpSite([this.#help].flat(), this.#terms);
     return { help: await this.#site.search(query, signal), isPartial: this.#site.isPartial };
   }

@@ -1,5 +1,7 @@
 // Turns text into the terms that are searched, in the language of the page.
 
+import { importAnew } from "../../base/imports.ts";
+
 type Stemmer = () => Promise<{ stemmer(word: string): string }>;
 type StopWords = () => Promise<{ stopwords: string[] }>;
 
@@ -38,7 +40,7 @@ const STEM_LETTERS = 6;
 export type Terms = (text: string) => string[];
 
 async function stopWordsOf(code: string): Promise<string[]> {
-  const listed = await LANGUAGES.get(code)?.[0]();
+  const listed = await LANGUAGES.get(code)?.[0]().catch(importAnew);
   return [...(listed?.stopwords ?? []), ...(ASKING.get(code)?.split(" ") ?? [])];
 }
 
@@ -47,7 +49,7 @@ export async function termsIn(language: string): Promise<Terms> {
   const code = language.toLowerCase().split(/[-_]/)[0] || "en";
   // Help is often in English where the app is not.
   const [stems, own, english] = await Promise.all([
-    LANGUAGES.get(code)?.[1](),
+    LANGUAGES.get(code)?.[1]().catch(importAnew),
     stopWordsOf(code),
     stopWordsOf("en"),
   ]);
