@@ -124,3 +124,12 @@ test("of many tools, those found stay in their order, also for a page that has j
   expect([second, third.slice(0, first.length), third[first.length]]).toEqual([first, first, "lock-survey"]);
   expect(await namesAfter(other, ...texts)).toEqual(third);
 });
+
+test("a session's own tools are chosen among too", async () => {
+  const state = stateOf(bigApp({ tools: 2 }).app);
+  const names = ["feed-zebra", ...Array.from({ length: 200 }, (_, at) => `job-${at}`)];
+  const hosts = Object.fromEntries(names.map((name) => [name, { parameters: {} }]));
+  state.specs(hosts);
+  await state.features.prepare(said("Please feed the zebras"));
+  expect(Object.keys(state.specs(hosts))).toEqual(["search", "close-ticket", "reopen-ticket", "feed-zebra"]);
+});

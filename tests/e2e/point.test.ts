@@ -15,7 +15,7 @@ async function open({ rig, onTestFinished }: Context, size = { width: 1100, heig
   const [worker, script, tab] = [await rig.worker(), await panelScript(), await rig.tab()];
   const html = (body: string) => `<!doctype html><html lang="en"><title>App</title><meta charset="utf-8">
     <meta name="viewport" content="width=device-width"><script>pressed = []</script><script type="module" src="/panel.js"></script>
-    <main>${body}</main><lendhand-panel url="${worker.url}" user="ann" lend-page help="/export.md" open></lendhand-panel>`;
+    <main>${body}</main><lendhand-panel url="${worker.url}" user="ann" lend-page help="/export.md"></lendhand-panel>`;
   const site = await serveHelp({
     "/home.html": html(HOME),
     "/settings.html": html(SETTINGS),
@@ -25,6 +25,7 @@ async function open({ rig, onTestFinished }: Context, size = { width: 1100, heig
   onTestFinished(site.close);
   await tab.page.setViewportSize(size);
   await tab.page.goto(`${site.url}/home.html`);
+  await tab.press("Open the assistant");
   const pointed = tab.page.locator("[data-lendhand-pointed]");
   const note = tab.page.locator(".lendhand-pointer").getByRole("status");
   return {
@@ -100,6 +101,7 @@ test("it leads onto a new page and into a dialog as the person works, and says w
   await app.say(script.opening());
   await app.sees("Follow the ring.");
   await app.says("Step 1 of 5");
+  await app.page.evaluate('document.querySelector("lendhand-panel").open = false');
   await app.pointed.click();
   await app.says("Step 2 of 5");
   await app.pointed.click();
