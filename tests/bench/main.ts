@@ -3,10 +3,15 @@
 import { cpus } from "node:os";
 import { bill } from "./bill.ts";
 import { CONTENDERS, type Name, start } from "./contenders.ts";
+import { firstReply } from "./first-reply.ts";
 import { FOOTPRINT } from "./footprint.ts";
+import { help } from "./help.ts";
 import { MEASURES, type Measure, median } from "./measures.ts";
 import { startModel } from "./model.ts";
+import { page } from "./page.ts";
 import { panel } from "./panel.ts";
+import { query } from "./query.ts";
+import { routes } from "./routes.ts";
 import { threadList } from "./thread-list.ts";
 
 const SAMPLES = 9;
@@ -56,7 +61,17 @@ for (const measure of MEASURES.filter(({ title }) => wanted(title))) {
   ]);
 }
 console.log();
-for (const [title, measure] of Object.entries({ ...FOOTPRINT, bill, panel, "panel threads": threadList }))
+for (const [title, measure] of Object.entries({
+  ...FOOTPRINT,
+  bill,
+  panel,
+  "panel threads": threadList,
+  query,
+  "page reader": page,
+  help,
+  routes,
+  "from the tarballs": firstReply,
+}))
   if (wanted(title)) console.log(await measure(model));
 await model.close();
 process.exit();

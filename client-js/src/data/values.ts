@@ -43,7 +43,7 @@ export const isEmails = (field: Field): boolean =>
   (field.samples.length > 0 && field.samples.every((value) => EMAIL.test(String(value))));
 
 function asStored(time: number, field: Field): unknown {
-  const [sample] = field.samples;
+  const [[sample], iso] = [field.samples, isoOf(time, true)];
   const hasTime = field.type === "datetime";
   const isUtcDay =
     !hasTime && field.samples.every((value) => new Date(value as string).getTime() % DAY === 0);
@@ -56,11 +56,7 @@ function asStored(time: number, field: Field): unknown {
     /^\d{4}-\d\d-\d\d(?:([T ])\d\d:\d\d(:\d\d)?)?/.exec(String(sample ?? "2031-01-01")) ?? [];
   if (sample !== undefined && !/^\d{4}-/.test(String(sample)))
     throw new QueryError(`${quoted(field.name)} does not hold ISO dates, so it cannot be written.`);
-  return mark
-    ? isoOf(time, true)
-        .replace("T", mark)
-        .slice(0, seconds ? 19 : 16)
-    : isoOf(time, false);
+  return mark ? iso.replace("T", mark).slice(0, seconds ? 19 : 16) : iso.slice(0, 10);
 }
 
 function dateWriter(field: Field, text: string, { now, isLiteral }: Writing): Writer {

@@ -2,6 +2,7 @@
 
 import type { Page } from "playwright-core";
 import type { Suite } from "../judge.ts";
+import { COUNTING } from "./orders-counting.ts";
 import { HELP_TASKS } from "./orders-help.ts";
 import { IN_OTHER_LANGUAGES } from "./orders-languages.ts";
 import { TASKS } from "./orders-tasks.ts";
@@ -50,7 +51,12 @@ async function changes(page: Page, url: string): Promise<string[]> {
 }
 
 export default {
-  tasks: [...TASKS, ...IN_OTHER_LANGUAGES, ...HELP_TASKS.map((task) => ({ ...task, set: "help" }))],
+  tasks: [
+    ...TASKS,
+    ...COUNTING,
+    ...IN_OTHER_LANGUAGES,
+    ...HELP_TASKS.map((task) => ({ ...task, set: "help" })),
+  ],
   reset,
   changes,
 } satisfies Suite;

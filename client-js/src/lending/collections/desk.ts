@@ -70,7 +70,12 @@ export class Desk {
       const { collection, change } = await planChange(kind, partsOf(input), finder, asking);
       const { runChange } = await import("./changes/index.ts").catch(importAnew);
       if (this.#samples) this.#samples.at = 0;
-      return await runChange(collection, change, calling, app, (ids, own) => reread(collection, ids, own));
+      const result = await runChange(collection, change, calling, app, (ids, own) =>
+        reread(collection, ids, own),
+      );
+      return "done" in result
+        ? { note: "Tell the person in one sentence. They can see the records.", ...result }
+        : result;
     } catch (error) {
       if (error instanceof Doubt) return { error: error.message, note: error.note };
       if (!(error instanceof QueryError)) throw error;

@@ -100,17 +100,25 @@ function ranked(
   message: string,
   samples: Samples,
 ): { collection: Collection; mentions: Mention[]; score: number }[] {
-  const words = wordsOf(message.slice(0, 1_000));
-  const all = [...samples.keys()].map((collection) => {
-    const mentions = mentionsOf(message, collection, samples);
-    const isNamed = wordsOf(`${collection.name} ${collection.title}`).some((own) =>
-      words.some((word) => isAlike(own, word)),
-    );
-    return {
-      collection,
-      mentions,
-      score: mentions.filter(({ kind }) => kind === "value").length + (isNamed ? 2 : 0),
-    };
+  const found = [...samples.keys()].map((collection) => ({
+    collection,
+    mentions: mentionsOf(message, collection, samples),
+  }));
+  const valuesIn = (mentions: Mention[]): Mention[] => mentions.filter(({ kind }) => kind === "value");
+  const taken = found.flatMap(({ mentions }) =>
+    valuesIn(mentions).flatMap(({ words }) => (words.length > 1 ? words : [])),
+  );
+  const words = wordsOf(message.slice(0, 1_000)).filter((word) => !taken.includes(word));
+  const says = (some: string[]): boolean => some.some((own) => words.some((word) => isAlike(own, word)));
+  const all = found.map(({ collection, mentions }) => {
+    // A description mostly opens with what the records are.
+    const names = [
+      ...wordsOf(`${collection.name} ${collection.title}`),
+      ...wordsOf(collection.description ?? "")
+        .slice(0, 1)
+        .filter((word) => word.length > 3),
+    ];
+    return { collection, mentions, score: valuesIn(mentions).length + (says(names) ? 2 : 0) };
   });
   return all.sort((one, other) => other.score - one.score);
 }
