@@ -44,7 +44,7 @@ impl HttpTurn {
                 Event::Errand(work @ Work::Audit(_)) => turn.later.push(work),
                 Event::Errand(work) => turn.runner.run(work, &drop).await,
                 Event::Run(work @ Work::Account(..)) if turn.driver.is_opening() => {
-                    turn.run(work, &drop).await
+                    turn.run(work, None).await
                 }
                 Event::End(ending @ Ending::Failed(_)) => {
                     let status = if turn.driver.is_over_limit() { 429 } else { 503 };
@@ -123,10 +123,10 @@ impl HttpTurn {
                     {
                         return None;
                     }
-                    self.run(work, write).await;
+                    self.run(work, Some(write)).await;
                 }
                 Event::Run(work) => {
-                    if let Either::Left(_) = select(gone.as_mut(), pin!(self.run(work, write))).await {
+                    if let Either::Left(_) = select(gone.as_mut(), pin!(self.run(work, Some(write)))).await {
                         return None;
                     }
                 }
@@ -135,8 +135,8 @@ impl HttpTurn {
         }
     }
 
-    /// Runs a job until the turn has something else to do.
-    async fn run(&mut self, work: Work, write: &dyn Fn(Vec<Chunk>)) {
+    /// Runs a job until the turn has something else to do. Without `write`, the chunks wait for the stream.
+    async fn run(&mut self, work: Work, write: Option<&dyn Fn(Vec<Chunk>)>) {
         let Self { runner, driver, reply, events, .. } = self;
         let (sender, mut reports) = mpsc::unbounded();
         let relay = |report| drop(sender.unbounded_send(report));
@@ -145,7 +145,7 @@ impl HttpTurn {
             while events.is_empty() {
                 let report = reports.select_next_some().await;
                 *events = encode(driver.report(runner.platform.now(), report), reply, runner);
-                write(reply.take());
+                write.inspect(|write| write(reply.take()));
             }
         };
         select(pin!(job), pin!(steer)).await;

@@ -54,7 +54,7 @@ enum Open {
 }
 
 #[derive(Debug, Default)]
-struct JsonScan {
+pub(super) struct JsonScan {
     depth: usize,
     in_string: bool,
     escaped: bool,
@@ -291,7 +291,7 @@ impl Markup {
 }
 
 impl JsonScan {
-    fn ends_at(&mut self, byte: u8) -> bool {
+    pub(super) fn ends_at(&mut self, byte: u8) -> bool {
         match (self.in_string, byte) {
             _ if std::mem::take(&mut self.escaped) => {}
             (true, b'\\') => self.escaped = true,

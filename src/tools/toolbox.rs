@@ -6,13 +6,13 @@ use super::source::{InputRule, LeftOut, Listed, Runs, ServerTool, ToolError};
 use super::substitute::{self, Substitute};
 use crate::integers;
 use crate::limits;
-use crate::mend::{ArgumentsError, among_debris, listed, parse_arguments};
+use crate::mend::{ArgumentsError, Signatures, among_debris, listed, parse_arguments};
 use crate::model::ToolSpec;
 use crate::policy::{self, Effect, Evidence, Proposed, Ruling};
 use crate::prompt::portable_name;
 use crate::schema::{Refusal, Schema, SchemaError, Shape, WRAPPER};
 use crate::text::{clip, to_json};
-use crate::wire::names::{BULK, FILTERS, NAVIGATE, READS};
+use crate::wire::names::{BULK, FILTERS, NAVIGATE, QUERY, READS};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -226,6 +226,15 @@ impl Toolbox {
 
     pub(crate) fn specs(&self) -> Rc<[ToolSpec]> {
         self.entries.values().map(|entry| entry.spec.clone()).collect()
+    }
+
+    /// Of the tools for records, which only read or else always ask.
+    pub(crate) fn signatures(&self) -> Signatures {
+        let signature = |name: &str| {
+            let schema: Value = serde_json::from_str(self.entries.get(name)?.spec.parameters.get()).ok()?;
+            Some((name.to_owned(), schema.get("properties")?.as_object()?.keys().cloned().collect()))
+        };
+        BULK.into_iter().chain([QUERY]).filter_map(signature).collect()
     }
 
     pub(crate) fn names(&self) -> Vec<String> {

@@ -10,9 +10,11 @@ use crate::policy::each_field;
 use crate::prompt::{Screen, did_nothing, took_effect, word};
 use crate::terms::{has_new_figure, names, stems, words};
 use crate::text::{head, is_question};
-use crate::wire::names::{CONTROLS, FILTER, GENERATE, NAVIGATE, QUERY, READS, SORT};
+use crate::wire::names::{BULK, CONTROLS, FILTER, GENERATE, NAVIGATE, QUERY, READS, SORT};
 use crate::wire::{Json, ReplyNote, Route, View};
 
+const ABOUT_RECORDS: &str = "(Nothing has been done. If the request asks to change, add or remove records, call that tool now. \
+    If it asks about them, call query. Otherwise answer.)";
 /// Of a reply. A longer one to a question is an explanation.
 const CLAIM_CHARS: usize = 300;
 /// A request to open a page has a word or so beside the page's name, such as its verb.
@@ -45,6 +47,11 @@ impl Turn {
         let has_only_moved =
             self.progress.calls().all(|call| call.name == NAVIGATE && took_effect(&call.result));
         let may_urge = has_only_moved && !self.progress.was_urged && !self.is_last_step();
+        // A hint means that the message names the app's own values.
+        let has_bulk = BULK.iter().any(|tool| self.progress.offered.iter().any(|name| name == tool));
+        if may_urge && has_bulk && self.past.hint.is_some() && self.progress.steps.is_empty() {
+            return Some(ABOUT_RECORDS.to_owned());
+        }
         let view = self.progress.view().filter(|_| may_urge && !is_question(&self.past.typed))?;
         let said = words(&self.past.typed);
         let is_elsewhere = |route: &&Route| {

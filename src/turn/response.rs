@@ -4,11 +4,13 @@ use super::Output;
 use crate::journal::Journal;
 use crate::json::depth;
 use crate::limits;
-use crate::mend::{Claim, Claims, Echoes, Held, Notes, Offered, TextCalls, ThinkTags, WrittenCall};
+use crate::mend::{
+    Claim, Claims, Echoes, Held, LooseCalls, Notes, Offered, Signatures, TextCalls, ThinkTags, WrittenCall,
+};
 use crate::model::{Block, Event, Seal, Usage};
 use crate::wire::Inspection;
 
-const WITHHELD_BYTES: usize = 600;
+const WITHHELD_BYTES: usize = 1_500;
 
 #[derive(Debug)]
 pub(super) enum Piece {
@@ -47,6 +49,7 @@ pub(super) struct Response {
     text_calls: Option<TextCalls>,
     /// Absent when the model has been told of no markers.
     claims: Option<Claims>,
+    loose_calls: LooseCalls,
     echoes: Echoes,
     /// What the model is to be told if it makes no call. Until that is known, its words are not shown.
     urge: Option<String>,
@@ -74,15 +77,23 @@ impl Response {
         Self { prompt_tokens, last, text_calls, claims, echoes: Echoes::of(notes), ..Self::default() }
     }
 
-    pub(super) fn expect_call(&mut self, urge: Option<String>) {
-        self.urge = urge;
+    /// `urge` is for a step that should make a call. `loose` are the tools whose calls may stand anywhere in the words.
+    pub(super) fn expect_call(&mut self, urge: Option<String>, loose: Signatures) {
+        (self.urge, self.loose_calls) = (urge, LooseCalls::of(loose));
     }
 
     /// The response is over. With `is_whole`, gives the urge if it has only words, which are then never shown.
     pub(super) fn end(&mut self, is_whole: bool) -> Option<String> {
         self.flush();
-        let urge = self.urge.take().filter(|_| is_whole && self.has_words() && !self.has_calls());
-        self.outputs.extend(self.withheld.drain(..).filter(|_| urge.is_none()));
+        let unclear = Some(self.loose_calls.unclear.join(" or ")).filter(|names| !names.is_empty());
+        let unclear = unclear
+            .map(|names| format!("(You wrote arguments as text, and nothing ran. Call {names} with them.)"));
+        let urge = unclear.or(self.urge.take().filter(|_| self.has_words()));
+        let urge = urge.filter(|_| is_whole && !self.last && !self.has_calls());
+        // Words before a call that was written as text often say that it is done.
+        let is_written = |piece: &Piece| matches!(piece, Piece::Call(call) if call.form == Form::Written);
+        let are_shown = urge.is_none() && !self.pieces.iter().any(is_written);
+        self.outputs.extend(self.withheld.drain(..).filter(|_| are_shown));
         urge
     }
 
@@ -115,14 +126,18 @@ impl Response {
         if let Some(event) = self.think_tags.finish() {
             self.add(event, offered);
         }
-        match self.text_calls.as_mut().map_or(Held::Calls(Vec::new()), |reader| reader.finish(offered)) {
-            Held::Words(words) => self.say(words),
-            Held::Calls(calls) => {
-                self.pieces.extend(calls.into_iter().map(|WrittenCall { name, arguments }| {
-                    Piece::Call(Unchecked { name, arguments, seal: None, form: Form::Written })
-                }))
-            }
-        }
+        let (words, calls) = match self.text_calls.as_mut().map(|reader| reader.finish(offered)) {
+            Some(Held::Words(words)) => (words, Vec::new()),
+            Some(Held::Calls(calls)) => (String::new(), calls),
+            None => Default::default(),
+        };
+        let words = self.loose_calls.push(words, true);
+        self.say(words);
+        let written =
+            |WrittenCall { name, arguments }| Unchecked { name, arguments, seal: None, form: Form::Written };
+        let mut calls: Vec<WrittenCall> = self.loose_calls.take_calls().into_iter().chain(calls).collect();
+        calls.dedup();
+        self.pieces.extend(calls.into_iter().map(written).map(Piece::Call));
     }
 
     /// Settles a reply that starts with markers, and returns whether this one does. The first claim that
@@ -143,7 +158,8 @@ impl Response {
         match (event, self.pieces.last_mut()) {
             (Event::Text(text), _) => {
                 let words = self.text_calls.as_mut().map(|reader| reader.push(&text, offered));
-                self.say(words.unwrap_or(text));
+                let words = self.loose_calls.push(words.unwrap_or(text), false);
+                self.say(words);
             }
             (Event::Reasoning(more), last) => {
                 self.outputs.push(Output::Reasoning(more.clone()));

@@ -11,10 +11,6 @@ fn after_a_move(said: &str) -> (Rig, SocketId) {
     (rig, tab)
 }
 
-fn in_pieces(text: &str, size: usize) -> Vec<lendhand::model::Event> {
-    text.chars().collect::<Vec<_>>().chunks(size).map(|piece| say(&String::from_iter(piece))).collect()
-}
-
 fn notes(rig: &Rig, tab: SocketId) -> Value {
     rig.chunks(tab, "finish").pop().unwrap()["messageMetadata"]["notes"].clone()
 }

@@ -124,3 +124,58 @@ fn a_failure_may_be_quoted_and_its_note_may_not() {
     rig.respond(vec![say(&format!("{note} {error}"))]);
     assert_eq!(rig.text(tab), error);
 }
+
+fn record_tools() -> Value {
+    let tool = |name: &str, own: &str| json!({ "name": name, "parameters": { "type": "object", "properties": { "collection": {}, "where": {}, own: {} } } });
+    json!([tool("query", "get"), tool("update-records", "set"), { "name": "paint" }])
+}
+
+#[test]
+fn a_call_about_records_is_found_wherever_it_stands_and_never_shown() {
+    let json = r#"{ "collection": "bücher", "set": {"shelf": "}"}}"#;
+    let named = format!(r#"{{"name": "update-records", "arguments": {json}}}"#);
+    for written in [
+        format!("```json\n{json}\n```"),
+        format!("update-records {json}"),
+        format!("`update-records`: {json}"),
+        named,
+    ] {
+        for size in [1, 7, 1_000] {
+            let (mut rig, tab) = in_app("Go", library(), book_list(), record_tools());
+            rig.respond(in_pieces(&format!("I will.\n{written}\nIt is complete."), size));
+            let calls = rig.calls(tab);
+            assert_eq!((rig.text(tab).as_str(), calls.len()), ("I will.\n", 1), "{written}");
+            assert_eq!(
+                (&calls[0]["toolName"], &calls[0]["input"]["set"]),
+                (&json!("update-records"), &json!({ "shelf": "}" }))
+            );
+            assert_eq!(calls[0]["providerMetadata"]["policy"]["caution"]["isRecovered"], true);
+        }
+    }
+    for words in [
+        "Use query to ask. ```js\nif (a) { b() }\n``` `x` {\"collection\": 1} update",
+        r#"It is {"name": "paint", "arguments": {}} here. {"a"#,
+    ] {
+        let (mut rig, tab) = in_app("Go", library(), book_list(), record_tools());
+        rig.respond(in_pieces(words, 2));
+        assert_eq!((rig.text(tab).as_str(), rig.calls(tab).len()), (words, 0));
+    }
+}
+
+#[test]
+fn arguments_that_fit_several_tools_are_sent_back() {
+    let (mut rig, tab) = in_app("Go", library(), book_list(), record_tools());
+    rig.respond(vec![say(r#"{"collection": "books", "where": {}} It is complete."#)]);
+    assert!(rig.text(tab).is_empty() && rig.last_line().contains("Call query or update-records"));
+}
+
+#[test]
+fn a_first_reply_with_no_call_is_withheld_once_when_the_message_names_records() {
+    let mut view = book_list();
+    view["hint"] = json!("Kipling is an author.");
+    let (mut rig, tab) = in_app("Can you drop Kipling's?", library(), view, record_tools());
+    rig.respond(vec![say("I have dropped them.")]);
+    assert!(rig.last_line().contains("Nothing has been done"));
+    rig.respond(vec![say("I cannot.")]);
+    assert_eq!(rig.text(tab), "I cannot.");
+}

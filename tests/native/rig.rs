@@ -514,3 +514,7 @@ pub fn book_list() -> Value {
 pub fn arrival(view: Value) -> Value {
     json!({ "note": "The page is Books.", "app": { "view": view } })
 }
+
+pub fn in_pieces(text: &str, size: usize) -> Vec<Event> {
+    text.chars().collect::<Vec<_>>().chunks(size).map(|piece| say(&String::from_iter(piece))).collect()
+}
