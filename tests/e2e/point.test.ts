@@ -141,6 +141,8 @@ test("on a phone with reduced motion the panel gives way, nothing moves, and a k
   await picture(app.page, "point-phone");
   const animations = await app.page.locator("[part=ring]").evaluate((ring) => ring.getAnimations().length);
   expect([animations, await app.page.evaluate("scrolls.size")]).toEqual([0, 1]);
+  // While a call runs, the panel takes back a focus that was not moved with Tab.
+  await script.request(1);
   await app.page.getByRole("button", { name: "Go to “Export”" }).press("Enter");
   expect(await app.pressed()).toEqual([]);
   await app.page.keyboard.press("Enter");

@@ -36,14 +36,15 @@ const POINT: Omit<PageAction, "work"> = {
   } as unknown as Schema<never>,
 };
 
-const short = (text: string): string => tidy(text).slice(0, TEXT_CHARS).toWellFormed();
+const short = (text: string): string =>
+  text.length > TEXT_CHARS ? `${text.slice(0, TEXT_CHARS).toWellFormed()}…` : text;
 
 function stepsOf(input: unknown): [Step, ...Step[]] {
   const stepOf = (given: unknown): Step => {
     const { control, text } = Object(given);
     if (typeof control !== "string")
       throw new Error("`control` has to be the name of one of the page's controls.");
-    return { control, text: short(String(text ?? "")) };
+    return { control, text: short(tidy(String(text ?? ""))) };
   };
   return [stepOf(input), ...[Object(input).next ?? []].flat().slice(0, LATER_STEPS).map(stepOf)];
 }

@@ -45,6 +45,7 @@ export class Tours {
   resume(): void {
     const { steps, at, until } = JSON.parse(recall(KEY) ?? "{}");
     if (Date.now() < until) this.start(steps, at);
+    else carry();
   }
 
   /** In place of any other. `first` is the control of the step `from`, where that has been found. */
@@ -94,7 +95,6 @@ export class Tours {
     const signal = AbortSignal.any([tour, shown.signal]);
     const home = this.#page.read().modal ?? document.body;
     mark({ control, text: step.text || control.name, progress, home, close: this.#end }, signal);
-    carry();
     function hear(event: Event): void {
       if (event instanceof KeyboardEvent && !["Enter", " ", "ArrowDown"].includes(event.key)) return;
       used();

@@ -66,9 +66,9 @@ export class HelpSite {
     }
   }
 
-  /** Some of it is yet to load, or none of it could. */
+  /** Some of it is yet to load, or most of it could not. */
   get isPartial(): boolean {
-    return !!this.#loading || this.#index.chars === 0;
+    return !!this.#loading || this.#index.chars === 0 || 2 * this.#failed.length > this.#seen.size;
   }
 
   async search(query: string, signal: AbortSignal): Promise<HelpResult[]> {
