@@ -56,6 +56,15 @@ test.each<[unknown, string, unknown]>([
   expect(written).toEqual([{ id: 1, startsAt: stored }]);
 });
 
+test("a length of time is written in the field's unit, and is asked for if the call leaves it out", async () => {
+  const make = (values: object) =>
+    change("create", { values }, "Book B for 1.5 hours", [{ id: 1, name: "A", lengthMinutes: 20 }]);
+  expect((await make({ name: "B", length: "1.5 hours" })).written).toEqual([
+    { id: 1001, name: "B", lengthMinutes: 90 },
+  ]);
+  expect((await make({ name: "B" })).note).toContain('"lengthMinutes":"1.5 hours"');
+});
+
 test("a nested field keeps its neighbours, hidden ones too", async () => {
   const rows = [{ id: 1, site: { city: "Oslo", zip: "0150", password: "p" } }];
   const { written } = await change("update", { where: { id: 1 }, set: { city: "Bergen" } }, "", rows);

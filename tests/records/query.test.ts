@@ -18,6 +18,8 @@ test.each<[unknown, number[]]>([
   [{ stage: "not won" }, [1, 3, 4, 5]],
   [{ stage: { $nin: ["Won", "Open"] } }, [4]],
   [{ status: "Won" }, [2, 6]],
+  ["stage = 'Won' AND amount > 5", [6]],
+  ["Won", [2, 6]],
   [{ owner: "Mira" }, [1, 3, 6]],
   [{ owner: "ayo@example.com" }, [4]],
   [{ name: "cafe fit out" }, [2]],
@@ -161,6 +163,26 @@ test("the model is shown the fields, and the values that the message names", asy
   expect(view.hint).toBe(
     'In deals: "Mira" is owner, "Open" is stage, "Harbour Works" is companyId, "Jonas" is owner, "before today" is due or visit.',
   );
+});
+
+test.each([
+  ["How many deals are open?", 'Call query for this. In deals: "Open" is stage.'],
+  ["Which stage has the most money?", 'Call query for this, with "by": "stage".'],
+  ["Wie viele deals pro owner?", 'Call query for this, with "by": "owner".'],
+  ["Which one is the smallest?", 'Call query for this, with "get": "min of …".'],
+  ["Sort by amount, highest first", undefined],
+  ["How do I count them?", undefined],
+])("on a page with a list, %j is sent with the hint %j", async (said, hint) => {
+  expect((await turn({ cache: cacheOf([["deals"], deals()]) }, said)).app.page().view.hint).toBe(hint);
+});
+
+test("a group of ids is shown by the names that stand beside them", async () => {
+  const rows = [1, 2, 1].map((buyerId, id) => ({ id, buyerId, buyer: `Buyer ${buyerId}` }));
+  const { query } = await turn({ cache: cacheOf([["sales"], rows]) });
+  expect((await query({ by: "buyerId" })).rows).toEqual([
+    ["Buyer 1", 2],
+    ["Buyer 2", 1],
+  ]);
 });
 
 describe("what is hidden", () => {

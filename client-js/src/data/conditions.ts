@@ -2,7 +2,8 @@
 
 import { isRecord } from "../base/json.ts";
 import type { Field } from "./field.ts";
-import { ambiguous, fieldsHolding, isProse, valuesIn, valuesLike } from "./names.ts";
+import { lengthIn } from "./lengths.ts";
+import { ambiguous, fieldsHolding, fieldsLike, isProse, valuesIn, valuesLike } from "./names.ts";
 import { amountIn } from "./numbers.ts";
 import type { Context, Reached, Scope } from "./scope.ts";
 import type { Table } from "./table.ts";
@@ -25,6 +26,7 @@ const RELATIONS: [RegExp, string][] = [
   [/^(contains|i?like|includes|has|search)$/, "contains "],
   [/^between$/, "between "],
 ];
+const COMPARED = /^([\w.]+)\s*(==?|!=|<>|>=|<=|>|<)\s*(["']?)(.+)\3$/;
 const NEGATION = /^(?:!=|<>|!|is not\b|not in\b|not\b|except\b)\s*/i;
 const CONTAINING = /^(?:contains?|containing|like|includes?)\s+|^[%*](?=.)/i;
 const EMPTY = /^(?:is )?(empty|null|none|blank|missing|unset|never)$/i;
@@ -47,10 +49,22 @@ const COMPARATORS: Record<string, Operator> = {
 
 const isPlain = (value: unknown): value is Cell => value === null || typeof value !== "object";
 
+/** Conditions that were written as a text: `stage = 'Won' AND size > 5`, or just a value or a date. */
+function pairsIn(where: string, table: Table): [string, unknown][] {
+  const pairs = where.split(/ AND /).map((piece) => COMPARED.exec(piece.trim()));
+  if (pairs.every((pair) => pair && !/ OR /.test(pair[0])))
+    return pairs.map((pair) => [pair?.[1] ?? "", { [pair?.[2] ?? ""]: pair?.[4] }]);
+  const [field, other] = fieldsHolding(table, where);
+  if (field && !other) return [[field.name, where]];
+  if (!/[=;]/.test(where) && fieldsLike(table, "date").length === 1) return [["date", where]];
+  throw new QueryError(`"where" must be an object, with a field's name for each key.`);
+}
+
 /** `{ field, operator, value }` is the same as `{ [field]: { [operator]: value } }`. */
 function pairsOf(where: unknown, table: Table, depth = 0): [string, unknown][] {
   if (where == null || /^(all|\*|)$/i.test(typeof where === "string" ? where.trim() : "no")) return [];
   if (Array.isArray(where) && depth < 3) return where.flatMap((one) => pairsOf(one, table, depth + 1));
+  if (typeof where === "string" && where.length <= TEXT_CHARS) return pairsIn(where, table);
   if (!isRecord(where)) throw new QueryError(`"where" must be an object, with a field's name for each key.`);
   if (typeof where.field === "string" && !table.fields.has("field"))
     return [[where.field, { [String(where.operator ?? where.op ?? "=")]: where.value ?? null }]];
@@ -85,6 +99,8 @@ function expressionsOf(value: unknown, name: string): [prefix: string, values: C
 }
 
 export function numberIn(field: Field, given: Cell): number {
+  const length = lengthIn(field, String(given));
+  if (length !== undefined) return length;
   const [, digits = "", scale = ""] = /^(.*?)\s?([km]?)$/i.exec(String(given).trim()) ?? [];
   const value = amountIn(digits, ".")?.value;
   if (value === undefined)

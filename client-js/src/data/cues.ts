@@ -1,6 +1,12 @@
-// Everyday words that choose among records by their date. The words of other languages are model-translated.
+// Everyday words that say what kind of request a message is. They only add to what a small model is told, and
+// decide nothing. The words of other languages than English are model-translated.
 
-/** By what a call writes for it. They are matched in folded text, whole unless their script has no spaces. */
+import { fold } from "./text.ts";
+
+/** They are matched in folded text, and whole unless their script has no spaces. */
+const anyOf = (words: string): RegExp => new RegExp(`(?<![a-z])(${words.normalize("NFKD")})(?![a-z])`);
+
+/** Those that choose among records by their date, by what a call writes for them. */
 export const CUES: [expression: string, words: RegExp][] = Object.entries({
   first:
     "first|earliest|oldest|erste[nrs]?|alteste[nrs]?|primer[oa]?|premiere?|primeir[oa]|最初|第一|最早|첫",
@@ -9,4 +15,27 @@ export const CUES: [expression: string, words: RegExp][] = Object.entries({
   "after now": "future|upcoming|(zu)?kunftigen?|futur[aeio]?s?|a venir|今後|将来|未来|향후",
   "before today":
     "overdue|past due|uberfalligen?|vencid[oa]s?|atrasad[oa]s?|en retard|scadut[aeio]|期限切れ|逾期|기한이 지난",
-}).map(([expression, words]) => [expression, new RegExp(`(?<![a-z])(${words.normalize("NFKD")})(?![a-z])`)]);
+}).map(([expression, words]) => [expression, anyOf(words)]);
+
+const COUNTING = anyOf(
+  "how many|^count|^sum|^total up|add (\\w+ )?up|break .{1,60} down|breakdown|average|wie viele|durchschnitt\\w*|cuant[oa]s|promedio|combien|moyenne|quant[ei]|quant[oa]s|何件|いくつ|合計|平均|多少|몇|합계|평균",
+);
+const ASKING = anyOf(
+  "^\\W*(which|who|whose|what|how much|welche[nrs]?|wer|was|que|cual|quien|quel|quelle|qui|quale|chi|qual|quem)|どれ|どの|誰|哪|谁|어느|누가",
+);
+const TOTAL = anyOf("total|sum|worth|altogether|combined|summe|insgesamt|suma|somme|totale|soma");
+const HIGHEST = anyOf(
+  "most(?! recent)|highest|largest|biggest|greatest|top|best|meisten|hochsten?|großten?|mas|mayor|plus|piu|maior|mais|最も|一番|最多|最大|最高|가장",
+);
+const LOWEST = anyOf(
+  "least|lowest|smallest|fewest|cheapest|wenigsten|niedrigsten?|kleinsten?|menos|menor|moins|meno|最少|最小|最低",
+);
+
+/** What a message asks to have computed, if its words show that. */
+export function figureIn(message: string): "figure" | "max" | "min" | undefined {
+  const text = fold(message.slice(0, 1_000)).replace(/\bat (least|most)\b/g, "");
+  if (/^\W*how (do|can|to)\b/.test(text)) return undefined;
+  if (!ASKING.test(text)) return COUNTING.test(text) ? "figure" : undefined;
+  if (LOWEST.test(text)) return "min";
+  return HIGHEST.test(text) ? "max" : COUNTING.test(text) || TOTAL.test(text) ? "figure" : undefined;
+}

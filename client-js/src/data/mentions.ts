@@ -4,6 +4,7 @@
 import { casual } from "chrono-node/en";
 import { CUES } from "./cues.ts";
 import type { Field } from "./field.ts";
+import { secondsIn } from "./lengths.ts";
 import { isProse, spokenWords } from "./names.ts";
 import type { Table } from "./table.ts";
 import { fold, isAlike, wordsOf } from "./text.ts";
@@ -18,6 +19,11 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 const PERSON = /^\p{Lu}\p{Ll}{2,} \p{Lu}\S+$|^\S+@\S+$/u;
 const SPAN = /\b(?:(?:last|past|next) )?\d+ (?:day|week|month|year)s?\b(?: ago)?/i;
 
+/** How long something lasts, and not by how much it is moved. */
+const LENGTH =
+  /(?<!\b(?:by|back|forward|in) )(?<![\d.])\d+(?:\.\d+)?[ -]?(?:hour|hr|minute|min)s?\b(?! (?:later|earlier|ago))/i;
+const PER = /^(by|per|each|every|pro|je|nach|por|cada|par|chaque)$/;
+
 export interface Mention {
   /** As a call may write it. */
   value: string;
@@ -25,7 +31,7 @@ export interface Mention {
   words: string[];
   /** There are several for a date, if the table has several dates. */
   fields: Field[];
-  kind: "value" | "date" | "pick";
+  kind: "value" | "date" | "pick" | "length";
 }
 
 interface Placed extends Mention {
@@ -136,7 +142,39 @@ export function mentionsIn(
     ...cues,
     ...dates.map((value): Mention => ({ kind: "date", value, words: [value], fields: choice })),
   ];
-  return [...values, ...(dated.length > 0 ? times : [])].slice(0, MOST_MENTIONS);
+  const [length] = LENGTH.exec(text) ?? [];
+  const timed = fields.filter((field) => secondsIn(field));
+  const lengths: Mention[] =
+    length && timed.length === 1 ? [{ kind: "length", value: length, words: [length], fields: timed }] : [];
+  return [...values, ...(dated.length > 0 ? times : []), ...lengths].slice(0, MOST_MENTIONS);
+}
+
+/** The field that a question is to be answered by: "per region", or "which region" in a ranking. */
+export function groupIn(
+  message: string,
+  table: Table,
+  mentions: Mention[],
+  isRanking: boolean,
+): Field | undefined {
+  const words = wordsOf(message.slice(0, READ_CHARS));
+  const [found] = [...table.fields.values()]
+    .filter(
+      (field) =>
+        field !== table.key &&
+        !table.labels.includes(field) &&
+        (field.isId || ["text", "list"].includes(field.type)),
+    )
+    .filter((field) => !isProse(field) && !mentions.some(({ fields }) => fields.includes(field)))
+    .map((field) => ({
+      field,
+      at: placeOf(
+        words,
+        wordsOf(field.name).filter((word, at) => at === 0 || word !== "id"),
+      ),
+    }))
+    .filter(({ at }) => at > 0 && ((isRanking && at < 3) || PER.test(words[at - 1] ?? "")))
+    .sort((one, other) => one.at - other.at || +one.field.isId - +other.field.isId);
+  return found?.field;
 }
 
 /** `inputs` are those of the turn's calls. `query` is this call's, and `written` the fields that it writes. */
@@ -156,6 +194,8 @@ export function unused(
   return mentions.filter(({ kind, words, fields }) => {
     if (kind === "pick") return !query.limit && !query.measure;
     if (kind === "date") return !used.some(isDate);
+    if (kind === "length")
+      return !fields.some(({ name }) => used.includes(name)) && !/"[+-]\d/.test(JSON.stringify(inputs));
     const isById = fields.some((field) => field.isId && used.includes(field.name));
     return !isById && placeOf(given, words) < 0 && !given.join("").includes(words.join(""));
   });

@@ -20,8 +20,10 @@ const DESCENDING = /^-|\b(desc|descending|highest|largest|most|latest|newest)\b/
 const ORDER_WORDS =
   /^[-+]|\b(asc|desc|ascending|descending|highest|lowest|largest|smallest|most|least|fewest|latest|earliest|newest|oldest|first)\b|[:,]/gi;
 
+type Part = "collection" | "where" | "get" | "by" | "sort" | "limit" | "set" | "file" | "columns";
+
 /** The names under which models give each part of a call. */
-const PARTS = {
+const PARTS: Record<Part, RegExp> = {
   collection: /^(collection|table|from|source|list|resource)$/,
   where: /^(where|filters?|conditions?)$/,
   get: /^(get|measure|aggregate|select|operation)$/,
@@ -33,7 +35,7 @@ const PARTS = {
   columns: /^columns$/,
 };
 
-export type Parts = Partial<Record<keyof typeof PARTS, unknown>> & { rest: Record<string, unknown> };
+export type Parts = Partial<Record<Part, unknown>> & { rest: Record<string, unknown> };
 
 export function partsOf(input: unknown): Parts {
   const parts: Parts = { rest: {} };

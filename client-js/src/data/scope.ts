@@ -46,9 +46,17 @@ export class Scope implements Reading {
   }
 
   /** From now on, the records that this field refers to are shown by name. */
-  async name(field: Field): Promise<void> {
+  async name(field: Field, isGroup = false): Promise<void> {
     const joined = await this.table.join(field)?.catch(() => undefined);
-    if (!joined || joined.table.labels.length === 0) return;
+    if (!joined || joined.table.labels.length === 0) {
+      // A list often has the name beside the id.
+      const stem = field.isId && field !== this.table.key && compact(field.name).slice(0, -2);
+      const beside = [...this.table.fields.values()].find(({ name }) =>
+        [stem, `${stem}name`].includes(compact(name)),
+      );
+      if (beside && isGroup) this.#names.set(field.name, (row) => beside.cell(row) ?? field.cell(row));
+      return;
+    }
     this.#names.set(field.name, (row) => {
       const target = joined.target(row);
       return target ? joined.table.labelOf(target) : field.cell(row);

@@ -9,7 +9,7 @@ const { tables, worker }: { tables: Record<string, Row[]>; worker: string } = Ob
 
 /** What the data set's own documentation says, and its rows do not. */
 const DESCRIPTIONS: Record<string, string> = {
-  events: "Meetings, which lie between 9am and 6pm. The duration is in minutes",
+  events: "Meetings, which lie between 9am and 6pm",
 };
 
 const collections = Object.entries(tables).map(([name, rows]) => {

@@ -1,6 +1,7 @@
 // Takes the calls about records, and keeps what has been read for as long as it can be trusted.
 
 import { importAnew } from "../../base/imports.ts";
+import { figureIn } from "../../data/cues.ts";
 import { wallTime } from "../../data/dates.ts";
 import { partsOf } from "../../data/query.ts";
 import type { Table } from "../../data/table.ts";
@@ -43,7 +44,20 @@ export class Desk {
 
   async overview(messages: readonly Message[]): Promise<Overview> {
     const asked = lastAsked(messages);
-    return overviewOf(asked ? textOf(asked) : "", await this.#sample(messages));
+    const [message, tables] = [
+      asked ? textOf(asked) : "",
+      new Tables(this.#app, messages, AbortSignal.abort()),
+    ];
+    const near = figureIn(message) ? [...tables.files, ...tables.lists] : [];
+    const others = await Promise.all(
+      near.map((one) =>
+        one.load().then(
+          (table) => table.first(),
+          () => [],
+        ),
+      ),
+    );
+    return overviewOf(message, await this.#sample(messages), others.flat());
   }
 
   /** Without `kind`, a query. */

@@ -1,4 +1,4 @@
-// What the model is shown of the collections: their fields, and which of their values the person has named.
+// What the model is shown of the collections: a line for each, with its fields.
 
 import { failure } from "../../base/errors.ts";
 import { warnOnce } from "../../base/schemas.ts";
@@ -6,9 +6,10 @@ import type { ScreenQuery } from "../../base/wire.ts";
 import type { Field } from "../../data/field.ts";
 import { type Mention, mentionsIn } from "../../data/mentions.ts";
 import type { Table } from "../../data/table.ts";
-import { isAlike, quoted, wordsOf } from "../../data/text.ts";
+import { quoted } from "../../data/text.ts";
 import type { Lending } from "../lending.ts";
 import type { Collection } from "./collection.ts";
+import { type Candidate, hintOf, ranked } from "./hints.ts";
 import { readPages } from "./pages.ts";
 import { referredBy, tableOf } from "./tables.ts";
 
@@ -79,71 +80,29 @@ export function mentionsOf(message: string, collection: Collection, samples: Sam
   return table ? mentionsIn(message, table, referred) : [];
 }
 
-/** A pick and a date make one condition, as in "first on May 4". */
-function phrasesOf(mentions: Mention[], isNamed: boolean): string[] {
-  const where = ({ fields }: Mention): string =>
-    isNamed ? fields.map(({ name }) => name).join(" or ") : "the date";
-  const [[pick], dates] = [
-    mentions.filter(({ kind }) => kind === "pick"),
-    mentions.filter(({ kind }) => kind === "date"),
-  ];
-  const times =
-    pick && dates.length <= 1
-      ? [{ ...pick, value: [pick.value, dates[0]?.value].filter(Boolean).join(" on ") }]
-      : dates;
-  const values = mentions.filter(({ kind }) => kind === "value");
-  return [...values, ...times].map((mention) => `${JSON.stringify(mention.value)} is ${where(mention)}`);
-}
-
-/** The collections that the message is most likely about come first. */
-function ranked(
-  message: string,
-  samples: Samples,
-): { collection: Collection; mentions: Mention[]; score: number }[] {
-  const found = [...samples.keys()].map((collection) => ({
+/** `others` are the page's lists and the attached files. */
+export function overviewOf(message: string, samples: Samples, others: Table[]): Overview {
+  const all = [...samples.keys()];
+  const own = [...samples].map(([collection, table]) => ({
     collection,
+    table,
+    description: collection.description,
     mentions: mentionsOf(message, collection, samples),
   }));
-  const valuesIn = (mentions: Mention[]): Mention[] => mentions.filter(({ kind }) => kind === "value");
-  const taken = found.flatMap(({ mentions }) =>
-    valuesIn(mentions).flatMap(({ words }) => (words.length > 1 ? words : [])),
-  );
-  const words = wordsOf(message.slice(0, 1_000)).filter((word) => !taken.includes(word));
-  const says = (some: string[]): boolean => some.some((own) => words.some((word) => isAlike(own, word)));
-  const all = found.map(({ collection, mentions }) => {
-    // A description mostly opens with what the records are.
-    const names = [
-      ...wordsOf(`${collection.name} ${collection.title}`),
-      ...wordsOf(collection.description ?? "")
-        .slice(0, 1)
-        .filter((word) => word.length > 3),
-    ];
-    return { collection, mentions, score: valuesIn(mentions).length + (says(names) ? 2 : 0) };
-  });
-  return all.sort((one, other) => other.score - one.score);
-}
-
-export function overviewOf(message: string, samples: Samples): Overview {
-  const [all, likely] = [[...samples.keys()], ranked(message, samples)];
-  const lines = new Map(
-    [...samples].map(([collection, table]) => [collection, lineOf(collection, table, all)]),
-  );
+  const rest = others.filter(({ source }) => !all.some(({ name }) => name === source.name));
+  const likely = ranked<Candidate & { collection?: Collection }>(message, [
+    ...own,
+    ...rest.map((table) => ({ table, mentions: mentionsIn(message, table) })),
+  ]);
+  const lines = new Map(own.map(({ collection, table }) => [collection, lineOf(collection, table, all)]));
   // Past the limit, those that the message is not about are only named.
   let room = ALL_CHARS;
-  for (const { collection } of likely) {
+  for (const collection of likely.flatMap((one) => one.collection ?? [])) {
     room -= lines.get(collection)?.length ?? 0;
     if (room < 0) lines.set(collection, `${collection.name}: …`);
   }
-  const best = likely.filter(({ score, mentions }) => score === likely[0]?.score && mentions.length > 0);
-  const isNamed = (best[0]?.score ?? 0) > 0 || best.length === 1;
-  const hints = best
-    .slice(0, isNamed ? 2 : 1)
-    .map(
-      ({ collection, mentions }) =>
-        `${isNamed ? `In ${collection.name}: ` : ""}${phrasesOf(mentions, isNamed).join(", ")}.`,
-    );
   return {
-    queries: [{ name: "collections", data: [...lines.values()] }],
-    hint: hints.join(" ") || undefined,
+    queries: all.length > 0 ? [{ name: "collections", data: [...lines.values()] }] : [],
+    hint: hintOf(message, likely),
   };
 }

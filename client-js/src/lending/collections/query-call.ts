@@ -27,7 +27,7 @@ export async function answerFor(
       ? [scope.fields(asked.group.field)]
       : []
     : [...scope.table.fields.values()];
-  await Promise.all(shown.map((field) => scope.name(field)));
+  await Promise.all(shown.map((field) => scope.name(field, !!asked.measure)));
   const found = answerOf(scope.table, asked, scope, most);
   if (total === undefined) return found;
   const rows = asked.measure ? [[total]] : found.answer.rows;

@@ -2,7 +2,8 @@
 
 import { importAnew } from "../../base/imports.ts";
 import type { View } from "../../base/wire.ts";
-import type { Message } from "../../storage/messages.ts";
+import { figureIn } from "../../data/cues.ts";
+import { type Message, textOf } from "../../storage/messages.ts";
 import type { Calling, Feature, FeatureTool } from "../feature.ts";
 import type { Lending } from "../lending.ts";
 import type { Desk } from "./desk.ts";
@@ -14,15 +15,22 @@ const KINDS = ["create", "remove", "update"] as const;
 export class Records implements Feature {
   readonly #app: Lending;
   #desk?: Desk;
+  /** The turn that the overview was made for. */
+  #turn?: string;
   #overview?: Overview;
 
   constructor(app: Lending) {
     this.#app = app;
   }
 
-  /** An app with no collections loads the rest only when the model calls. */
+  /** An app with no collections loads the rest only once there is something to compute. */
   async prepare(messages: readonly Message[]): Promise<void> {
-    if (this.#app.collections.length > 0) this.#overview = await (await this.#load()).overview(messages);
+    const asked = messages.findLast(({ role }) => role === "user");
+    const turn = asked?.lendhand?.id;
+    if (turn && turn === this.#turn) return;
+    const isWanted = this.#app.collections.length > 0 || (asked && figureIn(textOf(asked)));
+    this.#overview = isWanted ? await (await this.#load()).overview(messages) : undefined;
+    this.#turn = turn;
   }
 
   tools(): FeatureTool[] {
@@ -44,7 +52,7 @@ export class Records implements Feature {
 
   view(view: View): View {
     const { queries = [], hint } = this.#overview ?? {};
-    return queries.length > 0 ? { ...view, queries: [...queries, ...(view.queries ?? [])], hint } : view;
+    return { ...view, queries: [...queries, ...(view.queries ?? [])], ...(hint && { hint }) };
   }
 
   #kinds(): Kind[] {

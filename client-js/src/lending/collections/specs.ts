@@ -52,21 +52,24 @@ const EXAMPLES: Record<Kind | "query", Example[]> = {
   ],
   create: [["Add N for Y on May 4 at 10", { values: { NAME: "N", OWNER: "Y", DATE: "May 4 10:00" } }]],
   update: [
-    ["Move N to Y", { where: { NAME: "N" }, set: { OWNER: "Y" } }],
+    ["Hand N over to Y", { where: { NAME: "N" }, set: { OWNER: "Y" } }],
     [
-      "Give all of X's overdue P ones to Y",
-      { where: { OWNER: "X", DATE: "before today", KIND: "P" }, set: { OWNER: "Y" } },
+      "Give X's late ones that are P or R to Y",
+      { where: { OWNER: "X", DATE: "before today", KIND: ["P", "R"] }, set: { OWNER: "Y" } },
     ],
     [
-      "Set P ones with no news in 2 months to Q",
-      { where: { KIND: "P", DATE: "before 2 months ago" }, set: { KIND: "Q" } },
+      "Make Q of those not yet R, if untouched for 2 months",
+      { where: { KIND: "not R", DATE: "before 2 months ago" }, set: { KIND: "Q" } },
     ],
-    ["Give X's most pressing one to Y", { where: { OWNER: "X", DATE: "first" }, set: { OWNER: "Y" } }],
-    ["Rename the next N to M", { where: { NAME: "N", DATE: "next" }, set: { NAME: "M" } }],
+    [
+      "Put off X's soonest one by 2 hours",
+      { where: { OWNER: "X", DATE: "first" }, set: { DATE: "+2 hours" } },
+    ],
+    ["Call the next N one M", { where: { NAME: "N", DATE: "next" }, set: { NAME: "M" } }],
   ],
   remove: [
-    ["Remove my last one on May 4", { where: { DATE: "last on May 4" } }],
-    ["Remove all upcoming N", { where: { NAME: "N", DATE: "after now" } }],
+    ["Drop the last one on May 4", { where: { DATE: "last on May 4" } }],
+    ["Drop every N that is still to come", { where: { NAME: "N", DATE: "after now" } }],
   ],
 };
 

@@ -106,13 +106,13 @@ export class Tables {
   }
 
   /** The deeper kind wins, where two have one name. */
-  find(given: unknown, among: Named[] = [...this.collections, ...this.files, ...this.#lists()]): Named {
+  find(given: unknown, among: Named[] = [...this.collections, ...this.files, ...this.lists]): Named {
     const name = String(given ?? "");
     const aliases = (one: Named): string[] => [one.name, one.collection?.title ?? one.name];
     const like = namesLike(name, [...new Set(among.flatMap(aliases))]);
     const found = like.flatMap((alias) => among.find((one) => aliases(one).includes(alias)) ?? []);
     const isAny = found.length === 0 && ANY.test(compact(name));
-    const local = [this.files, this.#lists()].find((some) => some.length > 0) ?? [];
+    const local = [this.files, this.lists].find((some) => some.length > 0) ?? [];
     const [only, other] = new Set(
       isAny
         ? among.length > 1 && !among.some(({ collection }) => collection)
@@ -175,7 +175,7 @@ export class Tables {
     });
   }
 
-  #lists(): Named[] {
+  get lists(): Named[] {
     const app = this.#app;
     const filters = app.redaction().copy(app.lent.findLast((lent) => lent.filters)?.filters?.values ?? {});
     const set = Object.entries(filters).filter(
