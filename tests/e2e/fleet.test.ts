@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { call, eventually, hold, say, test } from "./support/index.ts";
 import { openFleet } from "./support/orders.ts";
+import { picture } from "./support/panel.ts";
 import { ROOT } from "./support/stage.ts";
 
 const count = (text: string, pattern: RegExp) => new Set(text.match(pattern)).size;
@@ -21,7 +22,7 @@ test.concurrent("the model sees every row and every card, and nothing private, a
   await app.say(script.opening());
   await app.sees("Seen.");
   const [list = "", board = ""] = script.requests.map(({ page }) => page);
-  expect([count(list, /\| FL1\d\d /g), count(list, /\w+ depot/g)]).toEqual([25, 8]);
+  expect([count(list, /\| FL1\d\d /g), count(list, /\| [A-Z]\w+ depot/g)]).toEqual([25, 8]);
   expect(list).toMatch(/\| id \| .*plate \| model \| depot_id \| status \| mileage/);
   expect([
     count(board, /\| \d+ \| \w+ (worn|noisy|leaking|cracked|failing) /g),
@@ -47,7 +48,15 @@ test.concurrent.for([600, 6_000])(
     expect([page.includes("Starter failing"), page.includes('"vehicles","getList"'), toolNames]).toEqual([
       true,
       false,
-      ["find-vehicle", "move-repair", "navigate"],
+      [
+        "create-records",
+        "find-vehicle",
+        "move-repair",
+        "navigate",
+        "query",
+        "remove-records",
+        "update-records",
+      ],
     ]);
   },
 );
@@ -246,4 +255,55 @@ test("the assistant takes at most 40 lines of the app, besides its routes and ac
     /lendhand|assistant|actions\.ts|use(Filters|Sort|Action|LentForm)/i.test(line),
   );
   expect(lines("assistant.tsx").length + mentions.length).toBeLessThanOrEqual(40);
+});
+
+test.concurrent("the data provider's records are counted, changed within the app's permissions, and changed back", async ({
+  rig,
+}) => {
+  await rig.ownWorker();
+  const where = { model: "Metro Van" };
+  const script = rig.script(
+    call("query", { collection: "vehicles", get: "count", by: "status" }),
+    call("update-records", { collection: "vehicles", where, set: { depot_id: "Perth depot" } }),
+    say("Moved."),
+  );
+  const { page, ...app } = await openFleet(rig, "/vehicles");
+  const rows = () => page.locator("main tbody tr").allInnerTexts();
+  await page.getByRole("cell", { name: "Perth depot" }).first().waitFor();
+  await app.say(script.opening());
+  const card = page.locator("[part=confirm]");
+  await card.getByRole("checkbox", { name: /FL103 .*Derby depot → Perth depot/ }).waitFor();
+  await card.getByText("You are not allowed").waitFor();
+  expect(await card.innerText()).toMatch(/Left out: 1\s+FL133/);
+  const before = await rows();
+  await picture(page, "fleet-card");
+  await app.press("Confirm");
+  await app.sees("Moved.");
+  await eventually(async () =>
+    expect((await rows()).filter((row) => /Metro Van\s+Perth depot/.test(row))).toHaveLength(5),
+  );
+  await picture(page, "fleet-changed");
+  expect(JSON.stringify(app.frames.sent)).not.toMatch(/@fleet\.test|tt_\w{5}/);
+  await page.reload();
+  await app.press("Undo");
+  await eventually(async () => expect(await rows()).toEqual(before));
+});
+
+test.concurrent("deleted repairs come back as they were", async ({ rig }) => {
+  await rig.ownWorker();
+  const script = rig.script(
+    call("remove-records", { collection: "repairs", where: { stage: "done" } }),
+    say("Gone."),
+  );
+  const { page, ...app } = await openFleet(rig, "/repairs");
+  const done = page.getByRole("region", { name: "done" }).getByRole("link");
+  const addresses = () => done.evaluateAll((links) => links.map((link) => link.getAttribute("href")));
+  await done.first().waitFor();
+  const before = await addresses();
+  await app.say(script.opening());
+  await app.press("Confirm");
+  await app.sees("Gone.");
+  expect([before.length, await addresses()]).toEqual([12, []]);
+  await app.press("Undo");
+  await eventually(async () => expect(await addresses()).toEqual(before));
 });

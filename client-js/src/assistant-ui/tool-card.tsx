@@ -1,9 +1,8 @@
 // A tool call in the thread: a confirm card while it waits for the person, then its outcome.
 
 import type { ToolCallMessagePartProps } from "@assistant-ui/react";
-import { type ReactNode, useMemo, useRef } from "react";
-import { featureLine } from "../cards/feature-lines.ts";
-import { Words } from "../cards/labels.ts";
+import { type ReactNode, useRef } from "react";
+import { featureLine, isFalseStart, labelOf } from "../cards/feature-lines.ts";
 import { details } from "../conversation/details.ts";
 import { stepOf } from "../conversation/step.ts";
 import { approvalOf, type Question } from "../lending/questions.ts";
@@ -78,11 +77,9 @@ function CallLine({
   toolName: string;
   outcome: Outcome;
 }): ReactNode {
-  const [line, part] = [
-    useRef<HTMLParagraphElement>(null),
-    useMemo(() => details.partOf(toolCallId), [toolCallId]),
-  ];
-  const words = useWords(line, !!part && !!featureLine(part, false, new Words()));
+  const [line, part] = [useRef<HTMLParagraphElement>(null), details.partOf(toolCallId)];
+  const words = useWords(line, !!part && !!labelOf(part));
+  if (part && isFalseStart(part, [])) return null;
   const own = part && featureLine(part, outcome === "done", words);
   const remark = outcome === "done" ? "" : ` (${words.say(outcome)})`;
   return (

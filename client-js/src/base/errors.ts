@@ -48,6 +48,9 @@ export function errorOf(code: BrowserCode, cause?: unknown): LendhandError {
   return new LendhandError(code, SENTENCES[code], cause === undefined ? undefined : { cause });
 }
 
+/** Opens the error of a call that the model is only asked to write again. A chat draws no line for it. */
+export const NOT_YET = "Nothing was done yet.";
+
 /** A tool's failure, as its answer. */
 export function failure(error: unknown): { error: string } {
   return { error: error instanceof Error ? error.message : String(error) };

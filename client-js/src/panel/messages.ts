@@ -4,6 +4,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { Part, UIMessage } from "../base/ui-message.ts";
 import type { FeedbackReason, Payload } from "../base/wire.ts";
+import { isFalseStart } from "../cards/feature-lines.ts";
 import type { Label } from "../cards/labels.ts";
 import { notesOf } from "../cards/reply-notes.ts";
 import { type Done, isCall, readNote, textOf } from "../storage/messages.ts";
@@ -56,10 +57,13 @@ export class Messages {
   /** All that a message's look depends on besides itself. Nothing for one that must always be drawn. */
   stateOf({ id, parts }: UIMessage): unknown {
     const isAsking = parts.some((part) => isCall(part) && this.#conversation.questions.has(part.toolCallId));
-    const undos = parts.filter(isCall).map((part) => !!this.#conversation.undoOf(part));
+    const { messages } = this.#conversation.state;
+    const calls = parts
+      .filter(isCall)
+      .map((part) => [!!this.#conversation.undoOf(part), isFalseStart(part, messages)]);
     return isAsking || id === this.#editing?.id
       ? {}
-      : `${id === this.#rated} ${id === this.#copied} ${undos}`;
+      : `${id === this.#rated} ${id === this.#copied} ${calls}`;
   }
 
   draw(message: UIMessage, place: Place): TemplateResult | typeof nothing {
@@ -164,7 +168,7 @@ export class Messages {
         <summary>${icon("next")}${words.say("reasoning")}</summary><p dir="auto">${part.text.trim()}</p>
       </details>`;
     if (part.type === "data-payload") return this.#openers.card(part.data as Payload);
-    if (!isCall(part)) return nothing;
+    if (!isCall(part) || isFalseStart(part, this.#conversation.state.messages)) return nothing;
     return html`${callLine(part, this.#conversation, words)}${questions.card(part.toolCallId)}${this.#details.under(part, words)}`;
   }
 

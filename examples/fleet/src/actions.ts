@@ -1,15 +1,21 @@
 // What the assistant is told of the routes, and what it can do.
 
 import { type Action, defineLookup, type ListedRoute } from "lendhand";
+import type { ResourceOptions } from "lendhand/react-admin";
 import { z } from "zod";
 import { dataProvider } from "./providers.ts";
 import { type Repair, STAGES, STATUSES, type Vehicle } from "./seed.ts";
+
+export const VehicleFilters = z.object({ status: z.enum(STATUSES).optional(), model: z.string().optional() });
+export const VEHICLE_ORDERS = ["plate", "mileage"];
 
 export const routes: ListedRoute[] = [
   {
     path: "/vehicles",
     title: "Vehicles",
     purpose: "Every vehicle. It filters by status and model, and sorts.",
+    filters: VehicleFilters,
+    sort: VEHICLE_ORDERS,
     starters: ["Show the retired vehicles", "Move the first repair to done"],
   },
   {
@@ -34,7 +40,12 @@ export const routes: ListedRoute[] = [
   { path: "/depots", title: "Depots", purpose: "Every depot." },
 ];
 
-export const VehicleFilters = z.object({ status: z.enum(STATUSES).optional(), model: z.string().optional() });
+/** The data provider keeps the id that it is given, so Undo brings a deleted record back as it was. */
+export const RESOURCES: Record<string, ResourceOptions> = {
+  vehicles: { label: "plate", keepsIds: true },
+  repairs: { keepsIds: true, link: ({ id }) => ({ to: "/repairs", search: { id } }) },
+  depots: { page: false, readOnly: true },
+};
 
 export const findVehicle = defineLookup({
   name: "find-vehicle",

@@ -1,12 +1,13 @@
 import { createApp, createLendhand } from "lendhand";
 import "lendhand/panel";
 import { AppProvider } from "lendhand/react";
+import { reactAdmin } from "lendhand/react-admin";
 import { reactRouter } from "lendhand/react-router";
 import { tanstackQuery } from "lendhand/tanstack-query";
 import type { ReactNode } from "react";
 import type { DataRouter } from "react-router";
-import { findVehicle, routes } from "./actions.ts";
-import { queryClient } from "./providers.ts";
+import { findVehicle, RESOURCES, routes } from "./actions.ts";
+import { authProvider, dataProvider, queryClient } from "./providers.ts";
 
 export function withAssistant(router: DataRouter, page: ReactNode): ReactNode {
   const app = createApp({
@@ -14,6 +15,7 @@ export function withAssistant(router: DataRouter, page: ReactNode): ReactNode {
     cache: tanstackQuery(queryClient),
     screen: { redact: ["keeper_email"] },
     lookups: [findVehicle],
+    collections: reactAdmin(dataProvider, RESOURCES, { authProvider }),
   });
   const { VITE_WORKER_URL: url, VITE_TRANSPORT: transport } = import.meta.env;
   const client = createLendhand({ app, user: "fleet", url, transport });

@@ -1,6 +1,7 @@
 // A query's answer, drawn from the result itself: what was asked, and then a figure, a chart or a table.
 
 import { importAnew } from "../../base/imports.ts";
+import { titleFromName } from "../../base/titles.ts";
 import type { Answer, Cell, Column, Grouping } from "../../data/types.ts";
 import type { Destination } from "../../lending/adapters.ts";
 import { isBlank, type Wording } from "../../lending/collections/wording/wording.ts";
@@ -33,9 +34,9 @@ const LINE_CHARS = 32;
 const FILE_MS = 60_000;
 
 function headerOf({ field, measure }: Column, wording: Wording): string {
-  return measure
-    ? wording.say(MEASURES[measure.kind], { field: wording.field(measure.field ?? field) })
-    : wording.field(field);
+  if (!measure) return wording.field(field);
+  const label = measure.kind === "count" && measure.field ? "answerDistinct" : MEASURES[measure.kind];
+  return wording.say(label, { field: wording.field(measure.field ?? field) });
 }
 
 function groupingOf({ field, by }: Grouping, wording: Wording): string {
@@ -88,7 +89,16 @@ function resultOf(
   wording: Wording,
 ): HTMLElement {
   const cellsAt = (at: number): Cell[] => rows.map((row) => row[at] ?? null);
-  const writers = columns.map((column, at) => writerOf(column, cellsAt(at), wording));
+  const writers = columns.map((column, at) =>
+    writerOf(
+      at === 0 && query.group?.by === "month" ? { ...column, type: "date" } : column,
+      cellsAt(at),
+      wording,
+    ),
+  );
+  // A row is known by its name, which follows its id.
+  const named =
+    columns.length > 1 && !query.measure && /(^| )id$/i.test(titleFromName(columns[0]?.field ?? "")) ? 1 : 0;
   const measured = columns.findIndex(({ measure }) => measure);
   if (measured >= 0 && columns.length === 1)
     return make("p", { class: "lendhand-figure", part: "figure" }, writers[0]?.(rows[0]?.[0] ?? null) ?? "");
@@ -96,14 +106,18 @@ function resultOf(
   const bar = isChart ? barsOf(cellsAt(measured)) : undefined;
   const line = (row: Cell[], link: Destination | null | undefined): HTMLElement => {
     const cells = columns.map(({ type }, at) => {
-      const text = at > 0 && isBlank(row[at]) ? "" : (writers[at]?.(row[at] ?? null) ?? "");
+      const text = at !== named && isBlank(row[at]) ? "" : (writers[at]?.(row[at] ?? null) ?? "");
       const attributes = {
         "data-type": type,
         dir: "auto",
-        ...(at === 0 && { scope: "row" }),
+        ...(at === named && { scope: "row" }),
         ...(text.length > LINE_CHARS && { "data-long": "" }),
       };
-      return make(at === 0 ? "th" : "td", attributes, at === 0 && link ? setting.link(link, text) : text);
+      return make(
+        at === named ? "th" : "td",
+        attributes,
+        at === named && link ? setting.link(link, text) : text,
+      );
     });
     return make("tr", {}, ...cells, bar?.(row[measured] ?? null) ?? "");
   };
@@ -140,13 +154,25 @@ async function save(
 const partOf = ({ part }: Answer, { say }: Wording): HTMLElement | string =>
   part ? warning(say(part.total === undefined ? "answerSome" : "answerPart", part)) : "";
 
-function downloadOf(kept: Kept, { chat: { words } }: Setting, wording: Wording): HTMLElement[] {
+function downloadOf(
+  kept: Kept,
+  { chat: { keeper, signal, words } }: Setting,
+  wording: Wording,
+): HTMLElement[] {
   const [{ answer, more = 0 }, { say }, status] = [kept, wording, make("div", { role: "status" })];
+  const again = async (): Promise<Answer | undefined> => {
+    const { answerAgain } = await import("../../lending/collections/again.ts").catch(importAnew);
+    return keeper?.app && answerAgain(keeper.app, keeper.messages(), kept as never, signal);
+  };
   const download = async (): Promise<void> => {
     if (more === 0) return save(answer, false, wording);
-    await save(answer, true, wording);
+    status.replaceChildren(quiet(words.say("working")));
+    const whole = await again().catch(() => undefined);
+    if (signal.aborted) return;
+    await save(whole ?? answer, !whole, wording);
+    const sizes = { count: answer.rows.length, total: answer.rows.length + more };
     status.replaceChildren(
-      warning(say("downloadCut", { count: answer.rows.length, total: answer.rows.length + more })),
+      whole ? partOf(whole, wording) || quiet(say("downloadFresh")) : warning(say("downloadCut", sizes)),
     );
   };
   const start = button(

@@ -2,7 +2,7 @@ import { useFilters, useSort } from "lendhand/react";
 import { CanAccess, ListBase, useListContext } from "ra-core";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { VehicleFilters } from "../actions.ts";
+import { VEHICLE_ORDERS, VehicleFilters } from "../actions.ts";
 import { Reference } from "../parts/reference.tsx";
 import { STATUSES, type Vehicle } from "../seed.ts";
 
@@ -30,7 +30,7 @@ function Table(): ReactNode {
     setSort({ field, order: isRising ? "ASC" : "DESC" });
   useFilters({ schema: VehicleFilters, values: filterValues, apply: setFilters });
   useSort({
-    fields: ["plate", "mileage"],
+    fields: VEHICLE_ORDERS,
     apply: ({ field, direction }) => sortBy(field, direction === "asc"),
   });
   return (
