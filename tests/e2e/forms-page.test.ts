@@ -333,3 +333,60 @@ test.concurrent("from the tag alone, the gate checks the values, and the panel t
   await tab.press(/^Undo/);
   await eventually(async () => expect(await values()).toEqual(["", "", "1"]));
 });
+
+test.concurrent("widgets in a dialog with no form are opened and searched, and the dialog stays open", async ({
+  rig,
+}) => {
+  const { fill, held, page } = await openForms(rig, "widgets-page.tsx", "/?page&dialog");
+  const { result, asked } = await fill({
+    Plan: "Full",
+    Branch: "Paris",
+    News: true,
+    Work: "Paris",
+    note: "Hi",
+  });
+  expect([result.filled, Object.keys(result.notFilled), asked]).toEqual([
+    ["Plan", "News", "note"],
+    ["Branch", "Work"],
+    [],
+  ]);
+  expect(await held()).toMatchObject({ plan: "F", news: true, branch: "", work: null });
+  expect(await page.getByRole("dialog").count()).toBe(1);
+});
+
+test.concurrent("a date picker writes the date in its own format, and an autocomplete picks or suggests", async ({
+  rig,
+}) => {
+  const { fill, fields, held, call } = await openForms(rig, "jquery-page.ts", "/", "America/Chicago");
+  expect(await fields()).toMatchObject({
+    from: { description: "as 2031-03-04" },
+    until: { description: "Until, as 2031-03-04" },
+  });
+  expect((await fill({ until: "2030-01-01", airport: "Tok" })).result).toMatchObject({
+    notFilled: { until: 'It did not take the value, and holds "2031-01-01".' },
+    suggestedInstead: { airport: ["Tokyo (NRT)", "Tokyo (HND)"] },
+  });
+  expect((await fill({ from: "2031-03-10", until: "2031-03-12", airport: "HND" })).asked).toEqual([]);
+  expect(await held()).toEqual({ from: "10.03.2031", until: "2031-03-12", airport: "Tokyo (HND)" });
+  await call("undo-fill-form");
+  expect(await held()).toEqual({ from: "", until: "2031-01-01", airport: "Tok" });
+});
+
+test.concurrent("a long table's boxes leave the schema short, and a fill adds no tool", async ({ rig }) => {
+  const row = (at: number) =>
+    `<tr><td>Dog ${at}<td><input type="checkbox" name="ids[]" value="${at}"><td><input name="kg_${at}">`;
+  const rows = Array.from({ length: 200 }, (_, at) => row(at)).join("");
+  const { fields, look, fill } = await open(
+    rig,
+    `<table><tr><th>Dog<th>Chosen<th>Weight${rows}</table>${BOOKING}`,
+  );
+  const [keys, { tools, view }] = [Object.keys(await fields()), await look()];
+  expect([keys.length, keys.includes("ids[]"), keys.at(-1), view.meta.form.fieldsNotListed]).toEqual([
+    59,
+    false,
+    "nights",
+    149,
+  ]);
+  await fill({ nights: 2 });
+  expect((await look()).tools).toEqual(tools);
+});

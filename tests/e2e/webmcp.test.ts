@@ -93,3 +93,19 @@ test.concurrent("nothing runs once the agent has given up, or the person has gon
   await press("Confirm");
   expect([await cancelled, await late, await effects()]).toMatchObject(["cancelled", { refused: true }, []]);
 });
+
+test.concurrent("a lent page's form is filled in at once, and its button pressed after a card", async ({
+  rig,
+}) => {
+  const { page, press, names, run } = await open(rig, "/?vue#browser", "bare-page.ts");
+  await eventually(async () => expect(await names()).toContain("fill-form"));
+  await page.evaluate(
+    "addEventListener('submit', (event) => { event.preventDefault(); globalThis.saved = held(); })",
+  );
+  expect((await run("fill-form", { colour: "green" })).error).toMatch(/at \/colour/);
+  expect((await run("fill-form", { colour: "blue" })).page.meta.form.values.colour).toBe("blue");
+  const pressed = run("press", { control: "Save" });
+  await press("Confirm");
+  expect(await pressed).not.toHaveProperty("error");
+  expect(await page.evaluate("saved.colour")).toBe("blue");
+});

@@ -73,7 +73,7 @@ const pageAgent: Contender = async ({ page, instruction }, { model }) => {
     globalThis.agent = new PageAgent({ ...settings, enableMask: false, model: ${JSON.stringify(model.name)} });
     // No one is there to answer a question.
     agent.onAskUser = undefined;
-    agent.execute(${JSON.stringify(instruction)}).finally(() => (globalThis.hasStopped = true));
+    void agent.execute(${JSON.stringify(instruction)}).finally(() => (globalThis.hasStopped = true));
   }`);
   return {
     attend: () => page.evaluate("globalThis.hasStopped === true"),

@@ -61,7 +61,7 @@ function worked({ held, get, set }: Slot, control: Control): Holder {
     kind: control.kind,
     told: (value) => value,
     shows,
-    enter: async (value) => ({ picked: await control.enter(value) }),
+    enter: async (value) => (await control.enter(value)) ?? {},
     async restore() {
       if (control.kind !== UNOPENED) await control.enter(shows);
       if (get() !== held) await set(held === undefined ? "" : held);

@@ -1,8 +1,10 @@
-// Runs in Chromium: a lent page that a test gives its markup, and a form of Vue's with `?vue`.
+// Runs in Chromium: a lent page that a test gives its markup, and a form of Vue's with `?vue`. With `#browser`, the
+// browser's agent is offered it.
 
 import { createApp } from "lendhand";
 import { readPage } from "lendhand/dom";
 import { testAssistant } from "lendhand/testing";
+import { lendToBrowser } from "lendhand/webmcp";
 import {
   createApp as createVue,
   h,
@@ -14,7 +16,9 @@ import {
 } from "vue";
 
 const test = globalThis as any;
-test.assistant = testAssistant(createApp({ page: readPage() }));
+const app = createApp({ page: readPage() });
+test.assistant = testAssistant(app);
+if (location.hash === "#browser") lendToBrowser(app);
 
 const held: any = reactive({ title: "Saved before", count: 1, isPublic: false, colour: "red" });
 test.held = () => ({ ...held });

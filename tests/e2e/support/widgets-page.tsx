@@ -10,7 +10,7 @@ import { readPage } from "lendhand/dom";
 import { AppProvider } from "lendhand/react";
 import { useLentForm } from "lendhand/react-hook-form";
 import { testAssistant } from "lendhand/testing";
-import { Checkbox, Popover, RadioGroup, Select, Slider, Switch } from "radix-ui";
+import { Checkbox, Dialog, Popover, RadioGroup, Select, Slider, Switch } from "radix-ui";
 import { useState } from "react";
 import { createRoot } from "react-dom/client";
 import { Controller, useFieldArray, useForm } from "react-hook-form";
@@ -241,6 +241,16 @@ const START = settings.has("native")
 function Form() {
   const form = useForm<any>({ defaultValues: START });
   test.held = form.getValues;
+  if (settings.has("dialog"))
+    return (
+      <Dialog.Root defaultOpen>
+        <Dialog.Content>
+          <Dialog.Title>Plan</Dialog.Title>
+          <Widgets form={form} />
+          <button type="button">Save</button>
+        </Dialog.Content>
+      </Dialog.Root>
+    );
   return (
     <form onSubmit={form.handleSubmit(() => (test.isSaved = true))}>
       {settings.has("native") ? <Native form={form} /> : <Widgets form={form} />}

@@ -1,13 +1,14 @@
 // Tells what has been entered in a control from what the page put there.
 
+import { isInFramework } from "../../lending/forms/controls.ts";
 import { isAlike } from "../../lending/forms/field.ts";
+import { pickerOf } from "../../lending/forms/pickers.ts";
 
-/** Angular and Vue set a control's value and leave its markup as it was. */
-const SET_BY_SCRIPT = ".ng-pristine, [data-v-app] *";
+const NATIVE = "input, select, textarea";
 
 function differsFromMarkup(element: HTMLElement): boolean {
-  if (element.matches(SET_BY_SCRIPT) || Object.keys(element).some((key) => key.startsWith("__react")))
-    return false;
+  if (isInFramework(element) || !element.matches(NATIVE) || pickerOf(element))
+    return element.matches(".ng-dirty");
   if (element instanceof HTMLSelectElement) {
     const isUnset = !element.multiple && element.selectedIndex <= 0 && !element.querySelector("[selected]");
     return (
@@ -39,7 +40,7 @@ export class Edits {
       (CSS.supports("selector(:user-valid)") && element.matches(":user-valid, :user-invalid")) ||
       differsFromMarkup(element);
     // A widget tells of no edit, so any change of one counts.
-    const isKnown = this.#starts.has(first) && !first.matches("input, select, textarea, [contenteditable]");
+    const isKnown = this.#starts.has(first) && !first.matches(`${NATIVE}, [contenteditable]`);
     if (!isKnown && !elements.some(isEdited)) this.#starts.set(first, value);
     else if (!this.#starts.has(first)) this.#starts.set(first, isAlike(value, "") ? value : "");
     return this.#starts.get(first);

@@ -46,10 +46,14 @@ export function fieldOf(
     },
     identity: first,
     elements,
+    again: () =>
+      first.isConnected && elements.length === 1 && isSeen(first)
+        ? fieldOf(group, optionName, edits, current)
+        : undefined,
     async enter(wanted) {
       edits.note(elements);
       const { result, submit } = await holdingSubmits(first, () => control.enter(wanted));
-      return { picked: result, submit };
+      return { ...result, submit };
     },
     async restore() {
       const now = controlOf(current()?.elements ?? elements, optionName, isList);

@@ -1,6 +1,7 @@
 // Gathers a page's controls into fields, and gives each the key that the model fills it in by.
 
 import { isPassword, RADIO, TOGGLE, twinOf } from "../../lending/forms/controls.ts";
+import { pickerOf } from "../../lending/forms/pickers.ts";
 import { isSecretLabel } from "../../screen/secrets.ts";
 import type { Reading } from "../lent-page.ts";
 import { nameOf, shortened } from "../naming.ts";
@@ -10,9 +11,13 @@ import { formOf, ROW } from "./saving.ts";
 
 /** More would crowd out the conversation. */
 const MOST = 60;
-const NEARBY_CHARS = 60;
+/** More boxes to tick than this in a table's rows are left to `press`. */
+const MOST_TICKS = 60;
+/** A few words, and no sentence. */
+const LABEL = /^.{0,39}[^.!。…]$/u;
 const CARD = /\b(cc|card|credit ?card) ?(num|number|no)\b|\b(cvv2?|cvc2?|csc|security code|pin)$/;
 const CONTROLS = "input:not([type=hidden]), select, textarea, button, [contenteditable], [role=combobox]";
+const TABLE_ROW = "tr, [role=row]";
 const GROUP = "fieldset, [role=radiogroup], [role=group]";
 
 type Elements = [HTMLElement, ...HTMLElement[]];
@@ -42,7 +47,7 @@ function nameIn(element: HTMLElement): string {
   const isWrapped = host?.shadowRoot?.querySelectorAll("input, select, textarea").length === 1;
   const own = (one: Element | undefined): string | null | undefined =>
     one?.getAttribute("name") || one?.getAttribute("formcontrolname");
-  return own(twinOf(element)) || own(element) || (isWrapped && own(host)) || "";
+  return own(twinOf(element) ?? pickerOf(element)?.input) || own(element) || (isWrapped && own(host)) || "";
 }
 
 /** The words just before a control, or just after a box to tick, which many pages have in place of a label. */
@@ -52,7 +57,7 @@ function nearby(element: Element, way: "previousSibling" | "nextSibling"): strin
       if (node instanceof Element && (node.matches(CONTROLS) || node.querySelector(CONTROLS))) return "";
       const own = node instanceof Text && !isIllegible(at.parentElement ?? at) ? tidy(node.data) : "";
       const text = node instanceof Element && isSeen(node) ? textOf(node) : own;
-      if (text) return text.length <= NEARBY_CHARS ? text : "";
+      if (text) return LABEL.test(text) ? text : "";
     }
   }
   return "";
@@ -62,7 +67,7 @@ export function labelOf(element: HTMLElement): string {
   // A select that is drawn by script may name itself after its value too.
   const [named] = element.matches("[role=combobox]") ? referredBy(element, "aria-labelledby") : [];
   const own = named && named !== element && !element.contains(named) && isSeen(named) ? textOf(named) : "";
-  const label = twinOf(element)?.labels?.[0];
+  const label = (twinOf(element) ?? pickerOf(element)?.input)?.labels?.[0];
   const isBox = element.matches(`${TOGGLE}, ${RADIO}`);
   const text =
     own ||
@@ -139,7 +144,7 @@ function tellApart(
 }
 
 function keyOf(first: HTMLElement, label: string): string {
-  return nameIn(first) || label || first.id || first.role || first.getAttribute("type") || "text";
+  return nameIn(first) || label || first.id || first.role || first.getAttribute("type") || first.localName;
 }
 
 export function groupsOf(
@@ -161,9 +166,10 @@ export function groupsOf(
     !element.matches("[type=file], [cmdk-list]") &&
     !element.querySelector('[data-lendhand~="ignore"]') &&
     !lists.some((list) => list.contains(element));
-  const all = gathered(fields.filter(isOwn));
+  const ticks = new Set(fields.filter((one) => one.matches(`${TOGGLE}, ${RADIO}`) && one.closest(TABLE_ROW)));
+  const all = gathered(fields.filter((one) => !(ticks.size > MOST_TICKS && ticks.has(one)) && isOwn(one)));
   // A long table's own boxes give way to the page's forms.
-  const isTabled = ([first]: Elements): number => Number(!!first.closest("tr, [role=row]"));
+  const isTabled = ([first]: Elements): number => Number(!!first.closest(TABLE_ROW));
   const kept = new Set(all.toSorted((a, b) => isTabled(a) - isTabled(b)).slice(0, MOST));
   const groups = all
     .filter((elements) => kept.has(elements))
@@ -185,11 +191,11 @@ export function groupsOf(
     if (alike.length > 1) for (const [at, group] of alike.entries()) group.key += ` ${at + 1}`;
   const names = new Map<HTMLElement, string>();
   const optionName = (element: HTMLElement): string => {
-    if (element.role === "option") return nameOf(element);
+    if (!element.matches(`${TOGGLE}, ${RADIO}`)) return nameOf(element) || textOf(element);
     names.set(
       element,
       names.get(element) ??
-        (element.closest("tr, [role=row]") ? inRow(element, labelOf(element)) : labelOf(element)),
+        (element.closest(TABLE_ROW) ? inRow(element, labelOf(element)) : labelOf(element)),
     );
     return String(names.get(element));
   };

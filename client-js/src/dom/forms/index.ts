@@ -2,9 +2,10 @@
 
 import { sleep } from "../../base/sleep.ts";
 import type { Feature } from "../../lending/feature.ts";
+import { isLocked } from "../../lending/forms/controls.ts";
 import type { Field } from "../../lending/forms/field.ts";
-import { type FormLent, LentForm } from "../../lending/forms/form.ts";
-import type { Lent } from "../../lending/lent.ts";
+import { type FormLent, LentForm, undoAction } from "../../lending/forms/form.ts";
+import type { Lent, PageAction } from "../../lending/lent.ts";
 import type { LentPage, Reading } from "../lent-page.ts";
 import { closest } from "../tree.ts";
 import { Edits } from "./edits.ts";
@@ -21,6 +22,11 @@ const SETTLE_MS = 50;
 /** What is entered in it would be lost by leaving the page. */
 const isWork = ({ elements: [first], savesAtOnce }: Field): boolean =>
   !!first && !savesAtOnce && !isLookup(first) && hasButton(first);
+
+const nothingToUndo = (key: string): PageAction => ({
+  ...undoAction(key),
+  runForAssistant: () => Promise.reject(new Error("No field holds anything that you filled in.")),
+});
 
 class PageForms {
   readonly #page: LentPage;
@@ -43,9 +49,12 @@ class PageForms {
       actions.some((one) => one?.name === "fill-form"),
     );
     const [form, key] = [this.#form, isTaken ? "page-form" : "form"];
-    const { actions, shown, undoOf } = form.lent(key, DESCRIPTION);
+    const { actions: [fill, undo] = [], shown, undoOf } = form.lent(key, DESCRIPTION);
     return {
-      actions: this.#known?.groups.length ? actions : [],
+      // A tool that came after each fill would change the start of the next request, and tempt a small model.
+      actions: this.#known?.groups.some(({ elements }) => !isLocked(elements))
+        ? [fill, undo ?? nothingToUndo(key)]
+        : [],
       meta: {
         [key]: () => {
           const { groups, left } = this.groups();

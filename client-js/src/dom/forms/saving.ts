@@ -93,11 +93,14 @@ export async function holdingSubmits<Result>(
   };
   const hear = ({ isTrusted }: Event): void => {
     isByPerson = isTrusted;
+    setTimeout(() => {
+      isByPerson = false;
+    });
   };
   const listening = { capture: true, signal: end.signal };
   for (const root of new Set([window, element.getRootNode()]))
     root.addEventListener("submit", hold, listening);
-  for (const type of ["click", "keydown"]) addEventListener(type, hear, listening);
+  for (const type of ["click", "keypress"]) addEventListener(type, hear, listening);
   // `submit()` sends no event.
   const forms = [...new Set([...document.forms, formOf(element)])].filter(
     (form): form is HTMLFormElement => !!form && !Object.hasOwn(form, "submit"),

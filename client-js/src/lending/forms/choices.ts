@@ -4,7 +4,7 @@ import { isBlank, type Kind } from "./field.ts";
 
 /** A longer list is not sent, and its options are reached by name. */
 const LISTED = 100;
-const SUGGESTED = 20;
+export const SUGGESTED = 20;
 /** A longer value is a key that no one would say. */
 const VALUE_CHARS = 24;
 

@@ -2,9 +2,10 @@
 
 import { choiceOfTexts, distinct, type Option, UNOPENED } from "./choices.ts";
 import { arrive, changed, click, drawn, leave, pressKey, typed, write } from "./events.ts";
-import type { Kind } from "./field.ts";
+import type { Entered, Kind } from "./field.ts";
 import { COLOUR, listKind, numberKind, textKind, writtenNumberKind, YES_OR_NO } from "./kinds.ts";
-import { isMoment, type Moment, momentKind } from "./moments.ts";
+import { dateOfText, isMoment, type Moment, momentKind, textOfDate } from "./moments.ts";
+import { type Picker, pickerOf } from "./pickers.ts";
 import { isOn, isOpenTo, type Listed, type Namer, optionsOf, Popup } from "./popups.ts";
 
 export const TOGGLE = "[type=checkbox], [role=checkbox], [role=switch]";
@@ -21,8 +22,8 @@ export interface Control {
   moment?: Moment;
   /** Of a choice, its text. */
   value(): unknown;
-  /** Takes what `kind` has read. Gives the option that it picked, where `options` could not list it. */
-  enter(value: unknown): Promise<unknown>;
+  /** Takes what `kind` has read. */
+  enter(value: unknown): Promise<Entered | undefined>;
   /** Gives what puts it back as it is now, where its value does not tell all of that. */
   keep?(): () => Promise<unknown>;
 }
@@ -37,6 +38,12 @@ export function twinOf(widget: HTMLElement): HTMLInputElement | HTMLSelectElemen
   return near.find(isTwin) as HTMLSelectElement | undefined;
 }
 
+/** React, Vue and Angular hold its value, and its markup says nothing of what it started with. */
+export function isInFramework(element: HTMLElement): boolean {
+  const isReact = Object.keys(element).some((key) => key.startsWith("__react"));
+  return isReact || element.matches("[data-v-app] *, .ng-pristine, .ng-dirty");
+}
+
 export function isPassword([element]: HTMLElement[]): boolean {
   const { type, autocomplete = "" } = (element ?? {}) as Partial<HTMLInputElement>;
   return type === "password" || /password|one-time-code|cc-(number|csc)/.test(autocomplete);
@@ -45,7 +52,10 @@ export function isPassword([element]: HTMLElement[]): boolean {
 export function isLocked(elements: HTMLElement[]): boolean {
   const locks =
     ":disabled, [readonly]:not([role=combobox]), [type=file], [type=hidden], [aria-disabled=true], [aria-readonly=true]";
-  return elements.length > 0 && elements.every((element) => element.matches(locks));
+  return (
+    elements.length > 0 &&
+    elements.every((element) => element.matches(pickerOf(element) ? ":disabled" : locks))
+  );
 }
 
 /** `elements` are all those of one field. `isList` says that even one of them holds a list. */
@@ -62,7 +72,8 @@ export function controlOf(elements: HTMLElement[], nameOf: Namer, isList = false
 }
 
 function single(element: HTMLElement, nameOf: Namer): Control {
-  const native = twinOf(element) ?? element;
+  const [native, picker] = [twinOf(element) ?? element, pickerOf(element)];
+  if (picker) return picked(picker);
   if (native instanceof HTMLSelectElement && (native === element || native.length > 1)) return select(native);
   if (element.matches(SUGGESTS) && !isSearch(element)) return combobox(element, nameOf);
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return input(element);
@@ -113,6 +124,19 @@ function input(element: HTMLInputElement | HTMLTextAreaElement): Control {
   };
 }
 
+function picked({ moment, get, set }: Picker): Control {
+  const value = (date = get()): string => (date ? textOfDate(date, moment) : "");
+  return {
+    kind: momentKind(moment),
+    moment,
+    value,
+    async enter(text) {
+      set(text ? dateOfText(`${text}`, moment, new Date(new Date().setHours(0, 0, 0, 0))) : null);
+      await drawn();
+    },
+  };
+}
+
 function choice(all: Listed[], open: Listed[], isMany: boolean): Omit<Control, "enter"> {
   const value = (): unknown => {
     const chosen = all.filter(({ element }) => isOn(element));
@@ -158,8 +182,9 @@ function group(all: Listed[], isMany: boolean): Control {
         const isWanted = [value].flat().includes(text);
         if (isWanted === isOn(element)) continue;
         if (isWanted || isMany) click(element);
-        // No click empties a group of radio buttons.
-        else if (value === "" && element instanceof HTMLInputElement) element.checked = false;
+        // No click empties a group of radio buttons, and a framework would not hear of this.
+        else if (value === "" && element instanceof HTMLInputElement && !isInFramework(element))
+          element.checked = false;
         await drawn();
       }
     },
@@ -212,7 +237,7 @@ function combobox(box: HTMLElement, nameOf: Namer): Control {
     if (!(box instanceof HTMLInputElement)) return box.hasAttribute("data-placeholder") ? "" : textOf(box);
     return box.value || [...chips(), ...beside(/single-?value/i)].join(", ");
   };
-  const enter = (wanted: unknown): Promise<unknown> => new Popup(box, nameOf, chips()).pick(wanted, value());
+  const enter = (wanted: unknown): Promise<Entered> => new Popup(box, nameOf, chips()).pick(wanted, value());
   const keep = (): (() => Promise<unknown>) => {
     const was = value();
     // A text that is no option, such as "Choose…", stood for none.

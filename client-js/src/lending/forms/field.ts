@@ -16,6 +16,8 @@ export interface Kind {
 export interface Entered {
   /** The option that was picked, where the options were not known before. */
   picked?: unknown;
+  /** What a box that takes any text offered in its place. */
+  suggested?: string[];
   /** The page tried to submit a form, and was held back. This lets it go. */
   submit?(): void;
 }
@@ -42,6 +44,8 @@ export interface Field {
   /** If this changes, another field has taken the name. */
   identity?: unknown;
   elements: HTMLElement[];
+  /** The same field now, if that is known without a look at the whole form. */
+  again?(): Field | undefined;
   /** Sets it as the person would. Throws the reason if it cannot. */
   enter(value: unknown): Promise<Entered>;
   /** Puts back what it held at this moment. */

@@ -35,6 +35,7 @@ export class Filling {
   readonly #ask: Ask;
   readonly #filled: string[] = [];
   readonly #readBack = new Map<string, unknown>();
+  readonly #suggested = new Map<string, string[]>();
   readonly #notFilled = new Map<string, string>();
   readonly #kept: string[] = [];
   readonly #declined: string[] = [];
@@ -192,7 +193,7 @@ export class Filling {
     const entered: Wish[] = [];
     for (const wish of wishes) {
       const { name } = wish.field;
-      const now = this.#fields.get(name);
+      const now = wish.field.again?.() ?? this.#fields.get(name);
       try {
         if (!now?.kind) throw new Error("It was taken away or locked when an earlier field changed.");
         if (now.elements.some((element) => touched.has(element))) this.#kept.push(name);
@@ -227,6 +228,7 @@ export class Filling {
       if (!this.#filled.includes(name)) this.#filled.push(name);
       if (!now) continue;
       if (!isAlike(now.value, given)) this.#readBack.set(name, this.#form.told(now));
+      if (wish.suggested?.length) this.#suggested.set(name, wish.suggested);
       this.#form.shown.set(name, now);
       // To take back what has been saved would be to save again.
       if (this.#sent.includes(name)) continue;
@@ -252,6 +254,7 @@ export class Filling {
     const more = {
       readBack: Object.fromEntries(this.#readBack),
       notFilled,
+      suggestedInstead: Object.fromEntries(this.#suggested),
       keptAsThePersonTyped: this.#kept,
       declinedByThePerson: this.#declined,
       errors: errorsOf(fields) ?? {},

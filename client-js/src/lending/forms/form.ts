@@ -17,6 +17,13 @@ export interface FormLent extends Lent {
   controls(): HTMLElement[];
 }
 
+export const undoAction = (key: string): PageAction => ({
+  name: `undo-fill-${key}`,
+  title: "Undo what the assistant filled in",
+  description: "Takes back what you last filled in.",
+  effect: "reversible",
+});
+
 export class LentForm {
   readonly #form: FormAdapter;
   readonly #redaction?: Redaction;
@@ -52,9 +59,9 @@ export class LentForm {
 
   /** `key` names its tools and its part of the screen. */
   lent(key: string, description: string, title?: string): FormLent {
-    const [form, name] = [this, `fill-${key}`];
+    const form = this;
     const fill: PageAction = {
-      name,
+      name: `fill-${key}`,
       title: "Fill in the form",
       done: () => "Filled in the form",
       description,
@@ -64,13 +71,7 @@ export class LentForm {
       effect: "reversible",
       runForAssistant: (values, running) => this.#inTurn(() => this.#fill(values, running)),
     };
-    const undo: PageAction = {
-      name: `undo-${name}`,
-      title: "Undo what the assistant filled in",
-      description: "Takes back what you last filled in.",
-      effect: "reversible",
-      run: () => this.#takeBack(this.#fills.last),
-    };
+    const undo: PageAction = { ...undoAction(key), run: () => this.#takeBack(this.#fills.last) };
     return {
       actions: [fill, this.#fills.last && undo],
       meta: { [key]: () => ({ title, ...this.describe() }) },

@@ -1,9 +1,9 @@
 // Picks from the list that a combobox opens.
 
 import { sleep } from "../../base/sleep.ts";
-import { distinct, findOption, noSuchOption, type Option, plain } from "./choices.ts";
+import { distinct, findOption, noSuchOption, type Option, plain, SUGGESTED } from "./choices.ts";
 import { arrive, changed, click, drawn, leave, pressKey, write } from "./events.ts";
-import { isBlank } from "./field.ts";
+import { type Entered, isBlank } from "./field.ts";
 
 /** jQuery UI gives its suggestions no role. */
 const OPTIONS = "[role=option], .ui-autocomplete .ui-menu-item";
@@ -52,14 +52,14 @@ export class Popup {
   }
 
   /** Leaves exactly the wanted options chosen, and gives their texts. `held` is the text that the box shows. */
-  async pick(wanted: unknown, held: string): Promise<unknown> {
+  async pick(wanted: unknown, held: string): Promise<Entered> {
     const box = this.#box;
     arrive(box);
     try {
       if (!isBlank(wanted) || this.#isMany || !(box instanceof HTMLInputElement))
         return await this.#pick(wanted, held);
       write(box, "");
-      return "";
+      return {};
     } finally {
       await this.#close();
       // A list hides the rest of the page until it has faded away.
@@ -70,18 +70,20 @@ export class Popup {
     }
   }
 
-  async #pick(wanted: unknown, held: string): Promise<unknown> {
+  async #pick(wanted: unknown, held: string): Promise<Entered> {
     await this.#open();
     if (Array.isArray(wanted) && wanted.length > 0 && !this.#isMany && !this.#search)
       throw new Error("It takes one option.");
-    if (this.#isMany || (Array.isArray(wanted) && wanted.length > 0)) return this.#pickSeveral(wanted);
+    if (this.#isMany || (Array.isArray(wanted) && wanted.length > 0))
+      return { picked: await this.#pickSeveral(wanted) };
     const [before, text] = [this.#options, isBlank(wanted) ? "" : String(wanted)];
     // Where no option stands for none, choosing the chosen one again may take it back.
     const option = text ? await this.#find(text) : (findOption(before, "") ?? findOption(before, held));
     if (option && (!text || plain(option.text) !== plain(held) || this.#search === this.#box))
       await this.#choose(option);
-    if (option || !text) return text && option?.text;
-    if (await this.#keeps(text)) return text;
+    if (option || !text) return { picked: text && option?.text };
+    const suggested = this.#options.slice(0, SUGGESTED).map((one) => one.text);
+    if (await this.#keeps(text)) return { suggested };
     throw noSuchOption(before.length > 0 ? before : this.#options, text);
   }
 
@@ -116,9 +118,9 @@ export class Popup {
   /** Whether the box only suggests, and takes any text. One that does not puts its own back when it is left. */
   async #keeps(text: string): Promise<boolean> {
     if (!(this.#box instanceof HTMLInputElement)) return false;
-    await this.#close();
     leave(this.#box);
     await sleep(POLL_MS);
+    await drawn();
     return this.#box.value === text;
   }
 
@@ -138,9 +140,16 @@ export class Popup {
     const search = this.#search;
     if (search && !exact()) {
       write(search, text);
-      await until(() => findOption(this.#options, text), SEARCH_MS);
+      await until(() => this.#match(text), SEARCH_MS);
     }
-    return findOption(this.#options, text);
+    return this.#match(text);
+  }
+
+  /** A search may also find its one option by a code, as "NRT" finds "Tokyo (NRT)". */
+  #match(text: string): Listed | undefined {
+    const options = this.#options;
+    const coded = options.filter((option) => plain(option.text).includes(`(${plain(text)})`));
+    return findOption(options, text) ?? (coded.length === 1 ? coded[0] : undefined);
   }
 
   async #choose({ element }: Listed): Promise<void> {
@@ -148,9 +157,9 @@ export class Popup {
     await drawn();
   }
 
-  /** Escape would close a dialog around the box, if the list were not open to take it. */
+  /** Escape would close a dialog around the box, unless the list is a layer over that, as a button's is. */
   async #close(): Promise<void> {
-    if (this.#box.ariaExpanded !== "true") return;
+    if (this.#box.ariaExpanded !== "true" || this.#box instanceof HTMLInputElement) return;
     pressKey(this.#search ?? this.#options[0]?.element ?? this.#box, "Escape");
     await until(() => this.#box.ariaExpanded !== "true", OPEN_MS);
   }
