@@ -44,7 +44,7 @@ export async function runQuery(
   finder: Finder,
   asking: Asking,
 ): Promise<object> {
-  const named = finder.tables.find(parts.collection ?? parts.file);
+  const named = await finder.tables.meant(parts.collection ?? parts.file, asking.message);
   const { collection, name, scope: filtered } = named;
   const read = async (scope: Scope): Promise<Query> => {
     const query = await queryOf(scope, parts);

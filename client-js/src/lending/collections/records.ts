@@ -8,7 +8,7 @@ import type { Calling, Feature, FeatureTool } from "../feature.ts";
 import type { Lending } from "../lending.ts";
 import type { Desk } from "./desk.ts";
 import type { Overview } from "./overview.ts";
-import { CHANGES, examples, type Kind, QUERY, toolOf } from "./specs.ts";
+import { BRIEF_EXAMPLES, BRIEF_QUERY, CHANGES, examples, type Kind, QUERY, toolOf } from "./specs.ts";
 
 const KINDS = ["create", "remove", "update"] as const;
 
@@ -36,7 +36,12 @@ export class Records implements Feature {
   tools(): FeatureTool[] {
     const run = (kind?: Kind) => async (calling: Calling) => (await this.#load()).run(calling, kind);
     return [
-      { name: toolOf("query"), ...QUERY, effect: "read", run: run() },
+      {
+        name: toolOf("query"),
+        ...(this.#app.collections.length > 0 ? QUERY : BRIEF_QUERY),
+        effect: "read",
+        run: run(),
+      },
       ...this.#kinds().map((kind) => ({
         name: toolOf(kind),
         ...CHANGES[kind],
@@ -47,7 +52,7 @@ export class Records implements Feature {
   }
 
   system(): string {
-    return examples(["query", ...this.#kinds()]);
+    return this.#app.collections.length > 0 ? examples(["query", ...this.#kinds()]) : BRIEF_EXAMPLES;
   }
 
   view(view: View): View {

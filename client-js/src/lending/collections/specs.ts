@@ -24,6 +24,24 @@ export const QUERY: ToolSpec = spec(
   [],
 );
 
+/** For an app with no collections, which pays for it on every request and may never use it. */
+export const BRIEF_QUERY: ToolSpec = {
+  description: "Counts, adds up, ranks or finds rows exactly, in a list or a CSV file.",
+  parameters: {
+    type: "object",
+    properties: {
+      collection: {},
+      where: { description: 'By field: a value, "not …", "> 5", "since May"' },
+      get: { description: "records, count, or sum, average, min or max of a field" },
+      by: {},
+    },
+  },
+};
+
+export const BRIEF_EXAMPLES = `Capitals stand for the app's own words:
+- "How many are P?": query {"collection": "THINGS", "where": {"KIND": "P"}, "get": "count"}
+- "Add them up by owner": query {"get": "sum of SIZE", "by": "OWNER"}`;
+
 export const CHANGES: Record<Kind, ToolSpec> = {
   create: spec(
     'Adds records: one, a list of them, or the rows of an attached CSV file, whose name is then given as "file".',

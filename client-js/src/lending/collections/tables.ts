@@ -6,6 +6,7 @@ import type { FilePart } from "../../base/ui-message.ts";
 import { sheetOf } from "../../data/csv.ts";
 import type { Conventions } from "../../data/field.ts";
 import { listsOf } from "../../data/lists.ts";
+import { mentionsIn } from "../../data/mentions.ts";
 import { namesLike } from "../../data/names.ts";
 import { type Source, Table } from "../../data/table.ts";
 import { compact, isAlike, listed, QueryError, quoted, wordsOf } from "../../data/text.ts";
@@ -14,6 +15,7 @@ import type { Message } from "../../storage/messages.ts";
 import type { Lending } from "../lending.ts";
 import { csvFiles } from "./attached.ts";
 import type { Collection } from "./collection.ts";
+import { ranked } from "./hints.ts";
 import { MOST_ROWS, type Read, readPages } from "./pages.ts";
 
 /** What a model calls the one list that it sees. */
@@ -105,6 +107,23 @@ export class Tables {
     this.#read = read;
   }
 
+  /** A call that names none means the one that the message is about, or else the newest file or the longest list. */
+  async meant(given: unknown, message: string): Promise<Named> {
+    const near =
+      this.collections.length > 0 || !ANY.test(compact(String(given ?? "")))
+        ? []
+        : [...this.files, ...this.lists];
+    if (near.length < 2) return this.find(given);
+    const tables = await Promise.all(
+      near.map(async (named) => ({ named, table: (await named.load()).first() })),
+    );
+    const [likeliest] = ranked(
+      message,
+      tables.map((one) => ({ ...one, mentions: mentionsIn(message, one.table) })),
+    );
+    return likeliest?.named ?? this.find(given);
+  }
+
   /** The deeper kind wins, where two have one name. */
   find(given: unknown, among: Named[] = [...this.collections, ...this.files, ...this.lists]): Named {
     const name = String(given ?? "");
@@ -112,14 +131,7 @@ export class Tables {
     const like = namesLike(name, [...new Set(among.flatMap(aliases))]);
     const found = like.flatMap((alias) => among.find((one) => aliases(one).includes(alias)) ?? []);
     const isAny = found.length === 0 && ANY.test(compact(name));
-    const local = [this.files, this.lists].find((some) => some.length > 0) ?? [];
-    const [only, other] = new Set(
-      isAny
-        ? among.length > 1 && !among.some(({ collection }) => collection)
-          ? local.slice(0, 1)
-          : among
-        : found,
-    );
+    const [only, other] = new Set(isAny ? among : found);
     if (only && (!other || (only.collection && !other.collection))) return only;
     const names = listed([...new Set(among.map((one) => one.name))], 60);
     const opening = name && !isAny ? `Nothing here is called ${quoted(name)}. ` : "";
