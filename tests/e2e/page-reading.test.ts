@@ -92,7 +92,7 @@ const HIDING = [
 
 for (const [size, filler] of [
   ["small", ""],
-  ["large", "<p>filler</p>".repeat(2_500)],
+  ["large", "<p>.</p>".repeat(2_500)],
 ])
   test(`on a ${size} page it is shown nothing that is hidden or ignored`, async ({ rig, onTestFinished }) => {
     const { run } = await openBare(
@@ -253,6 +253,32 @@ test("each control has a handle that says which it is", async ({ rig, onTestFini
   expect(await effects()).toEqual(["3", "2"]);
 });
 
+test("what has only a listener, or a pointer under the mouse, can be pressed", async ({
+  rig,
+  onTestFinished,
+}) => {
+  const mail = (from: string) =>
+    `<div style="cursor:pointer"><b>From:</b> <span>${from}</span> <i class="star"></i> <i class="trash" onclick="effects.push('${from}')"></i></div>`;
+  const { look, call, effects } = await openBare(
+    { rig, onTestFinished },
+    `<style>i { display: inline-block; width: 9px; height: 9px } .star:hover { cursor: pointer }</style>${mail("Noor")}${mail("Tom")}
+    <div onclick="0"><label>Find <input></label></div><div role="tab"><a href="#notes">Notes</a></div>
+    <p id="vue">Walk</p><script>vue[Symbol("_vei")] = { onClick() {} }</script>`,
+  );
+  expect((await look()).buttons).toEqual([
+    "From: Noor",
+    "star: Noor",
+    "trash: Noor",
+    "From: Tom",
+    "star: Tom",
+    "trash: Tom",
+    "Notes",
+    "Walk",
+  ]);
+  await call("press", { control: "trash: Tom" });
+  expect(await effects()).toEqual(["Tom"]);
+});
+
 test("only what reveals is pressed unasked", async ({ rig, onTestFinished }) => {
   const { call } = await openBare(
     { rig, onTestFinished },
@@ -318,7 +344,7 @@ for (const [what, change, outcome] of [
 test("a form's card shows what is sent, and comes again if that changes", async ({ rig, onTestFinished }) => {
   const { call, effects, page } = await openBare(
     { rig, onTestFinished },
-    `<form onsubmit="effects.push(this.dog.value); return false"><label>Dog <input name="dog" required></label>
+    `<form action="javascript:throw 0" onsubmit="effects.push(this.dog.value); return false"><label>Dog <input name="dog" required></label>
     <label>Word <input type="password" value="hunter2"></label><input type="hidden" name="csrf" value="x"><button>Save</button></form>`,
   );
   expect(await call("press", { control: "Save" })).toMatchObject({

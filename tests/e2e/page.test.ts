@@ -266,6 +266,40 @@ for (const [kind, to, pages] of [
     ]);
   });
 
+const MENU = `<table><tr><th>Dog<th><tr><td>Pickle<td><button aria-haspopup="menu">More</button><tr><td>Mochi<td><button aria-haspopup="menu">More</button></table>
+<script>effects = [];
+for (const button of document.querySelectorAll("td button")) button.onclick = () => {
+  const cover = document.body.appendChild(document.createElement("div"));
+  cover.style = "position: fixed; inset: 0; z-index: 2147483647";
+  cover.innerHTML = '<div role="menu"><div role="menuitem">Discharge</div></div>';
+  cover.onkeydown = cover.onclick = () => cover.remove();
+  cover.querySelector("[role=menuitem]").onclick = () => effects.push(button.closest("tr").cells[0].textContent);
+}</script>`;
+
+test("an item of a row's menu is asked about with the menu shut, and pressed for that row or not at all", async ({
+  rig,
+  onTestFinished,
+}) => {
+  const { page, card, ...tab } = await openLent({ rig, onTestFinished }, siteOf({ "/": MENU }));
+  const script = rig.script(
+    press("More: Mochi"),
+    press("Discharge"),
+    press("More: Pickle"),
+    press("Discharge"),
+    say("Over."),
+  );
+  await tab.say(script.opening());
+  await card.filter({ hasText: "Discharge: Mochi" }).getByText("Confirm").click();
+  await card.getByText("Discharge: Pickle").waitFor();
+  await page.evaluate("document.querySelector('td').textContent = 'Fig'");
+  await tab.press("Confirm");
+  await tab.sees("Over.");
+  expect([await page.evaluate("effects"), await resultIn(script, 4)]).toEqual([
+    ["Mochi"],
+    expect.stringContaining("has changed"),
+  ]);
+});
+
 test("a download leaves the page and the turn as they are", async ({ rig, onTestFinished }) => {
   const file: RequestListener = (_, response) =>
     void response.writeHead(200, { "content-disposition": "attachment; filename=a.csv" }).end("a");

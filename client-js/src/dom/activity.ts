@@ -3,8 +3,14 @@
 import { Listeners } from "../base/listeners.ts";
 import { sleep } from "../base/sleep.ts";
 import type { Readiness } from "../lending/settling.ts";
-import { CHANGES } from "./reading.ts";
+import { isSeen } from "./seen.ts";
 
+export const CHANGES: MutationObserverInit = {
+  subtree: true,
+  childList: true,
+  attributes: true,
+  characterData: true,
+};
 const POLL_MS = 25;
 /** A little longer than a search box usually waits before it searches. */
 const QUIET_MS = 350;
@@ -60,9 +66,7 @@ function hearRequests(listener: (ended: Promise<unknown>) => void): () => void {
 }
 
 function busyElements(): Element[] {
-  return [...document.querySelectorAll(BUSY)].filter((element) =>
-    element.checkVisibility({ opacityProperty: true, visibilityProperty: true }),
-  );
+  return [...document.querySelectorAll(BUSY)].filter(isSeen);
 }
 
 /** Something is fading or sliding into place. */

@@ -1,13 +1,13 @@
 // One walk of the document, which keeps what is seen. All else is worked out from that copy.
 
 import { modalOver } from "../cards/modal.ts";
-import { type Kind, kindOf } from "./kinds.ts";
-import { roleOf } from "./naming.ts";
-import { isAbsent, isConcealed, isIllegible, isInline, isOpaque, tidy } from "./seen.ts";
-import { forEachChild } from "./tree.ts";
+import type { Kind } from "./kinds.ts";
+import { type Look, Looks } from "./looks.ts";
+import { isDrawn, isIllegible, tidy } from "./seen.ts";
+import { drawnIn } from "./tree.ts";
 
-/** So many elements are each measured. One that comes later shares the look of any with its place, tag, class and style. */
-const MEASURED = 2_000;
+const CARD_ELEMENTS = 40;
+const CARD_CHARS = 300;
 /** These open outside the modal that they belong to. */
 const POPUPS = new Set(["listbox", "menu", "dialog", "alertdialog"]);
 
@@ -15,26 +15,20 @@ const POPUPS = new Set(["listbox", "menu", "dialog", "alertdialog"]);
 export interface Box {
   element: HTMLElement;
   role: string;
-  kind?: Kind;
+  kind: Kind | undefined;
   /** Only the pointer's shape says that it can be pressed. */
-  isGuess?: boolean;
+  isGuess: boolean;
+  /** It is an alert, a notice or an error. */
+  isMessage: boolean;
   isInline: boolean;
   /** It is a control, or has one inside. */
   hasControl: boolean;
-  parent?: Box;
+  parent: Box | undefined;
   children: (Box | string)[];
   /** Its own place in the walk, and that of the first box after it. */
   start: number;
   end: number;
-  text?: string;
-}
-
-interface Look {
-  isInline: boolean;
-  isPointer: boolean;
-  isIllegible?: boolean;
-  /** Those of its children. */
-  within: Map<string, Look>;
+  text: string | undefined;
 }
 
 export interface Sight {
@@ -47,67 +41,71 @@ export interface Sight {
 
 /** `found` is given each shadow root. */
 export function look(found: (root: ShadowRoot) => void): Sight {
-  const boxes: Box[] = [];
+  const [boxes, looks] = [[] as Box[], new Looks()];
 
-  function lookOf(element: HTMLElement, { within }: Look): Look | undefined {
-    const shape = `${element.localName} ${element.getAttribute("class")} ${element.getAttribute("style")}`;
-    const known = boxes.length > MEASURED && within.get(shape);
-    if (known) return known;
-    if (isConcealed(element)) return undefined;
-    const isPointer = getComputedStyle(element).cursor === "pointer";
-    const own = { isInline: isInline(element), isPointer, within: new Map() };
-    within.set(shape, own);
-    return own;
+  function addText({ element, children }: Box, own: Look, text: string): void {
+    if (own.isIllegible === undefined && /\S/.test(text)) own.isIllegible = isIllegible(element);
+    children.push(own.isIllegible ? " " : text);
+  }
+
+  function addChild(box: Box, own: Look, child: Node, isInControl: boolean): void {
+    const type = child.nodeType;
+    if (type === Node.TEXT_NODE) addText(box, own, child.nodeValue ?? "");
+    const inner = type === Node.ELEMENT_NODE && walk(child as HTMLElement, box, own, isInControl);
+    if (!inner) return;
+    box.children.push(inner);
+    box.hasControl ||= inner.hasControl;
+  }
+
+  /** A list of children, or a text's node, costs more to ask for than all else that is done with it. */
+  function fill(box: Box, own: Look, isShadowed: boolean, isInControl: boolean): void {
+    const { element } = box;
+    if (isShadowed) for (const child of drawnIn(element)) addChild(box, own, child, isInControl);
+    else if (!element.firstElementChild) addText(box, own, element.textContent);
+    else
+      for (let child = element.firstChild; child; child = child.nextSibling)
+        addChild(box, own, child, isInControl);
   }
 
   function walk(
     element: HTMLElement,
     parent: Box | undefined,
-    outer: Look,
+    outer: Look | undefined,
     isInControl: boolean,
   ): Box | undefined {
-    const own = isAbsent(element) ? undefined : lookOf(element, outer);
+    const own = isDrawn(element) && looks.of(element, outer);
     if (!own) return undefined;
-    const role = roleOf(element);
-    const [kind, children, start] = [kindOf(element, role), [] as Box["children"], boxes.length];
+    const { tag, role, kind, isInline, isMessage } = own;
+    const [start, root, isInside] = [boxes.length, element.shadowRoot, isInControl || !!kind];
     const box: Box = {
       element,
       role,
       kind,
-      isInline: own.isInline,
+      isGuess: false,
+      isMessage,
+      isInline,
       hasControl: !!kind,
       parent,
-      children,
+      children: [],
       start,
       end: 0,
+      text: undefined,
     };
     boxes.push(box);
-    if (element.shadowRoot) found(element.shadowRoot);
-    if (element.localName === "br") children.push(" ");
-    else if (role === "img") children.push(` ${element.getAttribute("alt") ?? element.ariaLabel ?? ""} `);
-    else if (!isOpaque(element))
-      forEachChild(element, (child) => {
-        if (child.nodeType === Node.TEXT_NODE) {
-          const text = child.nodeValue ?? "";
-          if (/\S/.test(text)) own.isIllegible ??= isIllegible(element);
-          children.push(own.isIllegible ? " " : text);
-        } else if (child.nodeType === Node.ELEMENT_NODE) {
-          const inner = walk(child as HTMLElement, box, own, isInControl || !!kind);
-          if (inner) children.push(inner);
-          if (inner?.hasControl) box.hasControl = true;
-        }
-      });
+    if (root) found(root);
+    if (tag === "br") box.children.push(" ");
+    else if (role === "img") box.children.push(` ${element.getAttribute("alt") ?? element.ariaLabel ?? ""} `);
+    else if (!own.isOpaque) fill(box, own, !!root || tag === "slot", isInside);
     box.end = boxes.length;
-    const looksPressable = (own.isPointer && !outer.isPointer) || !!element.onclick;
-    const isFree =
-      !isInControl && !kind && (!box.hasControl || role === "row") && element.localName !== "label";
-    if (looksPressable && isFree && parent)
-      Object.assign(box, { kind: "button", isGuess: true, hasControl: true });
+    const seemsPressable = (own.isPointer && !outer?.isPointer) || own.isListening || element.onclick;
+    if (seemsPressable && !isInside && parent && tag !== "label" && isOneThing(box)) {
+      box.kind = "button";
+      box.isGuess = box.hasControl = true;
+    }
     return box;
   }
 
-  const top = { isInline: false, isPointer: false, within: new Map() };
-  const body = document.body ? walk(document.body, undefined, top, false) : undefined;
+  const body = document.body ? walk(document.body, undefined, undefined, false) : undefined;
   const over = modalOver(document.documentElement);
   const modal = boxes.findLast(({ element, role }) =>
     over ? element === over : role.endsWith("dialog") && element.matches(":modal, [aria-modal=true]"),
@@ -123,6 +121,15 @@ export function look(found: (root: ShadowRoot) => void): Sight {
     box === modal || isPopup(box) || (isMessage(box) && !holds(box, modal));
   const tops = outermost(boxes.filter(isFloating));
   return { tops, boxes: tops.flatMap(({ start, end }) => boxes.slice(start, end)), modal };
+}
+
+/** A listener on a whole pane is there for what is inside it. A row or a card may be pressable, and have buttons too. */
+function isOneThing(box: Box): boolean {
+  if (box.role === "row") return true;
+  if (box.end - box.start > CARD_ELEMENTS || textIn(box).length > CARD_CHARS) return false;
+  if (box.isMessage || within(box, ({ isMessage }) => isMessage).length > 0) return false;
+  const isPlain = !box.role && within(box, ({ kind }) => kind === "field").length === 0;
+  return !box.hasControl || (isPlain && !!textIn(box, ({ kind }) => !!kind));
 }
 
 export function holds(outer: Box, inner: Box): boolean {

@@ -1,13 +1,15 @@
 // Gives each control a name, and a handle that no other has.
 
-import { type Box, holds, textIn } from "./boxes.ts";
+import { around, type Box, holds, isWorked, textIn } from "./boxes.ts";
+import { labelOf } from "./forms/groups.ts";
 import { pathOf } from "./kinds.ts";
 import type { Control } from "./lent-page.ts";
 import { nameOf, shortened } from "./naming.ts";
 import type { Place, Rows } from "./rows.ts";
 import { tidy } from "./seen.ts";
+import { isTickable } from "./values.ts";
 
-/** Working a name out in full may search the whole document, so one reading does it for no more buttons and links. */
+/** Working a name out in full may search the whole document, so one reading does it for no more fields, or other controls. */
 const NAMED_IN_FULL = 300;
 const ICON_CLASS =
   /\b(?:fa|bi|mdi|pi|ti|icon|lucide|glyphicon)-(?!solid|regular|light|fw|lg|sm|button)([a-z][a-z-]+)/;
@@ -31,12 +33,21 @@ function hintOf(element: HTMLElement): string {
   const drawn = [element, ...element.querySelectorAll("i, span, svg")]
     .map((one) => one.getAttribute("class"))
     .join(" ");
-  return isIcon ? text : (ICON_CLASS.exec(drawn)?.[1] ?? (element.id || element.classList[0] || ""));
+  return isIcon
+    ? text
+    : (ICON_CLASS.exec(drawn)?.[1] ??
+        (element.id || (element.matches("button") ? "button" : (element.classList[0] ?? ""))));
+}
+
+/** `column` is the heading over it, if it is in a table. A tick box with no name under no heading selects its row. */
+function fieldName(element: HTMLElement, column: string | undefined, isInFull: boolean): string {
+  if (column === undefined) return isInFull ? labelOf(element) : "";
+  return (isInFull && nameOf(element)) || column || (isTickable(element) ? "Select" : "");
 }
 
 export function controlsIn(boxes: Box[], rows: Rows): Found[] {
   const named = new Map<string, string>();
-  let left = NAMED_IN_FULL;
+  const left = { fields: NAMED_IN_FULL, others: NAMED_IN_FULL };
 
   function nameFor(box: Box, place: Place | undefined): string {
     const { element, kind, role } = box;
@@ -44,30 +55,31 @@ export function controlsIn(boxes: Box[], rows: Rows): Found[] {
     const isLabelled = element.hasAttribute("aria-labelledby");
     const label = !isLabelled && tidy(element.getAttribute("aria-label") ?? "");
     if (label) return shortened(label);
-    if (kind === "field")
-      return (
-        (!place?.column || left-- > 0 ? nameOf(element) : "") ||
-        (place?.column ?? element.getAttribute("name") ?? "")
-      );
-    const text = textIn(box);
+    if (kind === "field") return fieldName(element, place?.column, left.fields-- > 0);
+    const text = box.isGuess ? textIn(box, isWorked) : textIn(box);
     const isPlain = box.isGuess || !element.firstElementChild || text === tidy(element.textContent ?? "");
     if (text && isPlain && !isLabelled) return shortened(text);
     const markup =
       element.id || isLabelled || element.shadowRoot || element.querySelector("slot")
         ? ""
-        : `${element.title} ${element.getAttribute("value")} ${element.innerHTML}`;
+        : `${element.className} ${element.title} ${element.getAttribute("value")} ${element.innerHTML}`;
     const name =
       named.get(markup) ??
-      ((left-- > 0 && nameOf(element)) || shortened(text || element.title || hintOf(element)));
+      ((left.others-- > 0 && nameOf(element)) || shortened(text || element.title || hintOf(element)));
     if (markup) named.set(markup, name);
     return name;
   }
 
   let heading = "";
-  const controls = boxes.flatMap((box): Found | [] => {
+  const all = boxes.flatMap((box): Found | [] => {
     const { element, kind, role } = box;
     if (role === "heading") heading = shortened(textIn(box));
-    if (!kind) return [];
+    const isSortMark =
+      kind === "button" &&
+      !textIn(box) &&
+      !element.ariaLabel &&
+      around(box, (outer) => outer.role === "columnheader" && outer.kind);
+    if (!kind || isSortMark) return [];
     const place = rows.of(box);
     const path = kind === "link" ? pathOf(element as HTMLAnchorElement) : undefined;
     const name = nameFor(box, place) || (path ?? "");
@@ -85,6 +97,11 @@ export function controlsIn(boxes: Box[], rows: Rows): Found[] {
       heading,
       isTabled,
     };
+  });
+  // Of a tab or a menu's item and the link or button that is all of it, the inner one does the work.
+  const controls = all.filter(({ box, name }, at) => {
+    const next = all[at + 1];
+    return !(next?.name === name && next.kind !== "field" && box.kind === "button" && holds(box, next.box));
   });
   for (const control of controls) control.handle = handleOf(control);
   for (const alike of namesakes(controls)) tellApart(alike, rows);

@@ -5,6 +5,7 @@ import { closest } from "./tree.ts";
 
 export type Kind = Control["kind"];
 
+const ORIGIN = globalThis.location?.origin;
 const set = (words: string): Set<string> => new Set(words.split(" "));
 const BUTTONS = set("button link tab menuitem menuitemcheckbox menuitemradio option treeitem");
 const FIELDS = set("textbox searchbox combobox listbox checkbox radio switch slider spinbutton");
@@ -19,8 +20,8 @@ const ACTS_ON_A_RECORD =
 /** In the panel's nine languages. */
 const SAYS_IT_ACTS =
   /^((log|sign) ?(out|off)|delete|remove|abmelden|ausloggen|löschen|entfernen|cerrar sesión|salir|eliminar|borrar|(se )?déconne\p{L}+|supprimer|esci|elimina|sair|excluir|remover)(?!\p{L})|ログアウト|削除|로그아웃|삭제|退出|注销|登出|删除/iu;
-const REVEALS = `summary, [role=tab], [aria-expanded], [aria-haspopup]:not([aria-haspopup=false]), [popovertarget],
-  [command=show-modal], [command$=-popover], [aria-sort], [aria-sort] *, input[readonly], ${[
+const REVEALS = `summary, [role=tab], [role=tab] > a, [aria-expanded], [aria-haspopup]:not([aria-haspopup=false]), [popovertarget],
+  [command=show-modal], [command$=-popover], thead th, [role=columnheader], [aria-sort], [aria-sort] *, input[readonly], ${[
     "data-bs-toggle",
     "data-toggle",
   ]
@@ -43,8 +44,10 @@ function isToAnotherPage(element: HTMLElement): boolean {
 }
 
 /** A link's address within this origin, or nothing if it leads out. A hash stays only if it is a route. */
-export function pathOf({ origin, pathname, search, hash }: HTMLAnchorElement | Location): string | undefined {
-  return origin === location.origin ? pathname + search + (/^#!?\//.test(hash) ? hash : "") : undefined;
+export function pathOf({ href }: { href: string }): string | undefined {
+  return href.startsWith(`${ORIGIN}/`)
+    ? href.slice(ORIGIN.length).replace(/\??(#(?!!?\/).*)?$/, "")
+    : undefined;
 }
 
 /** Whether its markup, its address or its name says that it does more than open something. */

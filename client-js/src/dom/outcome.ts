@@ -4,6 +4,8 @@ import type { Deed } from "./departure.ts";
 import type { WholeReading } from "./reading.ts";
 
 const MESSAGES_TOLD = 6;
+const FAULTY =
+  "[aria-invalid=true], .is-invalid, .ng-invalid.ng-touched, :is(.field_with_errors, .has-error, .is-error, [class*=--error]) *";
 const quoted = (text: string): string => JSON.stringify(text);
 
 interface After {
@@ -17,8 +19,7 @@ interface After {
 }
 
 export function faultsIn({ fields }: WholeReading): number {
-  return fields.filter((field) => field.matches("[aria-invalid=true], .is-invalid, .field_with_errors *"))
-    .length;
+  return fields.filter((field) => field.matches(FAULTY)).length;
 }
 
 export function outcomeOf(

@@ -10,8 +10,6 @@ import { isFacts, type Table } from "./tables.ts";
 /** A row or an item of a list that is no longer than this is one line. */
 const SHORT_CHARS = 300;
 const ONE_LINE = new Set(["row", "listitem"]);
-const MESSAGES = new Set(["alert", "status"]);
-const MESSAGE_CLASS = /(^|[\s_-])(alert|errors?|errorlist|flash|notice|toast|snackbar|feedback)($|\s)/i;
 const LABELLED = /(^|\| )([^:：|]{1,40})[:：]\s*([^|]+)/g;
 
 export interface Line {
@@ -27,6 +25,7 @@ export function isMenu({ role }: Box): boolean {
 
 /** Hides the value in a text such as "API key: …". */
 export function scrubbed(text: string, redaction: Redaction): string {
+  if (!/[:：]/.test(text)) return text;
   return text
     .replace(LABELLED, (whole, lead: string, label: string, value: string) =>
       redaction.hides(label.trim(), value, isSecretLabel) ? `${lead}${label}: ${REDACTED} ` : whole,
@@ -98,13 +97,8 @@ export function linesOf({ tops }: Sight, tables: Table[], redaction: Redaction):
 
 /** What the page says of how something went: alerts, notices and errors. */
 export function messagesIn({ boxes }: Sight, redaction: Redaction): string[] {
-  const isMessage = ({ role, element }: Box): boolean =>
-    MESSAGES.has(role) ||
-    element.localName === "mat-error" ||
-    (element.hasAttributes() &&
-      (element.hasAttribute("aria-live") || MESSAGE_CLASS.test(element.getAttribute("class") ?? "")));
   const short = boxes.filter(
-    (box) => isMessage(box) && box.end - box.start < 50 && textIn(box).length <= 2 * SHORT_CHARS,
+    (box) => box.isMessage && box.end - box.start < 50 && textIn(box).length <= 2 * SHORT_CHARS,
   );
   const texts = outermost(short).map((box) => scrubbed(textIn(box, isWorked), redaction));
   return [...new Set(texts)].filter(Boolean);

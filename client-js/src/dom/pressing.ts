@@ -5,6 +5,7 @@ import type { Caution } from "../base/wire.ts";
 import { type Job, NOT_LOADED, Refused, STAYED, type Work } from "../lending/job.ts";
 import type { PageOwner } from "../lending/page.ts";
 import { mustAsk } from "../lending/policy.ts";
+import type { Aim } from "./aim.ts";
 import { click } from "./click.ts";
 import type { Deed } from "./departure.ts";
 import type { Found } from "./handles.ts";
@@ -27,8 +28,7 @@ const UNANSWERED =
 export interface Pressing {
   app: PageOwner;
   watch: PageWatch;
-  /** The control, and the page that it is in, as they are now. Throws if it is no longer what the model was shown. */
-  current(): [Found, WholeReading];
+  aim: Aim;
   read(): WholeReading;
   suspects: Caution["values"];
 }
@@ -50,21 +50,21 @@ function checkForm(control: Found, reading: WholeReading): void {
 }
 
 /** Gives false if the person declines. A card whose values they have changed meanwhile is shown again. */
-async function mayPress(
-  { ask, check, caution }: Job,
-  { app, current, suspects }: Pressing,
-): Promise<boolean> {
+async function mayPress({ ask, check, caution }: Job, { app, aim, suspects }: Pressing): Promise<boolean> {
   for (let confirmed: unknown; ; ) {
     check();
-    const [control, reading] = current();
+    await aim.reopenMenu();
+    check();
+    const [control, reading] = aim.current();
     if (isDisabled(control.element))
       throw new Refused(`"${control.handle}" is disabled, so it cannot be pressed.`);
     checkForm(control, reading);
     const isAsked = mustAsk(isHarmless(control) ? "reversible" : "change", false, caution);
     const question = isAsked ? questionOf(control, reading, caution, suspects) : control.kind;
     if (isSame(question, confirmed) || question === "button" || question === "field") return true;
-    if (!(await (typeof question === "string" ? isFile(control) || app.mayLeave(ask) : ask(question))))
-      return false;
+    if (isAsked) await aim.shutMenu();
+    const answer = typeof question === "string" ? isFile(control) || app.mayLeave(ask) : ask(question);
+    if (!(await answer)) return false;
     confirmed = question;
   }
 }
@@ -88,9 +88,9 @@ function activate(control: Found): boolean {
 }
 
 export async function press(job: Job, pressing: Pressing): ReturnType<Work> {
-  const { app, watch, current, read } = pressing;
+  const { app, aim, watch, read } = pressing;
   if (!(await mayPress(job, pressing))) return { declined: true };
-  const [[control, before], from] = [current(), pathOf(location)];
+  const [[control, before], from] = [aim.current(), pathOf(location)];
   const isOpening = control.kind === "link" && isHarmless(control) && !isFile(control);
   const sent = isHarmless(control)
     ? []
@@ -114,18 +114,19 @@ export async function press(job: Job, pressing: Pressing): ReturnType<Work> {
     control.path !== from
   )
     throw new Error(STAYED);
+  aim.pressed(control, before);
   const now = read();
-  // A form that is sent twice fails in the same words.
-  const messages = [
-    ...watch.alerts,
-    ...now.messages.filter((text) => isSent || !before.messages.includes(text)),
-  ];
   // A form that was saved and then emptied may mark its required fields.
   const values = new Set(now.fields.map((field) => valueIn(field)));
   const isRejected =
     isSent &&
     faultsIn(now) > knownFaults &&
     sent.every((value) => values.has(value) || value === SECRET_VALUE);
+  // A form that is sent twice fails in the same words.
+  const messages = [
+    ...watch.alerts,
+    ...now.messages.filter((text) => isRejected || !before.messages.includes(text)),
+  ];
   const more = isApart ? APART : isLate ? UNANSWERED : undefined;
   return app.redaction().copy(outcomeOf(deed, { messages, isRejected, more }));
 }

@@ -6,16 +6,16 @@ import type { Feature, FeatureTool } from "../lending/feature.ts";
 import { type Job, type Notes, Refused, type Work } from "../lending/job.ts";
 import type { Lent, PageAction } from "../lending/lent.ts";
 import type { Arrival, PageOwner, Reader, Standing, Watch } from "../lending/page.ts";
-import type { Readiness } from "../lending/settling.ts";
 import type { ActiveQuery } from "../screen/merge.ts";
 import type { Call, Message } from "../storage/messages.ts";
-import { Activity } from "./activity.ts";
+import { Aim } from "./aim.ts";
 import { declaredBy } from "./declared.ts";
 import { takeWord } from "./departure.ts";
 import { findControl } from "./finding.ts";
 import type { Found } from "./handles.ts";
 import { isHarmless } from "./kinds.ts";
 import type { LentPage } from "./lent-page.ts";
+import { Menus } from "./menus.ts";
 import { arrivedOutcome } from "./outcome.ts";
 import { PARTS } from "./parts.ts";
 import { isFile, press } from "./pressing.ts";
@@ -25,8 +25,6 @@ import { looksTheSame, stillThere } from "./shown.ts";
 import { isTickable } from "./values.ts";
 import { PageWatch } from "./watch.ts";
 
-/** A reading is used for a message only if it is as new as this. */
-const FRESH_MS = 500;
 const SUSPECTS_KEPT = 50;
 const UNSEEN = "The page has been loaded again since you saw it, so this did not run.";
 
@@ -48,6 +46,7 @@ const PRESS: Omit<PageAction, "work"> = {
 export class PageReader implements Reader {
   readonly #app: PageOwner;
   readonly #readings: Readings;
+  readonly #menus = new Menus(() => this.#readings.forget());
   readonly #showings = new WeakMap<WholeReading, Showing>();
   readonly #lenders = new Set<() => Lent>();
   readonly #watches = new Map<string, PageWatch>();
@@ -61,7 +60,10 @@ export class PageReader implements Reader {
 
   constructor(app: PageOwner) {
     this.#app = app;
-    this.#readings = new Readings(() => app.redaction());
+    this.#readings = new Readings(
+      () => app.redaction(),
+      (element) => this.#menus.of(element)?.opener.row,
+    );
     this.#own = {
       actions: [{ ...PRESS, work: (job) => this.#press(job) }],
       shown: () => {
@@ -71,12 +73,13 @@ export class PageReader implements Reader {
     const page: LentPage = {
       app,
       read: () => this.#readings.now(),
-      find: (control) => this.#current(findControl(this.#seen().controls, control))[0],
+      find: (control) =>
+        stillThere(findControl(this.#seen().controls, control), this.#seen(), this.#readings.now()),
       lend: (read) => {
         this.#lenders.add(read);
         return () => void this.#lenders.delete(read);
       },
-      settled: async () => void (await this.#settled(false)),
+      settled: async () => void (await this.#readings.settled()),
     };
     this.#parts = PARTS.flatMap((lend) => lend(page) ?? []);
   }
@@ -86,7 +89,7 @@ export class PageReader implements Reader {
   }
 
   async prepare(messages: readonly Message[]): Promise<void> {
-    this.#readings.forget(FRESH_MS);
+    this.#readings.expire();
     for (const part of this.#active) await part.prepare?.(messages);
   }
 
@@ -112,7 +115,7 @@ export class PageReader implements Reader {
   }
 
   tables(): ActiveQuery[] {
-    return this.#showing().tables;
+    return this.#showing().tables();
   }
 
   beginStep(): void {
@@ -165,7 +168,7 @@ export class PageReader implements Reader {
   async arrival(calls: Call[]): Promise<Arrival | undefined> {
     const word = takeWord();
     if (!word || !calls.some(({ id }) => id === word.call)) return undefined;
-    const [readiness, reading] = [await this.#settled(true), this.#readings.now()];
+    const [readiness, reading] = [await this.#readings.settled(true), this.#readings.now()];
     const outcome = arrivedOutcome(word.deed, reading);
     return {
       call: word.call,
@@ -214,35 +217,10 @@ export class PageReader implements Reader {
     return link;
   }
 
-  #current(control: Found, shown: WholeReading = this.#seen()): [Found, WholeReading] {
-    const now = this.#readings.now();
-    const isSameLink = (one: Found): boolean => !!one.path && one.path === control.path && isHarmless(one);
-    const link = isHarmless(control) ? now.controls.find(isSameLink) : undefined;
-    return [link ?? stillThere(control, shown, now), now];
-  }
-
   #press(job: Job): ReturnType<Work> {
     job.check();
-    const [shown, control] = [this.#basis ?? this.#readings.now(), this.#meant(job)];
-    const read = (): WholeReading => {
-      this.#readings.forget(FRESH_MS);
-      return this.#readings.now();
-    };
-    const current = (): [Found, WholeReading] => {
-      read();
-      return this.#current(control, shown);
-    };
-    return press(job, {
-      app: this.#app,
-      watch: this.#watches.get(job.id) as PageWatch,
-      current,
-      read,
-      suspects: this.#suspects,
-    });
-  }
-
-  async #settled(isNew: boolean): Promise<Readiness> {
-    const activity = new Activity(this.#readings.now().shadowRoots, isNew);
-    return activity.settled().finally(() => activity.end());
+    const aim = new Aim(this.#meant(job), this.#basis ?? this.#readings.now(), this.#readings, this.#menus);
+    const [watch, read] = [this.#watches.get(job.id) as PageWatch, () => this.#readings.fresh()];
+    return press(job, { app: this.#app, aim, watch, read, suspects: this.#suspects });
   }
 }

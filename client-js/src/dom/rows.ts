@@ -7,7 +7,13 @@ import { isMenu, type Line, scrubbed } from "./outline.ts";
 import { rowNames, type Table } from "./tables.ts";
 
 const ITEMS = new Set(["row", "listitem", "article"]);
+/** It is the same in every row. */
+const IS_LABEL = /[:：]\s*$/;
 const WORDS = /[\p{L}\p{N}]/u;
+
+function isInHeading(box: Box): boolean {
+  return box.role === "columnheader" || !!around(box, ({ role }) => role === "columnheader");
+}
 
 export interface Place {
   name: string;
@@ -17,16 +23,22 @@ export interface Place {
   column?: string;
 }
 
+/** The row of the button that revealed this element, if one did. */
+export type OpenerRow = (element: HTMLElement) => string | undefined;
+
 export class Rows {
+  readonly #openerRow: OpenerRow;
   readonly #redaction: Redaction;
   /** For each of the tables' records, and for those of their cells that have a control. */
   readonly #tabled = new Map<Box, Place>();
   /** The cells and the values that are hidden from the model. */
   readonly #hidden = new Set<Box>();
+  readonly #places = new Map<Box, Place>();
   readonly #leads = new Map<Box, Box | undefined>();
   readonly #cards = new Map<Box, Set<Box>>();
 
-  constructor(tables: Table[], lines: Line[], redaction: Redaction) {
+  constructor(tables: Table[], lines: Line[], redaction: Redaction, openerRow: OpenerRow) {
+    this.#openerRow = openerRow;
     this.#redaction = redaction;
     for (const { box, term, text } of lines) if (term && redaction.hides(term, text)) this.#hidden.add(box);
     for (const table of tables) {
@@ -55,11 +67,13 @@ export class Rows {
     );
   }
 
-  /** Its record, list item or card. A menu has none. */
+  /** Its record, list item or card. A menu has only that of the button which opened it. */
   of(control: Box): Place | undefined {
-    const tabled = this.tabled(control);
-    if (tabled || around(control, isMenu)) return tabled;
-    const isItem = (box: Box): boolean => (ITEMS.has(box.role) || this.#isCard(box)) && !!this.#leadOf(box);
+    const [tabled, opener] = [this.tabled(control), this.#openerRow(control.element)];
+    if (opener && !tabled && control.kind !== "field") return { name: opener, text: () => opener };
+    if (tabled || around(control, isMenu) || isInHeading(control)) return tabled;
+    const isItem = (box: Box): boolean =>
+      (ITEMS.has(box.role) || box.isGuess || this.#isCard(box)) && !!this.#leadOf(box);
     return this.#placeOf(around(control, isItem), control);
   }
 
@@ -73,7 +87,9 @@ export class Rows {
     const lead = box && this.#leadOf(box);
     if (!box || !lead || (lead.start >= control.start && lead.end <= control.end)) return undefined;
     const said = (one: Box): string => scrubbed(textIn(one, isWorked), this.#redaction);
-    return { name: shortened(said(lead)), text: () => said(box) };
+    const place = this.#places.get(box) ?? { name: shortened(said(lead)), text: () => said(box) };
+    this.#places.set(box, place);
+    return place;
   }
 
   /** The box whose text names this one: its heading, or else the first with words of its own. */
@@ -81,7 +97,12 @@ export class Rows {
     if (this.#leads.has(box)) return this.#leads.get(box);
     let lead: Box | undefined;
     for (const child of isWorked(box) ? [] : box.children) {
-      const found = typeof child === "string" ? (WORDS.test(child) ? box : undefined) : this.#leadOf(child);
+      const found =
+        typeof child === "string"
+          ? WORDS.test(child) && !IS_LABEL.test(child)
+            ? box
+            : undefined
+          : this.#leadOf(child);
       if (!lead || (found?.role === "heading" && lead.role !== "heading")) lead = found;
     }
     if (lead && box.role === "heading") lead = box;

@@ -1,8 +1,8 @@
 // What the person can see, and the host has not kept from the assistant.
 
-import { closest, forEachChild, parentOf } from "./tree.ts";
+import { closest, drawnIn, parentOf } from "./tree.ts";
 
-const IGNORED = '[data-lendhand~="ignore"], lendhand-panel, lendhand-inspector';
+const IGNORED = '[data-lendhand~="ignore"], lendhand-panel';
 const KEPT_OUT = `${IGNORED}, [aria-hidden="true"], [inert]`;
 /** When these are styled, the control itself is often a clear or tiny one under a drawing. */
 const DRAWN_OVER = "[type=checkbox], [type=radio], [type=range], select, [role=combobox]";
@@ -27,17 +27,19 @@ export function isSeen(element: Element): boolean {
 
 /** For a walk from the top, which has already asked this of all that is around the element. */
 function isHiddenHere(element: Element): boolean {
-  return isAbsent(element) || isConcealed(element);
+  return isKeptOut(element) || !isDrawn(element) || isConcealed(element);
 }
 
-/** It is kept from the assistant, or is not drawn at all. */
-export function isAbsent(element: Element): boolean {
-  if (element.hasAttributes() && element.matches(KEPT_OUT)) return true;
-  if (element.checkVisibility(DRAWN)) return false;
-  if (!element.matches(DRAWN_OVER)) return getComputedStyle(element).display !== "contents";
-  if (element.checkVisibility({ visibilityProperty: true })) return false;
+export function isKeptOut(element: Element): boolean {
+  return element.matches(KEPT_OUT);
+}
+
+export function isDrawn(element: Element): boolean {
+  if (element.checkVisibility(DRAWN)) return true;
+  if (!element.matches(DRAWN_OVER)) return getComputedStyle(element).display === "contents";
+  if (element.checkVisibility({ visibilityProperty: true })) return true;
   const labels = element instanceof HTMLInputElement ? [...(element.labels ?? [])] : [];
-  return !labels.some((label) => label.checkVisibility(DRAWN));
+  return labels.some((label) => label.checkVisibility(DRAWN));
 }
 
 /** It is drawn, but faintly, cut down to nothing, or where no scrolling reaches. */
@@ -101,13 +103,13 @@ export function tidy(text: string): string {
 export function textOf(element: Element): string {
   const gather = (outer: Element): string => {
     let text = "";
-    forEachChild(outer, (child) => {
+    for (const child of drawnIn(outer)) {
       if (child instanceof Text) text += child.data.trim() && isIllegible(outer) ? " " : child.data;
       else if (child instanceof Element && !isOpaque(child) && !isHiddenHere(child)) {
         const gap = child.localName === "br" || !isInline(child) ? " " : "";
         text += gap + gather(child) + gap;
       }
-    });
+    }
     return text;
   };
   return tidy(gather(element));

@@ -16,6 +16,8 @@ import { isTickable } from "./values.ts";
 
 /** Of the links, and of the buttons: so many that are in rows, and so many that are not. */
 const LISTED = 60;
+/** No screen has room for more rows, or lines, than this. */
+const OFFERED = 600;
 const ADDRESSES = 2_000;
 /** A screen cuts any longer text. */
 const PIECE = /\S.{0,379}(?=\s|$)|\S.{0,379}/gu;
@@ -23,13 +25,25 @@ const OWN_KEYS = ["page", "text", "links", "buttons", "disabled"];
 
 export interface Showing {
   queries: ActiveQuery[];
-  tables: ActiveQuery[];
+  /** With all their rows. */
+  tables(): ActiveQuery[];
   addresses: NonNullable<View["addresses"]>;
 }
 
 /** The fields that are pressed, and not filled in: a tick box in a row, and one that only opens a picker. */
-export function isPressable({ kind, element, row }: Found): boolean {
-  return kind !== "field" || (!!row && isTickable(element)) || element.matches("input[readonly]");
+export function isPressable({ kind, element, row, name }: Found): boolean {
+  return kind !== "field" || (!!row && isTickable(element)) || (!!name && element.matches("input[readonly]"));
+}
+
+function noted<Item>(items: Item[], count: number): (Item | string)[] {
+  return items.length < count ? [...items, moreItems(count - items.length)] : items;
+}
+
+function textOf(lines: Line[]): unknown[] {
+  const text = lines
+    .slice(0, OFFERED)
+    .flatMap(({ term, text }): unknown[] => (term ? [{ [term]: text }] : (text.match(PIECE) ?? [])));
+  return noted(text, text.length + lines.length - OFFERED);
 }
 
 function titleOf({ box }: Table, lines: Line[]): string {
@@ -42,7 +56,10 @@ function titleOf({ box }: Table, lines: Line[]): string {
   );
 }
 
-function tablesOf({ tables, lines, controls }: WholeReading, declared: Declared): ActiveQuery[] {
+function tablesOf(
+  { tables, lines, controls }: WholeReading,
+  declared: Declared,
+): ((most?: number) => ActiveQuery)[] {
   const [linesBy, controlsBy] = [
     byTable(lines, tables),
     byTable(
@@ -55,13 +72,16 @@ function tablesOf({ tables, lines, controls }: WholeReading, declared: Declared)
   return tables
     .filter((table) => !declared.holds(table))
     .map((table) => {
-      const [title, rows] = [titleOf(table, headings), recordsOf(table)];
+      const title = titleOf(table, headings);
       const extent = extentOf(table, linesBy.get(table) ?? [], controlsBy.get(table) ?? []);
       const count = (counts.get(title) ?? 0) + 1;
       counts.set(title, count);
-      return {
-        key: count > 1 ? `${title} ${count}` : title,
-        data: extent.total || extent.hasMore ? { rows, ...extent } : rows,
+      return (most) => {
+        const rows = noted(recordsOf(table, most), table.rows.length);
+        return {
+          key: count > 1 ? `${title} ${count}` : title,
+          data: extent.total || extent.hasMore ? { rows, ...extent } : rows,
+        };
       };
     });
 }
@@ -70,7 +90,7 @@ function tablesOf({ tables, lines, controls }: WholeReading, declared: Declared)
 function listed<Item>(controls: Found[], itemOf: (control: Found) => Item): (Item | string)[] {
   const counts = { own: 0, inRows: 0 };
   const items = controls.filter(({ row }) => ++counts[row ? "inRows" : "own"] <= LISTED).map(itemOf);
-  return items.length < controls.length ? [...items, moreItems(controls.length - items.length)] : items;
+  return noted(items, controls.length);
 }
 
 const unique = (controls: Found[]): Found[] =>
@@ -112,15 +132,12 @@ export function showingOf(reading: WholeReading, declared: Declared): Showing {
     selected: chosen.length > 0 ? chosen : undefined,
   };
   return {
-    tables,
+    tables: () => tables.map((table) => table()),
     addresses: addressesOf(own),
     queries: [
       { key: "page", data: page },
-      ...some(
-        "text",
-        lines.flatMap(({ term, text }): unknown[] => (term ? [{ [term]: text }] : (text.match(PIECE) ?? []))),
-      ),
-      ...tables,
+      ...some("text", textOf(lines)),
+      ...tables.map((table) => table(OFFERED)),
       ...some(
         "links",
         listed(

@@ -3,6 +3,7 @@
 import { Refused } from "../lending/job.ts";
 import { holds } from "./boxes.ts";
 import type { Found } from "./handles.ts";
+import { isHarmless } from "./kinds.ts";
 import type { WholeReading } from "./reading.ts";
 
 const DIALOG_LINES = 2;
@@ -19,8 +20,13 @@ function meaningOf(control: Found, reading: WholeReading): string {
   return JSON.stringify([name, reading.targets.get(control), about]);
 }
 
-/** The control as it is now. Throws if it has gone, or has come to stand for something else. */
+/** The control as it is now. Throws if it has gone, or has come to stand for something else. Any plain link to one address will do. */
 export function stillThere(control: Found, shown: WholeReading, now: WholeReading): Found {
+  const link =
+    control.path &&
+    isHarmless(control) &&
+    now.controls.find((one) => one.path === control.path && isHarmless(one));
+  if (link) return link;
   const same = now.controls.find(({ element }) => element === control.element);
   if (same && meaningOf(same, now) === meaningOf(control, shown)) return same;
   throw new Refused(

@@ -202,16 +202,18 @@ export function rowNames({ rows, naming: [best, ...others] }: Table): Map<Row, s
 }
 
 /** A column of plain numerals gives numbers. */
-export function recordsOf({ rows, columns }: Table): Record<string, unknown>[] {
+export function recordsOf({ rows, columns }: Table, most: number = rows.length): Record<string, unknown>[] {
   const isNumeral = (text = ""): boolean =>
     !text || (/^-?[\d.]+$/.test(text) && String(Number(text)) === text);
   const numeric = columns.map(({ at }) => rows.every(({ texts }) => isNumeral(texts[at])));
-  return rows.map(({ texts }) =>
-    Object.fromEntries(
-      columns.map(({ at, name }, place) => [
-        name,
-        texts[at] ? (numeric[place] ? Number(texts[at]) : texts[at]) : null,
-      ]),
-    ),
-  );
+  return rows
+    .slice(0, most)
+    .map(({ texts }) =>
+      Object.fromEntries(
+        columns.map(({ at, name }, place) => [
+          name,
+          texts[at] ? (numeric[place] ? Number(texts[at]) : texts[at]) : null,
+        ]),
+      ),
+    );
 }

@@ -5,12 +5,9 @@ export function parentOf(node: Node): Element | null {
   return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
 }
 
-export function forEachChild(element: Element, visit: (child: Node) => void): void {
+export function drawnIn(element: Element): Iterable<Node> {
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
-  if (assigned?.length) assigned.forEach(visit);
-  else
-    for (let child = (element.shadowRoot ?? element).firstChild; child; child = child.nextSibling)
-      visit(child);
+  return assigned?.length ? assigned : (element.shadowRoot ?? element).childNodes;
 }
 
 /** The element itself, or the nearest around it that matches. */

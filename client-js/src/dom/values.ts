@@ -1,7 +1,7 @@
 // What a field shows, for a table's cell or for a card.
 
 import { isSecret } from "./forms/groups.ts";
-import { textOf } from "./seen.ts";
+import { isSeen, textOf } from "./seen.ts";
 
 const TICKED = "✓";
 export const SECRET_VALUE = "••••••";
@@ -22,7 +22,10 @@ export function valueIn(element: HTMLElement, label = ""): string {
   return isSecret(element, label) ? element.value && SECRET_VALUE : element.value;
 }
 
+/** A widget may have its label inside it. */
 function chosenIn(element: HTMLElement): string {
-  const chosen = element.role === "listbox" ? element.querySelectorAll("[aria-selected=true]") : [element];
-  return Array.from(chosen, textOf).join(", ");
+  if (element.role === "listbox")
+    return Array.from(element.querySelectorAll("[aria-selected=true]"), textOf).join(", ");
+  const labels = [...element.querySelectorAll("label")].filter(isSeen);
+  return labels.reduce((text, label) => text.replace(textOf(label), ""), textOf(element)).trim();
 }

@@ -35,6 +35,7 @@ export function showInspector(client: Lendhand): () => void {
     steps,
   );
   const host = document.body.appendChild(document.createElement("lendhand-inspector"));
+  host.dataset.lendhand = "ignore";
   const [root, sheet] = [host.attachShadow({ mode: "open" }), new CSSStyleSheet()];
   sheet.replaceSync(STYLE);
   root.adoptedStyleSheets = [sheet];

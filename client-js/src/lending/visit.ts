@@ -28,7 +28,8 @@ type InTurn = Omit<Calling, keyof Call | "ask" | "keep">;
 /** The part of a result that says what the page has become. */
 export function newsOf(app: AppState, readiness: Readiness, screen?: Screen): object {
   const route = app.route();
-  const about = route ? `The page is ${route.title}. ${route.purpose}` : "The page changed.";
+  const unlisted = app.reader ? `The page is ${JSON.stringify(app.place().route)}.` : "The page changed.";
+  const about = route ? `The page is ${route.title}. ${route.purpose}` : unlisted;
   const note = readiness === "ready" ? about : `${about} Parts of it are still loading.`;
   return { note, app: snapshot(app.show(screen)) };
 }
