@@ -50,7 +50,11 @@ export function isConcealed(element: Element): boolean {
   const { width, height, right, bottom } = element.getBoundingClientRect();
   if (width < TINY || height < TINY) {
     const isScaled = style.scale !== "none" || /^matrix\((0,|[^,]+, 0, 0, 0,)/.test(style.transform);
-    return isScaled || (style.overflow !== "visible" && !/^(inline|contents)$/.test(style.display));
+    return (
+      isScaled ||
+      element.localName === "img" ||
+      (style.overflow !== "visible" && !/^(inline|contents)$/.test(style.display))
+    );
   }
   if (right > 0 && bottom > 0) return false;
   let [x, y] = [right, bottom];
