@@ -1,7 +1,7 @@
 //! An app's routes, as the model reads them.
 
 use super::name::word;
-use crate::app::Catalog;
+use crate::app::{Catalog, path_param};
 use crate::text::json_line;
 use crate::wire::{Json, Route};
 use serde_json::{Map, Value, json};
@@ -22,7 +22,15 @@ pub(super) fn route_line(route: &Route) -> String {
         search.insert("direction".to_owned(), json!({ "enum": ["asc", "desc"] }));
     }
     search.extend(keys(route.search.as_ref()));
-    let parts = [("params", keys(route.params.as_ref())), ("search", search)].into_iter();
+    let mut params = keys(route.params.as_ref());
+    let is_in_path = |name: &str| route.path.split('/').any(|segment| path_param(segment) == Some(name));
+    let is_plain = |schema: &Value| {
+        [json!({ "type": "string" }), json!({ "type": "string", "minLength": 1 })].contains(schema)
+    };
+    if params.iter().all(|(name, schema)| is_in_path(name) && is_plain(schema)) {
+        params.clear();
+    }
+    let parts = [("params", params), ("search", search)].into_iter();
     let parts = parts.filter(|(_, keys)| !keys.is_empty());
     let parts = parts.map(|(name, keys)| format!(" {name}: {}", json_line(&keys.into())));
     let makes = route.makes.iter().map(|kinds| format!(" makes: {}", json_line(&json!(kinds))));

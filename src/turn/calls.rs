@@ -32,11 +32,18 @@ pub(super) struct Calls {
 impl Turn {
     pub(super) fn dispatch(&mut self, pieces: Vec<Piece>, finish: Finish) -> Next {
         let (repeats, message) = (Repeats::among(&self.progress.steps), &self.last_message());
-        let inspects = self.agent.settings.inspects;
+        let (is_app, inspects) = (self.progress.page.is_some(), self.agent.settings.inspects);
         let evidence = [&self.past.evidence, &self.progress.evidence];
-        let step =
-            Gate { toolbox: &mut self.toolbox, ids: &mut self.ids, repeats, message, evidence, inspects }
-                .pass(pieces, finish);
+        let step = Gate {
+            toolbox: &mut self.toolbox,
+            ids: &mut self.ids,
+            repeats,
+            message,
+            evidence,
+            is_app,
+            inspects,
+        }
+        .pass(pieces, finish);
         if let Some(inspection) = self.inspections.last_mut() {
             inspection.calls = step.inspected;
         }

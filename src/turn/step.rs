@@ -49,6 +49,8 @@ pub(super) struct Gate<'a> {
     /// The person's last.
     pub message: &'a str,
     pub evidence: [&'a Evidence; 2],
+    /// In an app, a call that is written twice in one response is made once. A plain host may mean both.
+    pub is_app: bool,
     pub inspects: bool,
 }
 
@@ -99,6 +101,12 @@ impl Gate<'_> {
         let mends = [written, name != portable_name(&given), untidy || arguments != as_parsed];
         step.mends += mends.into_iter().map(u32::from).sum::<u32>();
         if !written && step.take_written(&name, &arguments) {
+            return;
+        }
+        let is_same = |block: &Block| matches!(block, Block::Call(call) if call.name == name && call.arguments == arguments);
+        if self.is_app && verdict.is_ok() && step.blocks.iter().any(is_same) {
+            step.mends += 1;
+            step.orphaned_seal = step.orphaned_seal.take().or(seal);
             return;
         }
         let looping = verdict.is_ok() && self.repeats.would_loop(&name, &arguments);

@@ -167,3 +167,12 @@ fn tools_past_the_limit_are_told_of_to_the_developer_and_the_model() {
     assert!(rig.frames(tab, "warning").pop().unwrap()["message"].as_str().unwrap().contains("tool129"));
     assert!(rig.requests[0].system.concat().contains("more tools than could be listed"));
 }
+
+#[test]
+fn params_are_listed_only_where_they_say_more_than_the_path() {
+    let route = |path: &str, kind: &str| json!({ "path": path, "params": { "properties": { "id": { "type": kind } } } });
+    let routes = json!([route("/books/$id", "string"), route("/loans/$id", "integer")]);
+    let (rig, _) = in_app("Go", routes, book_list(), json!([]));
+    let listed: Vec<&str> = rig.requests[0].system[1].lines().skip(1).collect();
+    assert_eq!(listed, [r#"- /books/$id """#, r#"- /loans/$id "" params: {"id":{"type":"integer"}}"#]);
+}

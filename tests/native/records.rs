@@ -179,3 +179,15 @@ fn a_first_reply_with_no_call_is_withheld_once_when_the_message_names_records() 
     rig.respond(vec![say("I cannot.")]);
     assert_eq!(rig.text(tab), "I cannot.");
 }
+
+#[test]
+fn a_call_that_is_written_twice_in_one_response_is_made_once() {
+    let (mut rig, tab) = in_app("Go", library(), book_list(), paint());
+    rig.respond(vec![
+        red(),
+        call("paint", json!({ "colour": "blue" })),
+        call("paint", json!({ "colour": "Red" })),
+    ]);
+    let colours: Value = rig.calls(tab).iter().map(|call| call["input"]["colour"].clone()).collect();
+    assert_eq!(colours, json!(["red", "blue"]));
+}
