@@ -390,3 +390,29 @@ test.concurrent("a long table's boxes leave the schema short, and a fill adds no
   await fill({ nights: 2 });
   expect((await look()).tools).toEqual(tools);
 });
+
+test.concurrent("a server's error is shown until its value is put right", async ({ rig }) => {
+  const { look, fill } = await open(
+    rig,
+    `<form><input name="dog" value="Rex" aria-invalid="true" aria-describedby="why"><p id="why">Rex is booked.</p><button>Save</button></form>`,
+  );
+  expect((await look()).view.meta.form.errors).toEqual({ dog: "Rex is booked." });
+  expect((await fill({ dog: "Pip" })).result).toEqual({ filled: ["dog"], saved: false });
+});
+
+test.concurrent("a combobox that is drawn around its box is one field, with the name that it is sent by", async ({
+  rig,
+}) => {
+  const { fields, fill, sent } = await open(
+    rig,
+    `<form><div role="combobox" onclick="list.hidden = false"><div>
+      <input type="hidden" name="breed"><span id="chosen" class="selection"></span><input aria-label="Breed" inputmode="none"></div></div>
+    <p id="list" hidden onclick="chosen.textContent = document.forms[0].breed.value = event.target.textContent; this.hidden = true">
+      <span role="option">Pug</span> <span role="option">Collie</span></p><button>Save</button></form>`,
+  );
+  expect(Object.keys(await fields())).toEqual(["breed"]);
+  expect([(await fill({ breed: "Collie" })).result.filled, await sent()]).toEqual([
+    ["breed"],
+    "breed=Collie",
+  ]);
+});

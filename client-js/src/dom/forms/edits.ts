@@ -25,8 +25,20 @@ export class Edits {
   /** What each field held when it was last seen unedited, by its first control. */
   readonly #starts = new WeakMap<HTMLElement, unknown>();
 
+  /** The error that each came with, and the value that it was about. */
+  readonly #verdicts = new WeakMap<HTMLElement, { error: string | undefined; value: unknown }>();
+
   /** Hears of the assistant's edits too. */
   readonly hear = (event: Event): void => void this.#edited.add(event.composedPath()[0] as EventTarget);
+
+  /** A server's error stays on its page, though the value that it was about has gone. */
+  standing(element: HTMLElement, value: unknown, error: string | undefined): string | undefined {
+    const first = this.#verdicts.get(element) ?? { error, value };
+    this.#verdicts.set(element, first);
+    return error === first.error && !isAlike(value, first.value) && !isInFramework(element)
+      ? undefined
+      : error;
+  }
 
   note(elements: HTMLElement[]): void {
     for (const element of elements) this.#edited.add(element);

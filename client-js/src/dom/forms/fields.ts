@@ -1,7 +1,7 @@
 // A page's controls behind the shape that a lent form needs.
 
 import { type Control, controlOf, isLocked, twinOf } from "../../lending/forms/controls.ts";
-import { type Field, isBlank } from "../../lending/forms/field.ts";
+import { type Field, isAlike } from "../../lending/forms/field.ts";
 import type { Namer } from "../../lending/forms/popups.ts";
 import { isSeen, textOf } from "../seen.ts";
 import { referredBy } from "../tree.ts";
@@ -12,11 +12,9 @@ import { holdingSubmits, savesAtOnce } from "./saving.ts";
 const TEXT =
   "textarea, [contenteditable], input:not([type=checkbox], [type=radio], [type=range], [role=combobox])";
 
-function errorOf(element: HTMLElement, value: unknown): string | undefined {
-  if (element.ariaInvalid !== "true")
-    return (
-      (!isBlank(value) && value !== false && (element as HTMLInputElement).validationMessage) || undefined
-    );
+/** What the page says is wrong with it. */
+function complaintOf(element: HTMLElement): string | undefined {
+  if (element.ariaInvalid !== "true") return undefined;
   const notes = ["aria-errormessage", "aria-describedby"].flatMap((name) => referredBy(element, name));
   return [...new Set(notes)].filter(isSeen).map(textOf).join(" ") || "It is not valid.";
 }
@@ -37,7 +35,9 @@ export function fieldOf(
     label: label || undefined,
     value,
     initial: edits.initial(elements, value),
-    error: errorOf(first, value),
+    error:
+      edits.standing(first, value, complaintOf(first)) ??
+      ((!isAlike(value, "") && (first as HTMLInputElement).validationMessage) || undefined),
     kind: isLocked(elements) ? undefined : control.kind,
     isSecret: false,
     isRequired: (twinOf(first) ?? first).matches(":required:enabled") || first.ariaRequired === "true",

@@ -18,6 +18,8 @@ const LABEL = /^.{0,39}[^.!。…]$/u;
 const CARD = /\b(cc|card|credit ?card) ?(num|number|no)\b|\b(cvv2?|cvc2?|csc|security code|pin)$/;
 const CONTROLS = "input:not([type=hidden]), select, textarea, button, [contenteditable], [role=combobox]";
 const TABLE_ROW = "tr, [role=row]";
+/** The box for typing in, of a combobox that is drawn around it. */
+const INNER = "[role=combobox] input:not([type=hidden], [aria-hidden=true])";
 const GROUP = "fieldset, [role=radiogroup], [role=group]";
 
 type Elements = [HTMLElement, ...HTMLElement[]];
@@ -47,7 +49,13 @@ function nameIn(element: HTMLElement): string {
   const isWrapped = host?.shadowRoot?.querySelectorAll("input, select, textarea").length === 1;
   const own = (one: Element | undefined): string | null | undefined =>
     one?.getAttribute("name") || one?.getAttribute("formcontrolname");
-  return own(twinOf(element) ?? pickerOf(element)?.input) || own(element) || (isWrapped && own(host)) || "";
+  const inner = element.matches(INNER) ? element.parentElement?.querySelector("[name]") : undefined;
+  return (
+    own(twinOf(element) ?? pickerOf(element)?.input ?? inner ?? undefined) ||
+    own(element) ||
+    (isWrapped && own(host)) ||
+    ""
+  );
 }
 
 /** The words just before a control, or just after a box to tick, which many pages have in place of a label. */
@@ -160,8 +168,12 @@ export function groupsOf(
   const lists = fields
     .filter((one) => one.ariaExpanded === "true")
     .flatMap((one) => referredBy(one, "aria-controls"));
+  const wrappers = new Set(
+    fields.filter((one) => one.matches(INNER)).map((one) => one.parentElement?.closest("[role=combobox]")),
+  );
   const isOwn = (element: HTMLElement): boolean =>
     !isCovered(element) &&
+    !wrappers.has(element) &&
     (!modal || contains(modal, element)) &&
     !element.matches("[type=file], [cmdk-list]") &&
     !element.querySelector('[data-lendhand~="ignore"]') &&

@@ -11,7 +11,7 @@ import { isOn, isOpenTo, type Listed, type Namer, optionsOf, Popup } from "./pop
 export const TOGGLE = "[type=checkbox], [role=checkbox], [role=switch]";
 export const RADIO = "[type=radio], [role=radio]";
 const SUGGESTS =
-  "[role=combobox], [aria-autocomplete=list], [aria-autocomplete=both], .ui-autocomplete-input";
+  "[role=combobox], [role=combobox] input, [aria-autocomplete=list], [aria-autocomplete=both], .ui-autocomplete-input";
 const SLIDER_STEPS = 1_000;
 
 export interface Control {
@@ -230,12 +230,15 @@ function combobox(box: HTMLElement, nameOf: Namer): Control {
   const beside = (classes: RegExp): string[] => {
     const around = box.parentElement?.childElementCount === 1 ? box.parentElement : box;
     const others = box instanceof HTMLInputElement ? [...(around.parentElement?.children ?? [])] : [];
-    return others.filter((other) => other !== around && classes.test(other.className)).map(textOf);
+    return others
+      .filter((other) => other !== around && classes.test(other.className))
+      .map((other) => textOf(other).replace(/,$/, ""));
   };
-  const chips = (): string[] => beside(/chip|tag\b|multi-?value/i);
+  const chips = (): string[] =>
+    beside(box.closest("[class*=--multiple]") ? /selection/ : /chip|tag\b|multi-?value/i);
   const value = (): string => {
     if (!(box instanceof HTMLInputElement)) return box.hasAttribute("data-placeholder") ? "" : textOf(box);
-    return box.value || [...chips(), ...beside(/single-?value/i)].join(", ");
+    return chips().join(", ") || box.value || beside(/single-?value|selection/i).join(", ");
   };
   const enter = (wanted: unknown): Promise<Entered> => new Popup(box, nameOf, chips()).pick(wanted, value());
   const keep = (): (() => Promise<unknown>) => {

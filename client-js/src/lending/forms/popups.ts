@@ -117,11 +117,11 @@ export class Popup {
 
   /** Whether the box only suggests, and takes any text. One that does not puts its own back when it is left. */
   async #keeps(text: string): Promise<boolean> {
-    if (!(this.#box instanceof HTMLInputElement)) return false;
+    if (this.#search !== this.#box) return false;
     leave(this.#box);
     await sleep(POLL_MS);
     await drawn();
-    return this.#box.value === text;
+    return this.#search.value === text;
   }
 
   async #open(): Promise<void> {
@@ -187,7 +187,8 @@ export class Popup {
 
   /** Where typing narrows the options. */
   get #search(): HTMLInputElement | undefined {
-    if (this.#box instanceof HTMLInputElement) return this.#box.readOnly ? undefined : this.#box;
+    if (this.#box instanceof HTMLInputElement)
+      return this.#box.readOnly || this.#box.inputMode === "none" ? undefined : this.#box;
     const inputs = this.#lists.flatMap((list) => [...list.querySelectorAll("input")]);
     return inputs.find(({ type }) => type === "text" || type === "search");
   }
