@@ -109,3 +109,19 @@ test.concurrent("a lent page's form is filled in at once, and its button pressed
   expect(await pressed).not.toHaveProperty("error");
   expect(await page.evaluate("saved.colour")).toBe("blue");
 });
+
+test.concurrent("records are counted at once, and changed after their card", async ({ rig }) => {
+  const { page, press, run, card, effects } = await open(rig, "/#records");
+  const counted = await run("query", { collection: "dogs", where: { size: "small" }, get: "count" });
+  expect(JSON.stringify(counted)).toMatch(/\b2\b/);
+  const changed = run("update-records", {
+    collection: "dogs",
+    where: { name: "Rex" },
+    set: { size: "small" },
+  });
+  await card.getByText("Rex", { exact: true }).waitFor();
+  await picture(page, "webmcp-change");
+  expect(await effects()).toEqual([]);
+  await press("Confirm");
+  expect([await changed, await effects()]).toMatchObject([{ done: true }, [{ id: 1, size: "small" }]]);
+});

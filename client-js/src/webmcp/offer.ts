@@ -38,6 +38,7 @@ export class Offer {
   }
 
   async start(): Promise<void> {
+    await this.#app.features.prepare([]);
     if (this.#signal.aborted) return;
     const observer = new MutationObserver(this.#review);
     observer.observe(document, { subtree: true, childList: true, attributes: true });
@@ -67,8 +68,9 @@ export class Offer {
 
   /** A tool that is listed anew, as one is on each page, leaves the agent's old entry useless. */
   async #list(running?: string): Promise<void> {
-    await this.#app.features.prepare([]);
     if (this.#signal.aborted) return;
+    // A lent page finds its forms as it is read.
+    if (this.#app.reader) this.#app.page();
     const tools = new Map(toolsOf(this.#app).map((tool) => [tool.name, tool]));
     for (const [name, { tool, end }] of this.#listed) {
       if (name === running || isSame(tool, tools.get(name))) continue;
@@ -108,6 +110,7 @@ export class Offer {
     check(app, tool, input);
     if (name === READ && !app.toolNames.includes(READ)) {
       await app.settling.settled();
+      await app.features.prepare([]);
       await this.#list(name);
       return snapshot({ page: app.show().view, routes: catalogOf(app.router).routes });
     }

@@ -1,6 +1,6 @@
 // Runs in Chromium: an app with no framework and no chat, lent to the browser's own agent.
 
-import { anyRouter, createApp, lend } from "lendhand";
+import { anyRouter, createApp, defineCollection, lend } from "lendhand";
 import { lendToBrowser } from "lendhand/webmcp";
 import { z } from "zod";
 
@@ -19,8 +19,17 @@ const find = {
   description: "Finds a dog.",
   run: () => ({ name: "Pickle", password: "hunter2" }),
 };
+const rows = ["Rex", "Pip", "Bo"].map((name, at) => ({ id: at + 1, name, size: at > 0 ? "small" : "large" }));
+const dogs = defineCollection({
+  name: "dogs",
+  title: "Dogs",
+  key: "id",
+  list: () => ({ rows }),
+  update: (id: number, values) => void test.effects.push(Object.assign(rows[id - 1] ?? {}, values)),
+});
+const collections = location.hash === "#records" ? [dogs] : [];
 test.go = (address: string) => history.pushState(null, "", address);
-const app = createApp({ router: anyRouter({ routes, go: test.go }), lookups: [find] });
+const app = createApp({ router: anyRouter({ routes, go: test.go }), lookups: [find], collections });
 
 const filters = { schema: z.object({ size: z.enum(["small", "large"]).optional() }), values: {} };
 const onDog = [
