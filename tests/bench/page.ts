@@ -28,15 +28,11 @@ const PAGES: Record<string, [opening: string, piece: (at: number) => string]> = 
   ],
 };
 
-const READ = `(async () => {
-  await state.features.prepare([]);
+const CHANGE = `new Promise((resolve) => {
   document.body.dataset.changed = Math.random();
-  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-  const began = performance.now();
-  state.show();
-  state.specs();
-  return performance.now() - began;
-})()`;
+  requestAnimationFrame(() => setTimeout(resolve));
+})`;
+const READ = "state.features.prepare([]).then(() => void [state.show(), state.specs()])";
 
 export async function page(): Promise<string> {
   const [browser, lines] = [await launchChromium(), [] as string[]];
@@ -48,8 +44,20 @@ export async function page(): Promise<string> {
     await tab.goto("http://127.0.0.1/");
     await tab.addScriptTag({ type: "module", content: await assistantScript() });
     await tab.waitForFunction("globalThis.state");
+    // The thread's own time, which other programs add little to.
+    const devtools = await tab.context().newCDPSession(tab);
+    await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+    const busy = async (): Promise<number> =>
+      1_000 *
+      ((await devtools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration")
+        ?.value ?? 0);
     const times: number[] = [];
-    while (times.length <= SAMPLES) times.push(await tab.evaluate(READ));
+    while (times.length <= SAMPLES) {
+      await tab.evaluate(CHANGE);
+      const before = await busy();
+      await tab.evaluate(`new Promise((resolve) => setTimeout(() => resolve(${READ})))`);
+      times.push((await busy()) - before);
+    }
     const [first = 0, ...later] = times;
     const elements = await tab.evaluate("document.querySelectorAll('*').length");
     lines.push(
