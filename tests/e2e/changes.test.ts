@@ -1,9 +1,11 @@
 // A bulk change as a person meets it: its card, its progress, reloads, and Undo.
 
+import { json } from "node:stream/consumers";
 import { expect } from "vitest";
 import { eventually, say, test } from "./support/index.ts";
 import { picture, violations } from "./support/panel.ts";
 import { add, handOver, openRecords, removeWon } from "./support/records.ts";
+import { serve } from "./support/site.ts";
 
 const updates = (...ids: number[]) => ids.map((id) => `update ${id}`);
 const told = (request: any) => JSON.stringify(request.body.messages);
@@ -231,5 +233,58 @@ test.concurrent.for(["assistant-ui", "own"])(
     await picture(page, `change-undone-${chat}`);
     await eventually(async () => expect(await app.owners()).toEqual(Array(6).fill("Lena")));
     expect(await page.locator("body").innerText()).not.toContain("update-records");
+  },
+);
+
+test.concurrent.for([
+  ["socket", "server"],
+  ["http", "browser"],
+] as const)(
+  "over %s with HISTORY=%s and no locks, the model and the audit hear of an interrupted change and its undo",
+  async ([transport, HISTORY], { rig, onTestFinished }) => {
+    const audited: any[] = [];
+    const backend = await serve(async (request, response) => {
+      audited.push(await json(request));
+      response.writeHead(204).end();
+    });
+    onTestFinished(backend.close);
+    await rig.ownWorker({ HISTORY, BACKEND_HOOKS: "audit", BACKEND_URL: backend.url, BACKEND_SECRET: "shh" });
+    const script = rig.script(removeWon(), say("Noted."));
+    const { page, change, ...app } = await openRecords(rig, { transport });
+    await page.addInitScript("delete Navigator.prototype.locks");
+    await page.reload();
+    const held = await app.holdAt("remove 5");
+    await app.say(script.opening());
+    await app.press("Confirm");
+    await held();
+    await page.reload();
+    await change.getByText("Deals: 1 of 2 deleted.").waitFor();
+    await page.reload();
+    await app.press("Undo");
+    await change.getByText("Undone: 2 of 2.").waitFor();
+    await app.say("And now?");
+    await app.sees("Noted.");
+    expect(told(script.requests[1])).toMatch(/Removed 1 of 2 in deals; 1 in doubt.*Took back 2 of 2/);
+    const outcomes = () => audited.flatMap(({ records = [] }) => records.map(({ outcome }: any) => outcome));
+    await eventually(() => expect(outcomes()).toEqual(["done", "uncertain", "renumbered", "renumbered"]));
+    expect(JSON.stringify(audited)).toMatch(/"name":"Deal 5"/);
+    expect(JSON.stringify(audited)).not.toContain("secret-");
+  },
+);
+
+test.concurrent.for(["panel", "assistant-ui"])(
+  "in %s, a card keeps its ticks when a modal opens over it",
+  async (chat, { rig }) => {
+    const { page, card, ...app } = await openRecords(rig, { chat });
+    await app.say(rig.script(handOver(), say("Handed over.")).opening());
+    await card.getByRole("checkbox", { name: /Deal 1/ }).uncheck();
+    await page.evaluate(`document.body.appendChild(document.createElement("dialog")).showModal()`);
+    await page
+      .locator("dialog [part=confirm]")
+      .getByRole("checkbox", { name: /Deal 2/ })
+      .uncheck();
+    await picture(page, `change-modal-${chat}`);
+    await app.press("Confirm");
+    await eventually(async () => expect(await app.writes()).toEqual(updates(3, 4, 5, 6)));
   },
 );

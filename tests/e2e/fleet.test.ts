@@ -272,7 +272,7 @@ test.concurrent("the data provider's records are counted, changed within the app
   await page.getByRole("cell", { name: "Perth depot" }).first().waitFor();
   await app.say(script.opening());
   const card = page.locator("[part=confirm]");
-  await card.getByRole("checkbox", { name: /FL103 .*Derby depot → Perth depot/ }).waitFor();
+  await card.getByRole("checkbox", { name: /FL103 Depot: Derby depot → Perth depot/ }).waitFor();
   await card.getByText("You are not allowed").waitFor();
   expect(await card.innerText()).toMatch(/Left out: 1\s+FL133/);
   const before = await rows();

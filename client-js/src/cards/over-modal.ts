@@ -15,7 +15,7 @@ fieldset:where(.lendhand-over-modal) {
 .lendhand-over-modal legend { float: inline-start; width: 100%; margin: 0 0 10px; padding: 0; font-weight: 600; }
 .lendhand-over-modal dl { display: grid; grid-template-columns: fit-content(40%) 1fr; gap: 2px 14px; clear: both; margin: 0 0 12px; }
 .lendhand-over-modal dd { margin: 0; }
-.lendhand-over-modal p { clear: both; margin: 0 0 12px; padding: 8px 10px; border-radius: 8px; background: #fff4d6; color: #5f4200; }
+.lendhand-over-modal > p { clear: both; margin: 0 0 12px; padding: 8px 10px; border-radius: 8px; background: #fff4d6; color: #5f4200; }
 .lendhand-over-modal button {
   margin: 0; margin-inline-end: 8px; padding: 6px 14px; border: 1px solid #8888; border-radius: 8px;
   background: none; color: inherit; font: inherit; cursor: pointer;

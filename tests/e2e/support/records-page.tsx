@@ -109,6 +109,7 @@ const router = anyRouter({
 const client = createLendhand({
   app: createApp({ router, collections: [deals] }),
   url: settings.worker,
+  transport: settings.transport as "http",
   user: settings.user ?? "me",
 });
 Object.assign(test, {

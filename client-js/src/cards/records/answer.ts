@@ -1,7 +1,6 @@
 // A query's answer, drawn from the result itself: what was asked, and then a figure, a chart or a table.
 
 import { importAnew } from "../../base/imports.ts";
-import { titleFromName } from "../../base/titles.ts";
 import type { Answer, Cell, Column, Grouping } from "../../data/types.ts";
 import type { Destination } from "../../lending/adapters.ts";
 import { isBlank, type Wording } from "../../lending/collections/wording/wording.ts";
@@ -96,9 +95,6 @@ function resultOf(
       wording,
     ),
   );
-  // A row is known by its name, which follows its id.
-  const named =
-    columns.length > 1 && !query.measure && /(^| )id$/i.test(titleFromName(columns[0]?.field ?? "")) ? 1 : 0;
   const measured = columns.findIndex(({ measure }) => measure);
   if (measured >= 0 && columns.length === 1)
     return make("p", { class: "lendhand-figure", part: "figure" }, writers[0]?.(rows[0]?.[0] ?? null) ?? "");
@@ -106,18 +102,14 @@ function resultOf(
   const bar = isChart ? barsOf(cellsAt(measured)) : undefined;
   const line = (row: Cell[], link: Destination | null | undefined): HTMLElement => {
     const cells = columns.map(({ type }, at) => {
-      const text = at !== named && isBlank(row[at]) ? "" : (writers[at]?.(row[at] ?? null) ?? "");
+      const text = at > 0 && isBlank(row[at]) ? "" : (writers[at]?.(row[at] ?? null) ?? "");
       const attributes = {
         "data-type": type,
         dir: "auto",
-        ...(at === named && { scope: "row" }),
+        ...(at === 0 && { scope: "row" }),
         ...(text.length > LINE_CHARS && { "data-long": "" }),
       };
-      return make(
-        at === named ? "th" : "td",
-        attributes,
-        at === named && link ? setting.link(link, text) : text,
-      );
+      return make(at === 0 ? "th" : "td", attributes, at === 0 && link ? setting.link(link, text) : text);
     });
     return make("tr", {}, ...cells, bar?.(row[measured] ?? null) ?? "");
   };

@@ -46,8 +46,10 @@ export class Wording {
     this.#names = names;
   }
 
+  /** One whose ids are shown as names is not called an id. */
   field(name: string): string {
-    return visible(/\s/.test(name) ? name : titleFromName(name) || name);
+    const title = /\s/.test(name) ? name : titleFromName(name) || name;
+    return visible(Object.hasOwn(this.#names, name) ? title.replace(/ ids?$/, "") : title);
   }
 
   /** With every digit that it has, and at least `decimals` after the point. */
