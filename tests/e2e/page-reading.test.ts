@@ -73,7 +73,7 @@ const HIDING = [
     "content-visibility:hidden",
   ].map((style) => `<p style="${style}">X</p>`),
   '<p aria-hidden="true">X</p>',
-  '<img alt="X" width="1" height="1" src="/none.png">',
+  `<img alt="X" width="1" height="1" src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">`,
   "<details><summary>Open</summary>X<p>X</p></details>",
   "<dialog>X</dialog><template>X</template><noscript>X</noscript><!-- X -->",
   '<input type="hidden" name="h" value="X"><input type="password" aria-label="Word" value="X">',

@@ -58,7 +58,7 @@ test("one turn goes to another page, fills in, is told the server's objection, a
     go("/stays/new"),
     [call("fill-form", { dog: "Fig", arrives: "2031-04-01", leaves: "2031-04-30" }), press("Save booking")],
     call("fill-form", { leaves: "2031-04-10" }),
-    [press("Save booking"), press("Save booking")],
+    [press("Save booking"), press("Log out")],
     say("Booked."),
   );
   await tab.say(script.opening("Book a stay and save it"));
