@@ -10,6 +10,7 @@ import { MEASURES, type Measure, median } from "./measures.ts";
 import { startModel } from "./model.ts";
 import { page } from "./page.ts";
 import { panel } from "./panel.ts";
+import { preview } from "./preview.ts";
 import { query } from "./query.ts";
 import { routes } from "./routes.ts";
 import { threadList } from "./thread-list.ts";
@@ -67,6 +68,7 @@ for (const [title, measure] of Object.entries({
   panel,
   "panel threads": threadList,
   query,
+  preview,
   "page reader": page,
   help,
   routes,

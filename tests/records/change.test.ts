@@ -112,6 +112,14 @@ test.each<[string, object, string]>([
   });
 });
 
+test("a guess at what a named record holds is doubted, and a condition of the person's is not", async () => {
+  const input = { where: { name: "Boiler", stage: "Not started" }, set: { stage: "Won" } };
+  expect((await change("update", input, "Mark Boiler as won")).note).toContain('"where": {"name":"Boiler"}');
+  expect((await change("update", input, "If Boiler is not started, mark it as won")).error).toMatch(
+    /^There are no deals/,
+  );
+});
+
 test("a creation is held to the schema, and is given no id that the model made up", async () => {
   const row = z.object({
     id: z.number(),

@@ -161,7 +161,7 @@ test("the model is shown the fields, and the values that the message names", asy
     "companies: id, name, sector",
   ]);
   expect(view.hint).toBe(
-    'In deals: "Mira" is owner, "Open" is stage, "Harbour Works" is companyId, "Jonas" is owner, "before today" is due or visit.',
+    'In deals: "Mira" is owner, "Open" is stage, "Harbour Works" is companyId, "Jonas" is owner, "before today" is due or visit. If this is a request, reply with just the tool call.',
   );
 });
 

@@ -4,6 +4,7 @@ import { isRecord, isSame } from "../base/json.ts";
 import { columnOf } from "./answer.ts";
 import { type Field, isEmpty } from "./field.ts";
 import { fieldsLike, unknownField } from "./names.ts";
+import { pacer } from "./pacing.ts";
 import type { Scope } from "./scope.ts";
 import { matching, picked } from "./select.ts";
 import type { Table } from "./table.ts";
@@ -137,7 +138,9 @@ export async function changeOfRecords(
   const leftOut = tied
     .slice(0, NAMED_TIES)
     .map((row) => ({ label: table.labelOf(row), reason: `It has the same ${selection.sort?.field}.` }));
+  const pace = pacer();
   for (const before of first) {
+    await pace();
     const edit = { id: before[table.source.key ?? "id"], label: table.labelOf(before), before };
     try {
       const values = writers && valuesOf(writers, before);
@@ -164,7 +167,9 @@ export async function changeOfNew(
   const [edits, leftOut]: [Edit[], Change["leftOut"]] = [[], []];
   // A file gives the same few values over and over, and each takes a search of the field.
   const known = new Map<string, Promise<Writer>>();
+  const pace = pacer();
   for (const { label, values: given, isLiteral } of all) {
+    await pace();
     try {
       const writers: Writers = new Map();
       for (const [field, value] of given) {

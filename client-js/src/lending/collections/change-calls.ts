@@ -20,7 +20,7 @@ import { fold, listed, QueryError, quoted } from "../../data/text.ts";
 import type { Change, Selection } from "../../data/types.ts";
 import type { Writing } from "../../data/values.ts";
 import type { Collection } from "./collection.ts";
-import { type Asking, holdAgainst } from "./doubts.ts";
+import { type Asking, doubtGuesses, holdAgainst } from "./doubts.ts";
 import { type Finder, find } from "./finding.ts";
 import { mentionsOf } from "./overview.ts";
 import type { Kind } from "./specs.ts";
@@ -169,6 +169,7 @@ export async function planChange(kind: Kind, parts: Parts, finder: Finder, askin
     throw new QueryError(`Only ${part.read} of the ${named.name} could be read, so nothing was changed.`);
   const { change, matched } = await changeOfRecords(scope, selection, checkOf(collection), writers);
   const subject = `${named.name}${clauseOf(selection)}`;
+  if (matched === 0) doubtGuesses(asking, scope, selection);
   if (matched === 0) throw new QueryError(`There are no ${subject}, so nothing was changed.`);
   if (change.edits.length + change.leftOut.length > 0) return { collection, change };
   throw new QueryError(`The ${subject} have those values already, so nothing was changed.`);

@@ -1,21 +1,21 @@
 // Holds a call against the person's message, once in a turn, before it is acted on.
 
+import { NOT_YET } from "../../base/errors.ts";
 import { isRecord } from "../../base/json.ts";
 import type { Field } from "../../data/field.ts";
 import { type Mention, unused } from "../../data/mentions.ts";
 import type { Scope } from "../../data/scope.ts";
-import { listed, quoted } from "../../data/text.ts";
-import type { Query, Row } from "../../data/types.ts";
+import { matching } from "../../data/select.ts";
+import { fold, listed, quoted } from "../../data/text.ts";
+import type { Query, Row, Selection } from "../../data/types.ts";
 import { callOf, isCall, type Message } from "../../storage/messages.ts";
-
-const OPENING = "Nothing was done yet.";
 
 /** The model is asked to look again. If it stands by its call, that goes on. */
 export class Doubt extends Error {
   readonly note: string;
 
   constructor(reason: string, advice: string) {
-    super(`${OPENING} ${reason}`);
+    super(`${NOT_YET} ${reason}`);
     this.note = `${advice} Otherwise make the same call again.`;
   }
 }
@@ -36,7 +36,7 @@ export function askingOf(messages: readonly Message[], message: string): Asking 
   return {
     message,
     inputs: calls.filter((part) => !errorOf(part)).map((part) => callOf(part).input),
-    hasDoubted: calls.some((part) => errorOf(part).startsWith(OPENING)),
+    hasDoubted: calls.some((part) => errorOf(part).startsWith(NOT_YET)),
   };
 }
 
@@ -104,4 +104,24 @@ export function holdAgainst(
       `The call has no condition, so it is for all ${scope.table.source.name}.`,
       'If only some are meant, call again with "where".',
     );
+}
+
+/** For a change that finds nothing. A model may guess at what a record holds now, though the person has named it. */
+export function doubtGuesses({ hasDoubted }: Asking, scope: Scope, selection: Selection): void {
+  const { table, context, fields } = scope;
+  const said = selection.filters.filter(({ operator, field, value }) => {
+    const isGuess = [value].flat().every((one) => !context.said.includes(fold(String(one)).slice(0, 3)));
+    return operator !== "in" || fields(field).type !== "text" || !isGuess;
+  });
+  const [naming, other] = said;
+  const isNamed =
+    naming?.operator === "in" && !other && [table.key, ...table.labels].includes(fields(naming.field));
+  if (hasDoubted || !isNamed || matching(table, { filters: said }, fields).length !== 1) return;
+  const guesses = selection.filters.filter((filter) => !said.includes(filter)).map(({ field }) => field);
+  if (guesses.length === 0) return;
+  const where = JSON.stringify({ [naming.field]: [naming.value].flat()[0] });
+  throw new Doubt(
+    `The record has another ${listed(guesses)}.`,
+    `Call again with "where": ${where}, if the request has no condition on that.`,
+  );
 }

@@ -5,6 +5,9 @@ import { groupIn, type Mention } from "../../data/mentions.ts";
 import type { Table } from "../../data/table.ts";
 import { isAlike, quoted, wordsOf } from "../../data/text.ts";
 
+/** Without it, a small model often says that it has done the thing, or that it cannot. */
+const CALL = "If this is a request, reply with just the tool call.";
+
 export interface Candidate {
   table: Table;
   description?: string;
@@ -58,7 +61,7 @@ export function hintOf(message: string, likely: (Candidate & { score: number })[
     const opening = isNamed ? `In ${quoted(table.source.name)}: ` : "";
     return `${opening}${phrasesOf(mentions, isNamed).join(", ")}.`;
   });
-  if (!figure || !first) return found.join(" ") || undefined;
+  if (!figure || !first) return found.length > 0 ? [...found, CALL].join(" ") : undefined;
   const group = groupIn(message, first.table, first.mentions, figure !== "figure");
   const how = group
     ? `, with "by": ${JSON.stringify(group.name)}`

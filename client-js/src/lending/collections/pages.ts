@@ -1,15 +1,13 @@
 // Reads a collection page by page, within limits.
 
 import { isRecord } from "../../base/json.ts";
-import { sleep } from "../../base/sleep.ts";
+import { pacer } from "../../data/pacing.ts";
 import type { Row } from "../../data/types.ts";
 import type { Collection, Listing } from "./collection.ts";
 
 export const MOST_ROWS = 200_000;
 const MOST_PAGES = 10_000;
 const MOST_MS = 120_000;
-/** A `list` that answers from memory would otherwise hold the page's thread from the first page to the last. */
-const SLICE_MS = 30;
 
 export interface Read {
   rows: Row[];
@@ -43,7 +41,9 @@ export async function readPages(
       `"${name}" is too large to read whole: ${why}. ${collection.takes?.filters ? "Ask about fewer records." : "The app must filter it first."}`,
     );
   const [rows, cursors] = [new Map<unknown, Row>(), new Set<string>()];
-  let [cursor, total, rested]: [unknown, number | undefined, number] = [undefined, undefined, Date.now()];
+  const pace = pacer();
+  let cursor: unknown;
+  let total: number | undefined;
   do {
     const page = await unlessAborted(
       collection.list({ ...listing, cursor: cursor as never, signal }),
@@ -64,7 +64,8 @@ export async function readPages(
     if (cursors.has(JSON.stringify(cursor)))
       throw new TypeError(`The \`list\` of "${name}" gave the same \`next\` twice.`);
     cursors.add(JSON.stringify(cursor));
-    if (Date.now() - rested > SLICE_MS) rested = await sleep(0).then(Date.now);
+    // A `list` that answers from memory would otherwise hold the thread from the first page to the last.
+    await pace();
   } while (cursor != null);
   return { rows: [...rows.values()], total, isWhole: cursor == null && rows.size >= (total ?? 0) };
 }

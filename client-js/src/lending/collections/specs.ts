@@ -31,15 +31,15 @@ export const BRIEF_QUERY: ToolSpec = {
     type: "object",
     properties: {
       collection: {},
-      where: { description: 'By field: a value, "not …", "> 5", "since May"' },
-      get: { description: "records, count, or sum, average, min or max of a field" },
+      where: { description: 'By field: a value, "> 5", "since May"' },
+      get: { description: "count, or sum, average, min or max of a field" },
       by: {},
     },
   },
 };
 
 export const BRIEF_EXAMPLES = `Capitals stand for the app's own words:
-- "How many are P?": query {"collection": "THINGS", "where": {"KIND": "P"}, "get": "count"}
+- "How many are P?": query {"where": {"KIND": "P"}, "get": "count"}
 - "Add them up by owner": query {"get": "sum of SIZE", "by": "OWNER"}`;
 
 export const CHANGES: Record<Kind, ToolSpec> = {
