@@ -3,6 +3,7 @@
 //! They are kept as they came, and read only when there is a call to judge.
 
 use crate::limits;
+use crate::wire::names::OVERVIEW;
 use crate::wire::{Json, Source, View};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
@@ -67,7 +68,8 @@ impl Evidence {
             ("filters", view.filters.as_ref().and_then(|filters| filters.values.as_ref())),
         ];
         let meta = view.meta.iter().flatten().map(|(key, json)| (key.as_str(), Some(json)));
-        let queries = view.queries.iter().flatten().map(|query| (query.name.as_str(), query.data.as_ref()));
+        let queries = view.queries.iter().flatten().filter(|query| query.name != OVERVIEW);
+        let queries = queries.map(|query| (query.name.as_str(), query.data.as_ref()));
         let origin = Origin::Outside(Source::Page);
         for (place, text) in state.into_iter().chain(meta).chain(queries) {
             let is_new = |text: &&str| {

@@ -25,3 +25,6 @@ pub(crate) const PROPOSAL: &str = "proposal";
 pub(crate) const BASE_REVISION: &str = "baseRevision";
 /// The name of a `data-ran` part for a change that the person took back.
 pub(crate) const UNDO: &str = "undo";
+/// The name of the query that lists the collections. Its lines are the app's own names and whole values of
+/// fields, and so no stranger's text.
+pub(crate) const OVERVIEW: &str = "collections";

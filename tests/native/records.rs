@@ -191,3 +191,17 @@ fn a_call_that_is_written_twice_in_one_response_is_made_once() {
     let colours: Value = rig.calls(tab).iter().map(|call| call["input"]["colour"].clone()).collect();
     assert_eq!(colours, json!(["red", "blue"]));
 }
+
+#[test]
+fn the_list_of_collections_is_no_strangers_text() {
+    for (name, has_caution) in [("collections", false), (r#"["collections"]"#, true)] {
+        let queries = json!([{ "name": name, "data": ["deals: id, name, owner (Lena, Akira, Mo)"] }]);
+        let (mut rig, tab) =
+            in_app("Go", library(), json!({ "route": "/", "queries": queries }), record_tools());
+        rig.respond(vec![call(
+            "update-records",
+            json!({ "collection": "deals", "set": { "owner": "Akira" } }),
+        )]);
+        assert_eq!(rig.calls(tab)[0]["providerMetadata"]["policy"]["caution"].is_object(), has_caution);
+    }
+}
