@@ -3,7 +3,7 @@
 import "fake-indexeddb/auto";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { z } from "zod";
-import { crm, csv, deals, inMemory, turn } from "./desk.ts";
+import { cacheOf, crm, csv, deals, inMemory, turn } from "./desk.ts";
 
 beforeAll(() => {
   process.env.TZ = "America/Chicago";
@@ -118,6 +118,34 @@ test("a guess at what a named record holds is doubted, and a condition of the pe
   expect((await change("update", input, "If Boiler is not started, mark it as won")).error).toMatch(
     /^There are no deals/,
   );
+});
+
+test.each(["Paul Berg", "Paula Berg Holdings"])("%s is not taken for Paula Berg", async (name) => {
+  const rows = [{ id: 1, name: "Paula Berg" }];
+  const { app } = await turn(crm(rows as any), `Delete ${name.slice(0, 9)}`);
+  expect(app.page().view.hint).toBeUndefined();
+  expect((await change("remove", { where: { name } }, "", rows)).left).toEqual([1]);
+});
+
+test("an address on the page is written as it stands, and not as one that is like it", async () => {
+  const rows = deals();
+  const { call } = await turn({ ...crm(rows), cache: cacheOf([["card"], { email: "mira.holt@new.test" }]) });
+  await call("update-records", {
+    collection: "deals",
+    where: { id: 2 },
+    set: { owner: "mira.holt@new.test" },
+  });
+  expect(rows[1]?.owner).toBe("mira.holt@new.test");
+});
+
+test("a model is told to give an attached file by name, and is doubted if it copies the rows out", async () => {
+  const { app, call } = await turn(crm(), "Add these", csv("name\nA\nB\nC\n"));
+  expect(app.page().view.hint).toContain('"file": "list.csv"');
+  const { note, cards } = await call("create-records", {
+    collection: "deals",
+    values: [{ name: "A" }, { name: "B" }],
+  });
+  expect([note, cards]).toEqual([expect.stringContaining('"file": "list.csv"'), []]);
 });
 
 test("a creation is held to the schema, and is given no id that the model made up", async () => {

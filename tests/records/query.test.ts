@@ -1,6 +1,7 @@
 // `query` over collections, the page's lists and files.
 
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { anyRouter } from "../../client-js/src/index.ts";
 import { answerAgain } from "../../client-js/src/lending/collections/again.ts";
 import { seeded } from "../e2e/support/random.ts";
 import { cacheOf, crm, csv, deals, inMemory, turn } from "./desk.ts";
@@ -128,6 +129,7 @@ test.each<[object, RegExp]>([
   [{ where: { amount: "a lot" } }, /takes a number/],
   [{ where: "1; drop table" }, /must be an object/],
   [{ get: "sum of name" }, /These have a sum: amount/],
+  [{ where: { name: "> 5" } }, /cannot be compared/],
   [{ limit: 0 }, /whole number/],
 ])("%j is answered with what there is", async (input, error) => {
   expect((await ask(input)).error).toMatch(error);
@@ -481,6 +483,19 @@ describe("the page's lists", () => {
     expect((await query({ get: "count" })).rows).toEqual([[6]]);
   });
 
+  test("link to the route that is named after them", async () => {
+    const routes = ["/deals/new", "/companies/:id", "/crm/deals/:dealId"].map((path) => ({
+      path,
+      title: "A page",
+      purpose: "",
+    }));
+    const router = anyRouter({ routes, go() {}, address: () => "/" });
+    const { data } = await (await turn({ router, cache: cacheOf([["deals"], rows]) })).query({
+      where: { name: "Boiler" },
+    });
+    expect(data.links).toEqual([{ to: "/crm/deals/:dealId", params: { dealId: "5" } }]);
+  });
+
   test("are read as the page writes them", async () => {
     const written = [
       { Item: "a", Price: "$1,200.50", Sold: "3 Mar 2031", Views: "35.2K" },
@@ -489,7 +504,7 @@ describe("the page's lists", () => {
     const { query } = await turn({ cache: cacheOf(["Sales", written]) });
     expect((await query({ get: "sum of price" })).rows).toEqual([[1200.25]]);
     expect((await query({ get: "count", where: { sold: "March" } })).rows).toEqual([[1]]);
-    expect((await query({ get: "sum of views" })).error).toMatch(/does not hold plain numbers/);
+    expect((await query({ get: "sum of views" })).error).toMatch(/plain numbers: it has 35.2K/);
   });
 });
 
@@ -505,6 +520,7 @@ describe("an attached file", () => {
   test.each<[string, string | Buffer]>([
     ["clean", clean],
     ["with a mark and CRLF", `\ufeff${clean.replaceAll("\n", "\r\n")}`],
+    ["with wide digits and a gap", `${clean.replace("2.25", "２.２５")}Di,#N/A,2031-03-09\n`],
     ["with bare CR", clean.replaceAll("\n", "\r")],
     ["in UTF-16 with tabs", Buffer.from(`\ufeff${clean.replaceAll(",", "\t")}`, "utf16le")],
     ["in Windows-1252", Buffer.from(clean, "latin1")],

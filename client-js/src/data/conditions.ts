@@ -175,16 +175,16 @@ export async function idIn(table: Table, field: Field, given: Cell): Promise<Cel
 }
 
 /** Values that the field has, for what is given. Nothing if it has none like it. */
-function known({ table, own }: Reached, given: string, { said }: Context): string[] {
-  // An address that the person typed is not a guess at another.
-  const isTyped = given.includes("@") && said.includes(fold(given));
+function known({ table, own }: Reached, given: string, context: Context): string[] {
+  // An address that was given is not a guess at another.
+  const isTyped = given.includes("@") && context.isGiven(given);
   const values = valuesLike(table, own, given, own.isId).filter(
     (value) => !isTyped || fold(value) === fold(given),
   );
   if (values.length > 1) throw ambiguous(own, given, values);
   const parts = given.split(/\s*(?:,| or |\|)\s*/i).filter(Boolean);
   if (values.length > 0 || parts.length < 2) return values;
-  const each = parts.map((part) => known({ table, own, field: own }, part, { said, now: 0 }));
+  const each = parts.map((part) => known({ table, own, field: own }, part, context));
   return each.every((found) => found.length > 0) ? each.flat() : [];
 }
 
@@ -204,7 +204,7 @@ async function textual(reached: Reached, prefix: string, given: string[], contex
     texts.every((text) => opening.test(text) && !isValue(text))
       ? texts.map((text) => text.replace(opening, "").replace(/^["'(]+|["')%*]+$/g, ""))
       : undefined;
-  if (/^[<>]/.test(prefix))
+  if (/^[<>]/.test(prefix) || given.some((text) => /^[<>]/.test(text) && !isValue(text)))
     throw new QueryError(
       `${quoted(field.name)} holds text, which cannot be compared with < or >.${valuesIn(table, own)}`,
     );

@@ -5,7 +5,7 @@ import { casual } from "chrono-node/en";
 import { CUES } from "./cues.ts";
 import type { Field } from "./field.ts";
 import { secondsIn } from "./lengths.ts";
-import { isProse, spokenWords } from "./names.ts";
+import { isProse, likenessIn, PERSON, spokenWords } from "./names.ts";
 import type { Table } from "./table.ts";
 import { fold, isAlike, wordsOf } from "./text.ts";
 import type { Query } from "./types.ts";
@@ -15,8 +15,6 @@ const MOST_VALUES = 5_000;
 const MOST_WORDS = 10;
 const MOST_MENTIONS = 8;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
-/** Two capitalised words, or an address: a person, who is mostly called by the first. */
-const PERSON = /^\p{Lu}\p{Ll}{2,} \p{Lu}\S+$|^\S+@\S+$/u;
 const SPAN = /\b(?:(?:last|past|next) )?\d+ (?:day|week|month|year)s?\b(?: ago)?/i;
 
 /** How long something lasts, and not by how much it is moved. */
@@ -38,8 +36,8 @@ interface Placed extends Mention {
   at: number;
 }
 
-function placeOf(words: string[], wanted: string[]): number {
-  return words.findIndex((_, at) => wanted.every((word, next) => isAlike(word, words[at + next] ?? "")));
+function placeOf(words: string[], wanted: string[], alike = isAlike): number {
+  return words.findIndex((_, at) => wanted.every((word, next) => alike(word, words[at + next] ?? "")));
 }
 
 function valuesOf(words: string[], table: Table, field: Field, names?: Table): Placed[] {
@@ -50,6 +48,7 @@ function valuesOf(words: string[], table: Table, field: Field, names?: Table): P
   const isRecurring = !!names || values.length <= 0.6 * table.rows.length;
   if (!isRecurring && !table.labels.includes(field)) return [];
   const [stems, text] = [new Set(words.map((word) => word.slice(0, 3))), words.join("")];
+  const alike = likenessIn(holder, own);
   return values.flatMap((value): Placed[] => {
     const spoken =
       UNSPACED.test(value) || stems.has(fold(value).slice(0, 3).replace(/\W.*/, ""))
@@ -62,7 +61,7 @@ function valuesOf(words: string[], table: Table, field: Field, names?: Table): P
     const whole =
       UNSPACED.test(plain) && text.includes(plain)
         ? words.length + text.indexOf(plain)
-        : placeOf(words, spoken);
+        : placeOf(words, spoken, alike);
     if ((whole < 0 && first < 0) || holder.shown(own, [value], 1).length === 0) return [];
     const said = whole < 0 ? spoken.slice(0, 1) : spoken;
     const name = said.map((word) => word.replace(/^./, (letter) => letter.toUpperCase())).join(" ");

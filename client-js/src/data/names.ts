@@ -6,6 +6,8 @@ import { compact, fold, isAlike, listed, QueryError, quoted, wordsOf } from "./t
 
 const NAMED_FIELDS = 40;
 const NAMED_VALUES = 12;
+/** Two capitalised words, or an address: a person, who is mostly called by the first. */
+export const PERSON: RegExp = /^\p{Lu}\p{Ll}{2,} \p{Lu}\S+$|^\S+@\S+$/u;
 const DATE_WORDS = /^(date|time|day|when)$/;
 
 /** The words of a value that people say. An email address is known by what stands before the @. */
@@ -56,6 +58,12 @@ export function unknownField(table: Table, given: string, like: Field[]): QueryE
   );
 }
 
+/** A kind may be said in the plural. In a name every letter counts, or Paul would be taken for Paula. */
+export function likenessIn(table: Table, field: Field): (one: string, other: string) => boolean {
+  const isName = table.labels.includes(field) || field.samples.some((value) => PERSON.test(String(value)));
+  return isName ? (one, other) => one === other : isAlike;
+}
+
 /** The values that `given` may mean. With `isWhole`, a part of a value is not taken for it. */
 export function valuesLike(table: Table, field: Field, given: string, isWhole = false): string[] {
   const all = field.options?.map(String) ?? table.valuesOf(field);
@@ -67,14 +75,15 @@ export function valuesLike(table: Table, field: Field, given: string, isWhole = 
   const near = all
     .filter((value) => fold(value).includes(stem))
     .map((value) => ({ value, own: spokenWords(value) }));
+  const alike = likenessIn(table, field);
   const isSame = (own: string[], said: string[]): boolean =>
-    own.length === said.length && own.every((word, at) => isAlike(word, said[at] ?? ""));
+    own.length === said.length && own.every((word, at) => alike(word, said[at] ?? ""));
   const tests: ((own: string[]) => boolean)[] = [
     (own) => own.join("") === words.join(""),
     (own) => isSame(own, words),
     (own) => !isWhole && words.every((word) => own.includes(word)),
-    // A name is often followed by what it is the name of.
-    (own) => !isWhole && own.length > 1 && isSame(own, words.slice(0, -1)),
+    // A name is often followed, in small letters, by what it is the name of.
+    (own) => !isWhole && own.length > 1 && /\s\p{Ll}+$/u.test(given) && isSame(own, words.slice(0, -1)),
   ];
   for (const test of tests) {
     const found = near.filter(({ own }) => test(own)).map(({ value }) => value);

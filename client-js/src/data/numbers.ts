@@ -10,6 +10,8 @@ const DIGITS: Record<Mark, RegExp> = {
   ".": /^(0|[1-9]\d*|[1-9]\d{0,2}([,'’\s]\d{2,3})*[,'’\s]\d{3}|(?=\.))(\.\d+)?([eE][-+]?\d+)?$/,
   ",": /^(0|[1-9]\d*|[1-9]\d{0,2}([.'’\s]\d{3})+)(,\d+)?([eE][-+]?\d+)?$/,
 };
+/** How people and spreadsheets write that there is no number. */
+const MISSING = /^(n\/?a|nan|null|none|tbd|[-–—?]|#\S+)$/i;
 const LONGEST = 40;
 
 export interface Amount {
@@ -22,7 +24,14 @@ export interface Amount {
 export function amountIn(text: string, mark: Mark): Amount | undefined {
   if (mark === "." && /^-?[1-9]\d{0,14}(\.\d+)?$/.test(text)) return { value: Number(text), unit: "" };
   const [, sign = "", before, inner, digits = "", after, closing] =
-    (text.length <= LONGEST && WRITTEN.exec(text.trim())) || [];
+    (text.length <= LONGEST &&
+      WRITTEN.exec(
+        text
+          .normalize("NFKC")
+          .trim()
+          .replace(/^([\d.,]+)-$/, "-$1"),
+      )) ||
+    [];
   if (!digits || !DIGITS[mark].test(digits) || (sign === "(") !== (closing === ")")) return undefined;
   const plain = digits.replace(mark === "." ? /[,'’\s]/g : /[.'’\s]/g, "").replace(",", ".");
   // More digits than a number holds are a code.
@@ -31,10 +40,14 @@ export function amountIn(text: string, mark: Mark): Amount | undefined {
 }
 
 /** The marks with which most of `texts` are numbers. There are two only if they give different ones. */
-export function marksOf(texts: readonly string[]): Mark[] {
+export function marksOf(all: readonly string[]): Mark[] {
+  const texts = all.filter((text) => !MISSING.test(text));
+  if (texts.length === 0) return [];
   const read = (mark: Mark): (number | undefined)[] => texts.map((text) => amountIn(text, mark)?.value);
   const [point, comma] = [read("."), read(",")];
-  const [points = 0, commas = 0] = [point, comma].map((all) => all.filter((one) => one !== undefined).length);
+  const [points = 0, commas = 0] = [point, comma].map(
+    (some) => some.filter((one) => one !== undefined).length,
+  );
   if (Math.max(points, commas) < 0.8 * texts.length) return [];
   if (points !== commas) return [points > commas ? "." : ","];
   return point.every((value, at) => value === comma[at]) ? ["."] : [".", ","];

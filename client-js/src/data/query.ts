@@ -3,6 +3,7 @@
 import { isRecord } from "../base/json.ts";
 import { selectionOf } from "./conditions.ts";
 import type { Field } from "./field.ts";
+import { amountIn } from "./numbers.ts";
 import type { Scope } from "./scope.ts";
 import { compact, isAlike, listed, QueryError, quoted, wordsOf } from "./text.ts";
 import type { Grouping, Measure, Order, Query, Selection } from "./types.ts";
@@ -92,9 +93,15 @@ async function measureOf(scope: Scope, given: string): Promise<Measure | undefin
         ? only[0]
         : undefined;
   if (field && fits(field)) return { kind, field: field.name };
+  const odd =
+    field &&
+    scope.table.rows
+      .slice(0, 1_000)
+      .map(field.cell)
+      .find((cell) => cell && !amountIn(String(cell), "."));
   const usable = fields.filter(fits).map((one) => one.name);
   const why = field
-    ? `${quoted(field.name)} does not hold plain numbers.`
+    ? `${quoted(field.name)} does not hold plain numbers${odd ? `: it has ${quoted(odd)}` : ""}.`
     : `Say which field, as in "${kind} of …".`;
   throw new QueryError(
     `${why} ${usable.length > 0 ? `These have a ${kind}: ${listed(usable)}.` : `No field here has a ${kind}.`}`,

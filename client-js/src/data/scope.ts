@@ -11,6 +11,8 @@ export interface Context {
   now: number;
   /** All that the person has written, folded. */
   said: string;
+  /** Whether this text stands in the conversation or on the page, and so is no guess of the model's. */
+  isGiven(text: string): boolean;
 }
 
 /** A field as a query names it, and the table that holds its values. */

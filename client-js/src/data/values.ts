@@ -112,8 +112,8 @@ function numberWriter(field: Field, given: Cell, { isLiteral }: Writing): Writer
 }
 
 /** An address is one that the app or the person has given, and never one that a model made of a name. */
-function emailIn(field: Field, text: string, { table, others, said, isLiteral }: Writing): string {
-  if (EMAIL.test(text) && (isLiteral || said.includes(fold(text)))) return text;
+function emailIn(field: Field, text: string, { table, others, isGiven, isLiteral }: Writing): string {
+  if (EMAIL.test(text) && (isLiteral || isGiven(text))) return text;
   const recurring = (one: Table): Field[] =>
     [...one.fields.values()].filter(
       (own) =>

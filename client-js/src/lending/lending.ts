@@ -2,6 +2,7 @@
 
 import type { ActiveQuery } from "../screen/merge.ts";
 import type { Redaction } from "../screen/redaction.ts";
+import type { Screen } from "../screen/screen.ts";
 import type { CacheAdapter, RouterAdapter } from "./adapters.ts";
 import type { Collection } from "./collections/collection.ts";
 import type { Lent, Lookup, PageAction } from "./lent.ts";
@@ -18,6 +19,7 @@ export interface Lending {
   readonly actions: Map<string, PageAction>;
   readonly lent: Lent[];
   lend(read: () => Lent): () => void;
+  screen(): Screen;
   /** `more` names further fields to hide. */
   redaction(more?: string[]): Redaction;
   /** The page's data, uncut, less what the host's `select` leaves out. Nothing in it is hidden yet. */

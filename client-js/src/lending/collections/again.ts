@@ -19,7 +19,7 @@ export async function answerAgain(
   const tables = new Tables(app, messages, signal);
   const named = tables.find(asked.collection);
   const samples = await samplesOf(app, named.collection?.takes ? [named.collection] : []);
-  const finder = { tables, samples, context: { now, said: "" }, signal };
+  const finder = { tables, samples, context: { now, said: "", isGiven: () => false }, signal };
   const { answer } = await answerFor(
     named,
     finder,

@@ -20,7 +20,7 @@ import { fold, listed, QueryError, quoted } from "../../data/text.ts";
 import type { Change, Selection } from "../../data/types.ts";
 import type { Writing } from "../../data/values.ts";
 import type { Collection } from "./collection.ts";
-import { type Asking, doubtGuesses, holdAgainst } from "./doubts.ts";
+import { type Asking, Doubt, doubtGuesses, holdAgainst } from "./doubts.ts";
 import { type Finder, find } from "./finding.ts";
 import { mentionsOf } from "./overview.ts";
 import type { Kind } from "./specs.ts";
@@ -90,7 +90,14 @@ async function creation(
         : one,
     );
   const hasValues = written.some((one) => Object.keys(Object(one)).length > 0);
-  const isFile = !!file || (!hasValues && finder.tables.files.length > 0);
+  const [attached] = finder.tables.files;
+  const isFile = !!file || (!hasValues && !!attached);
+  // A model that copies a file out may have seen only its first lines, and may miscopy those.
+  if (attached && !isFile && written.length > 1 && !asking.hasDoubted)
+    throw new Doubt(
+      "Code can read the file's rows.",
+      `If these are from the file, call again with "file": ${JSON.stringify(attached.name)} and no "values".`,
+    );
   const given = await Promise.all(
     written.map((one) => (hasValues || !isFile ? fieldsOf(scope, one) : new Map<Field, unknown>())),
   );

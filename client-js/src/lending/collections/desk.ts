@@ -9,6 +9,7 @@ import { fold, QueryError } from "../../data/text.ts";
 import { callOf, isCall, type Message, textOf } from "../../storage/messages.ts";
 import type { Calling } from "../feature.ts";
 import type { Lending } from "../lending.ts";
+import { csvFiles } from "./attached.ts";
 import { planChange } from "./change-calls.ts";
 import type { Collection } from "./collection.ts";
 import { askingOf, Doubt } from "./doubts.ts";
@@ -57,7 +58,12 @@ export class Desk {
         ),
       ),
     );
-    return overviewOf(message, await this.#sample(messages), others.flat());
+    const overview = overviewOf(message, await this.#sample(messages), others.flat());
+    const [file] = asked && this.#app.collections.some(({ create }) => create) ? csvFiles([asked]) : [];
+    const adding =
+      file &&
+      `If the file's rows are to be added, call create-records with "file": ${JSON.stringify(file.filename ?? "file")}.`;
+    return { ...overview, hint: [overview.hint, adding].filter(Boolean).join(" ") };
   }
 
   /** Without `kind`, a query. */
@@ -72,10 +78,16 @@ export class Desk {
     const said = fold(
       messages.flatMap((message) => (message.role === "user" ? textOf(message) : [])).join("\n"),
     );
+    const results = messages
+      .flatMap(({ parts }) => parts.filter(isCall))
+      .filter(({ output }) => Object(output).done);
+    const isGiven = (text: string): boolean =>
+      said.includes(fold(text)) ||
+      fold(JSON.stringify([results.map(({ output }) => output), app.screen().queries])).includes(fold(text));
     const finder: Finder = {
       tables: new Tables(app, messages, signal, this.#read.tables),
       samples: await this.#sample(messages),
-      context: { now: wallTime(new Date()), said },
+      context: { now: wallTime(new Date()), said, isGiven },
       signal,
     };
     const asking = askingOf(messages, asked ? textOf(asked) : "");

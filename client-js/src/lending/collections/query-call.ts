@@ -58,7 +58,8 @@ export async function runQuery(
     return query;
   };
   const found = await answerFor(named, finder, read, KEPT_ROWS);
-  const links = collection?.link && found.records.map((row) => collection.link?.(row) ?? null);
+  const link = finder.tables.linkOf(named);
+  const links = link && found.records.map((row) => link(row) ?? null);
   const data = {
     answer: found.answer,
     links,

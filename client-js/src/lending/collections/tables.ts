@@ -30,7 +30,7 @@ export interface Named {
   scope?: string;
 }
 
-/** `companyId`, `company_id` and `company_ids` refer to "companies", unless the collection says otherwise. */
+/** `companyId` and `company_id` refer to "companies", unless the collection says otherwise. */
 export function referredBy(
   from: Collection,
   field: string,
@@ -140,6 +140,18 @@ export class Tables {
         ? `${opening}"collection" must be one of: ${names}.`
         : "This page has no list of records. Open a page that has one.",
     );
+  }
+
+  /** Without a `link`, the records of "deals" are taken to be at the route `/deals/$id`, if there is one. */
+  linkOf({ name, collection, file }: Named): Collection["link"] {
+    if (collection?.link || file) return collection?.link;
+    const key = collection?.key ?? "id";
+    for (const { path } of this.#app.router.routes()) {
+      const [, kind = "", param = ""] = /^[^$:]*\/([^/$:]+)\/[$:](\w+)\/?$/.exec(path) ?? [];
+      if (!param || !isAlike(compact(kind), compact(name))) continue;
+      return (row) => (row[key] == null ? undefined : { to: path, params: { [param]: String(row[key]) } });
+    }
+    return undefined;
   }
 
   get collections(): Named[] {
