@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { type ScreenOptions, screenOf as wholeScreenOf } from "../client-js/src/screen/screen.ts";
+import type { ScreenOptions } from "../client-js/src/screen/options.ts";
+import { screenOf as wholeScreenOf } from "../client-js/src/screen/screen.ts";
 import { seeded } from "./e2e/support/random.ts";
 
 const screenOf = (active: any[], options: ScreenOptions = {}, text = ""): any[] =>

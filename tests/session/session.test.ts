@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, vi } from "vitest";
 import { z } from "zod";
-import { stepOf } from "../../client-js/src/conversation/step.ts";
+import { stepOf } from "../../client-js/src/conversation/steps.ts";
 import { createLendhand, declarePayload } from "../../client-js/src/index.ts";
 import { call, eventually, hold, httpError, JWT_VARS, raw, say, test } from "../e2e/support/index.ts";
 import { ROOT } from "../e2e/support/stage.ts";

@@ -7,7 +7,7 @@ import { INTERRUPTED } from "../base/internals.ts";
 import { lendable, type ToolSpec } from "../base/schemas.ts";
 import type { UIMessage } from "../base/ui-message.ts";
 import type { Session } from "../conversation/session.ts";
-import { stepOf } from "../conversation/step.ts";
+import { stepOf } from "../conversation/steps.ts";
 import type { AppState } from "../lending/app.ts";
 import type { Chat } from "../react-support/chat.ts";
 import { askPerson, type ToolContext } from "./tool-card.tsx";

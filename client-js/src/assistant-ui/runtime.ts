@@ -4,6 +4,7 @@ import { useAISDKRuntime } from "@assistant-ui/ai-sdk";
 import { type AssistantRuntime, useAuiState, useRemoteThreadListRuntime } from "@assistant-ui/react";
 import { type RefObject, useEffect, useMemo, useRef, useState } from "react";
 import { internalsOf, type Lendhand } from "../client/client.ts";
+import { appOf } from "../conversation/services.ts";
 import { Session } from "../conversation/session.ts";
 import { useChatOf } from "../react-support/chat.ts";
 import { useLatest } from "../react-support/latest.ts";
@@ -61,7 +62,8 @@ function useThread(
   isMain: boolean,
 ): AssistantRuntime {
   const own = useRef<AssistantRuntime | undefined>(undefined);
-  const { app, endpoint, report } = internalsOf(client);
+  const { endpoint, report } = internalsOf(client);
+  const app = appOf(internalsOf(client));
   const session = useMemo(
     () =>
       new Session(internalsOf(client), thread, {

@@ -4,7 +4,7 @@ import type { ToolCallMessagePartProps } from "@assistant-ui/react";
 import { type ReactNode, useRef } from "react";
 import { featureLine, isFalseStart, labelOf } from "../cards/feature-lines.ts";
 import { details } from "../conversation/details.ts";
-import { stepOf } from "../conversation/step.ts";
+import { stepOf } from "../conversation/steps.ts";
 import { approvalOf, type Question } from "../lending/questions.ts";
 import { CallDetail } from "../react-support/call-detail.tsx";
 import { ConfirmCard } from "../react-support/confirm-card.tsx";

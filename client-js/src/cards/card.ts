@@ -1,9 +1,9 @@
 // The confirm card, for every chat. It is plain elements, so that it needs no framework and can be moved into a modal.
 
+import { make } from "../base/make.ts";
 import { cautionsOf, detailsOf, type Question } from "../lending/questions.ts";
 import { holderOf } from "./holder.ts";
 import type { Words } from "./labels.ts";
-import { make } from "./make.ts";
 import type { Chat } from "./setting.ts";
 
 /** A question, perhaps with a caution of the chat's own. */

@@ -1,6 +1,6 @@
 // Draws what stands under a call's line, or in a card. Each kind is loaded when it is first shown.
 
-import { importAnew } from "../base/imports.ts";
+import { importAnew } from "../lending/shared.ts";
 import type { Detail } from "../storage/messages.ts";
 import { type Chat, type Drawer, Setting } from "./setting.ts";
 

@@ -1,6 +1,6 @@
 import { importAnew } from "../base/imports.ts";
+import { make } from "../base/make.ts";
 import type { Detail } from "../storage/messages.ts";
-import { make } from "./make.ts";
 import type { Chat } from "./setting.ts";
 
 /** An element that the detail is drawn in once it has loaded, or that says why not and offers to try again. */

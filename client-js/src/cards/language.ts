@@ -1,5 +1,6 @@
 // Loads the translation for the language of the page. The translations are model-translated.
 
+import { languageOf } from "../base/language.ts";
 import type { PanelLabels } from "./labels.ts";
 
 const TRANSLATIONS = new Map<string, () => Promise<{ default: PanelLabels }>>([
@@ -12,11 +13,6 @@ const TRANSLATIONS = new Map<string, () => Promise<{ default: PanelLabels }>>([
   ["pt", () => import("./languages/pt.json")],
   ["zh", () => import("./languages/zh.json")],
 ]);
-
-export function languageOf(element: Element): string {
-  const { host } = element.getRootNode() as Partial<ShadowRoot>;
-  return element.closest("[lang]")?.getAttribute("lang") ?? (host ? languageOf(host) : "");
-}
 
 /** Tells `hear` of each change of language at `element`, until `signal` aborts. English is no translation. */
 export function followLanguage(

@@ -1,8 +1,8 @@
 // Keeps a confirm card within reach while a modal dialog is open. A modal makes all else inert, or closes at a
 // click outside itself, so the card is moved into it.
 
+import { modalOver, watchModals } from "../base/modal.ts";
 import { markOverModal } from "./card.ts";
-import { modalOver, watchModals } from "./modal.ts";
 
 /** It outweighs a reset such as Tailwind's, and gives way to a host's own rule for the class. */
 const STYLE = `

@@ -2,11 +2,9 @@
 
 import { type Say, sayer } from "../base/say.ts";
 import type { Destination } from "../lending/adapters.ts";
-import { addressOf, destinationOf, routePath } from "../lending/addresses.ts";
 import type { Keeper } from "../lending/keeper.ts";
+import { addressOf, destinationOf, languageOf, make, routePath } from "../lending/shared.ts";
 import type { Words } from "./labels.ts";
-import { languageOf } from "./language.ts";
-import { make } from "./make.ts";
 
 /** Fills `setting.home`. It is called anew, with an empty home, when the language or the labels change. */
 export type Drawer = (data: never, setting: Setting) => void | Promise<void>;

@@ -5,7 +5,7 @@ import { Listeners } from "../base/listeners.ts";
 import type { Inspection } from "../base/wire.ts";
 import { Recorder } from "../conversation/recorder.ts";
 import type { Services } from "../conversation/services.ts";
-import { type App, stateOf } from "../lending/app.ts";
+import { type App, declaredOf } from "../lending/declared.ts";
 import { ConversationStore, type Conversations } from "../storage/conversations.ts";
 import { forget } from "../storage/tab-memory.ts";
 import { ThreadHub, type Threads } from "../threads/threads.ts";
@@ -62,8 +62,8 @@ export function createLendhand(options: LendhandOptions): Lendhand {
   };
   const endpoint = new Endpoint(options, report);
   const [conversations, recorder] = [new ConversationStore(user), new Recorder(user)];
-  const app = options.app && stateOf(options.app);
-  if (app) app.record = recorder.record;
+  const { app } = options;
+  if (app) declaredOf(app).record = recorder.record;
   conversations.signOuts.add(() => {
     endpoint.end();
     recorder.close();

@@ -1,28 +1,28 @@
 // One thread's conversation, for any UI to draw: connected, saved, and with every call answered once.
 
-import { clock } from "../base/clock.ts";
-import { errorOf, failure, type LendhandError } from "../base/errors.ts";
-import { newId } from "../base/ids.ts";
-import { importAnew } from "../base/imports.ts";
+import type { LendhandError } from "../base/errors.ts";
 import type { CallPart, UIMessage } from "../base/ui-message.ts";
 import type { Chunk, RevisedProposal } from "../base/wire.ts";
 import type { Keeper } from "../lending/keeper.ts";
 import type { Undo } from "../lending/lent.ts";
-import { undoOf } from "../lending/undo.ts";
 import {
   callOf,
-  type Done,
+  clock,
+  errorOf,
+  failure,
+  importAnew,
   isCall,
   isOpen,
   localOf,
-  type Message,
   mapCalls,
+  newId,
   noteCode,
-  type OpenTurn,
+  outcomeOf,
   textOf,
   withLocal,
-} from "../storage/messages.ts";
-import { outcomeOf } from "../storage/outcome.ts";
+} from "../lending/shared.ts";
+import { undoOf } from "../lending/undo.ts";
+import type { Done, Message, OpenTurn } from "../storage/messages.ts";
 import { HttpTransport } from "../transport/http-transport.ts";
 import { SocketTransport } from "../transport/socket-transport.ts";
 import { type ApprovalResponse, decide } from "./approvals.ts";
@@ -36,9 +36,10 @@ import { withEdits, withRan } from "./outbox.ts";
 import { Publisher } from "./publisher.ts";
 import { withAgedResults } from "./request.ts";
 import { Runner } from "./runner.ts";
-import type { Services } from "./services.ts";
+import { appOf, type Services } from "./services.ts";
 import { endTurn, makeWay, openTurns, spliced, stopTurn } from "./spans.ts";
-import { type Host, stepOf } from "./step.ts";
+import type { Host } from "./step.ts";
+import { stepOf } from "./steps.ts";
 import { asked, type Context } from "./turn.ts";
 import { type SessionState, View } from "./view.ts";
 
@@ -68,7 +69,7 @@ export class Session {
 
   /** Hosts use `createSession`. */
   constructor(services: Services, thread: string, host: Host) {
-    const { app, conversations, recorder, report } = services;
+    const [app, { conversations, recorder, report }] = [appOf(services), services];
     const history = new History(conversations, thread, report);
     this.thread = thread;
     this.#services = services;
@@ -80,7 +81,7 @@ export class Session {
       messages: () => history.messages,
       change: (change, ran) => history.change(change, ran && withRan(ran)),
       audit: (...change) =>
-        void import("../transport/changes.ts")
+        void import("./calls.ts")
           .catch(importAnew)
           .then(({ reportChange }) => reportChange(services.endpoint, ...change), console.warn),
       report,
@@ -127,8 +128,8 @@ export class Session {
 
   /** The person is looking at this thread, so what they run by hand belongs to it. Opening or writing to it says so too. */
   readonly attend = (): void => {
-    const { app, recorder } = this.#services;
-    if (app) app.record = recorder.record;
+    const [{ app }, { recorder }] = [this.#context, this.#services];
+    if (app) app.declared.record = recorder.record;
     recorder.attend(this.#file);
   };
 
@@ -194,7 +195,7 @@ export class Session {
 
   /** Gives a function that takes a call back in the page, or nothing if the page cannot do that now. */
   readonly undoOf = (part: CallPart): (() => Promise<void>) | undefined => {
-    const [{ app }, { id, name }, { undo, isUndone, detail }] = [this.#services, callOf(part), localOf(part)];
+    const [{ app }, { id, name }, { undo, isUndone, detail }] = [this.#context, callOf(part), localOf(part)];
     if (detail?.kind === "change" && Object(detail.data).canUndo && !isUndone && outcomeOf(part) === "done")
       return async () =>
         (await import("../lending/collections/changes/undoing.ts").catch(importAnew)).undoChange(
@@ -255,7 +256,7 @@ export class Session {
   #hear(chunk: Chunk): void {
     if (chunk.type !== "data-proposal" || this.#revisions.has(chunk.id)) return;
     this.#revisions.add(chunk.id);
-    for (const lent of this.#services.app?.lent ?? []) lent.revised?.(chunk.data as RevisedProposal);
+    for (const lent of this.#context.app?.lent ?? []) lent.revised?.(chunk.data as RevisedProposal);
   }
 
   #indexOf(id: string): number {
@@ -268,7 +269,7 @@ export class Session {
     { question, change, changeOutbox, manner }: Opening,
     { body, headers }: RequestOptions = {},
   ): Promise<void> {
-    const { app, endpoint, threads, report } = this.#services;
+    const [{ app }, { endpoint, threads, report }] = [this.#context, this.#services];
     const runner = this.#runner();
     const own = new Set(runner.turns.keys());
     const turn: OpenTurn = {

@@ -22,6 +22,7 @@ import {
 } from "../storage/messages.ts";
 import type { History } from "./history.ts";
 import { putReply, spanOf, updateTurn } from "./spans.ts";
+import { type OpenStep, steps } from "./steps.ts";
 
 const GONE = { error: "This tool is no longer on the page, so it did not run.", refused: true };
 
@@ -40,14 +41,7 @@ export interface Host {
   };
 }
 
-const steps = new Map<string, Step>();
-
-/** The step that has this call open, in any session of this tab. */
-export function stepOf(call: string | undefined): Step | undefined {
-  return steps.get(call ?? "");
-}
-
-export class Step {
+export class Step implements OpenStep {
   readonly #turn: string;
   readonly #history: History;
   readonly #host: Host;

@@ -2,7 +2,7 @@
 // All that it knows is in the history, so a page that has reloaded carries on from the same place.
 
 import { errorOf, LendhandError } from "../base/errors.ts";
-import { isNotFetched } from "../base/imports.ts";
+import { importAnew, isNotFetched } from "../base/imports.ts";
 import { snapshot } from "../base/json.ts";
 import type { ToolSpec } from "../base/schemas.ts";
 import { sleep } from "../base/sleep.ts";
@@ -10,9 +10,9 @@ import type { Chunk } from "../base/wire.ts";
 import type { AppState } from "../lending/app.ts";
 import { catalogOf } from "../lending/catalog.ts";
 import { NOWHERE } from "../lending/pin.ts";
-import { Visit } from "../lending/visit.ts";
 import {
   type Asked,
+  type Call,
   callOf,
   closeCalls,
   handledOf,
@@ -26,7 +26,6 @@ import {
 import { Reply } from "../transport/reply.ts";
 import { BACKOFF_MS } from "../transport/socket.ts";
 import type { Exchange, Transport } from "../transport/transport.ts";
-import { answerOpenCalls } from "./arrival.ts";
 import type { History } from "./history.ts";
 import { labelled } from "./labels.ts";
 import { less } from "./outbox.ts";
@@ -41,7 +40,7 @@ import {
   spanOf,
   updateTurn,
 } from "./spans.ts";
-import { type Host, Step } from "./step.ts";
+import type { Host, Step } from "./step.ts";
 
 /** A connection that is back sooner than this is not worth a word. */
 const PATIENCE_MS = 2_000;
@@ -59,6 +58,8 @@ export interface Context {
   changed(): void;
   report(error: unknown): void;
 }
+
+const loadCalls = (): Promise<typeof import("./calls.ts")> => import("./calls.ts").catch(importAnew);
 
 function systemNow({ host, app }: Context): string | undefined {
   return [host.system(), app?.features.system].filter(Boolean).join("\n\n") || undefined;
@@ -97,8 +98,7 @@ export class Turn {
       let span = this.#span();
       const open = span?.replies.flatMap(openCalls) ?? [];
       // They may have run on the page that is gone.
-      if (open.length > 0 && !(await answerOpenCalls(open, this.#id, this.#context, this.#signal)))
-        return await this.#end(errorOf("interrupted"));
+      if (open.length > 0 && !(await this.#answer(open))) return await this.#end(errorOf("interrupted"));
       span = this.#span();
       const approval = span?.replies.flatMap(({ parts }) => parts).find(isApproval);
       if (approval) await this.#wait(approval.toolCallId);
@@ -150,24 +150,25 @@ export class Turn {
 
   /** The features that this loads add to what goes with the message. */
   async #prepare(): Promise<void> {
-    const { app } = this.#context;
-    const span = (await this.#load()) ? this.#span() : undefined;
+    const { app, history } = this.#context;
+    const isInUse =
+      app && (await this.#load(({ end }) => app.features.prepare(history.messages.slice(0, end))));
+    const span = isInUse ? this.#span() : undefined;
     if (!span?.turn.unsent) return;
     const now = asked(this.#context);
     const isThere = app?.isAt(span.turn.page ?? NOWHERE);
     await this.#update(({ unsent }) => ({ unsent: unsent && (isThere ? now : unsent) }));
   }
 
-  /** Gives whether any feature is in use. Code that cannot be fetched holds the turn up, as a lost connection does. */
-  async #load(): Promise<boolean> {
-    const { app, history } = this.#context;
-    const stopped = new Promise<false>((resolve) =>
-      this.#signal.addEventListener("abort", () => resolve(false)),
+  /** Code that cannot be fetched holds the turn up, as a lost connection does. Gives nothing if the turn ends first. */
+  async #load<Loaded>(load: (span: Span) => Promise<Loaded>): Promise<Loaded | undefined> {
+    const stopped = new Promise<undefined>((resolve) =>
+      this.#signal.addEventListener("abort", () => resolve(undefined)),
     );
     let pause = BACKOFF_MS.least;
-    for (let span = this.#span(); app && span; span = this.#span()) {
+    for (let span = this.#span(); span; span = this.#span()) {
       try {
-        return await Promise.race([app.features.prepare(history.messages.slice(0, span.end)), stopped]);
+        return await Promise.race([load(span), stopped]);
       } catch (error) {
         if (!isNotFetched(error)) throw error;
         this.#heldUp();
@@ -175,7 +176,13 @@ export class Turn {
         pause = Math.min(2 * pause, BACKOFF_MS.most);
       }
     }
-    return false;
+    return undefined;
+  }
+
+  /** Only a lent page can tell what came of calls that were begun before it loaded. */
+  async #answer(open: Call[]): Promise<boolean | undefined> {
+    const calls = this.#context.app?.reader && (await this.#load(loadCalls));
+    return calls?.answerOpenCalls(open, this.#id, this.#context, this.#signal);
   }
 
   async #stopAfterWrite(): Promise<void> {
@@ -290,12 +297,14 @@ export class Turn {
   }
 
   async #step(message: Message, confirm?: () => void): Promise<void> {
+    const calls = await this.#load(loadCalls);
+    this.#reached();
     const { history, host, app, isLeft } = this.#context;
     const [span, first] = [this.#span(), message.parts.filter(isCall).find(isOpen)?.toolCallId ?? ""];
     const isKnown = span?.replies.some(({ parts }) =>
       parts.some((part) => isCall(part) && part.toolCallId === first),
     );
-    if (!span || isKnown) return this.#end(errorOf("interrupted"));
+    if (!calls || !span || isKnown) return this.#end(errorOf("interrupted"));
     if (isLeft) {
       this.#transport.hold?.(first, () => {})(false);
       await history.change((messages) =>
@@ -303,7 +312,12 @@ export class Turn {
       );
       return confirm?.();
     }
-    const step = new Step(this.#id, history, host, app && new Visit(app, span.turn.page ?? NOWHERE));
+    const step = new calls.Step(
+      this.#id,
+      history,
+      host,
+      app && new calls.Visit(app, span.turn.page ?? NOWHERE),
+    );
     await this.#wait(first, step, async () => {
       await step.claim(message);
       confirm?.();

@@ -1,6 +1,6 @@
 // One walk of the document, which keeps what is seen. All else is worked out from that copy.
 
-import { modalOver } from "../cards/modal.ts";
+import { modalOver } from "../base/modal.ts";
 import type { Kind } from "./kinds.ts";
 import { type Look, Looks } from "./looks.ts";
 import { isDrawn, isIllegible, tidy } from "./seen.ts";

@@ -1,8 +1,7 @@
 // The page's text, a line for each block, less what its tables, fields and lists of controls say.
 
-import { REDACTED } from "../screen/copier.ts";
+import { isSecretLabel, REDACTED } from "../lending/shared.ts";
 import type { Redaction } from "../screen/redaction.ts";
-import { isSecretLabel } from "../screen/secrets.ts";
 import { type Box, isWorked, outermost, type Sight, textIn, within } from "./boxes.ts";
 import { tidy } from "./seen.ts";
 import { isFacts, type Table } from "./tables.ts";

@@ -2,6 +2,7 @@
 
 import type { Inspection } from "../base/wire.ts";
 import { internalsOf, type Lendhand } from "../client/client.ts";
+import { appOf } from "../conversation/services.ts";
 import { inventoryOf } from "../lending/inventory.ts";
 import { element, pageSections, stepSections } from "./sections.ts";
 
@@ -25,7 +26,8 @@ pre { background: #8882; padding: 6px; border-radius: 4px; }
 
 /** Load it with `import()` in development only, so that it stays out of other bundles. Returns a function that removes it. */
 export function showInspector(client: Lendhand): () => void {
-  const { app, inspectors } = internalsOf(client);
+  const { inspectors } = internalsOf(client);
+  const app = appOf(internalsOf(client));
   const [page, steps] = [element("section"), element("section", ...stepSections(undefined))];
   const drawer = element(
     "details",

@@ -72,7 +72,7 @@ export function commandsOf(app: AppState | undefined, confirm?: Confirm): Comman
     input: schema && lendable(`input of the action "${name}"`, () => toJsonSchema(schema))[0],
     async run(input = {}) {
       // Whoever is signed in when it ends may be someone else.
-      const { record } = app;
+      const { record } = app.declared;
       const outcome = await perform(app, name, input, askingBy(confirm));
       if (!("result" in outcome)) return outcome;
       record?.(app.redaction().copy(doneOf({ name, input, title: outcome.title }, outcome.result)));

@@ -1,34 +1,27 @@
 // An app, as it is lent: its routes, its screen, and what its mounted pages lend.
 
 import { isRecord, isSame } from "../base/json.ts";
-import { Listeners } from "../base/listeners.ts";
 import { lendable, type ToolSpec, toJsonSchema } from "../base/schemas.ts";
 import type { PageChange, View } from "../base/wire.ts";
 import { REDACTED } from "../screen/copier.ts";
 import type { ActiveQuery } from "../screen/merge.ts";
-import { Redaction } from "../screen/redaction.ts";
-import {
-  checkScreen,
-  type Screen,
-  type ScreenOptions,
-  screenOf,
-  selected,
-  warnOfCuts,
-} from "../screen/screen.ts";
-import type { Done } from "../storage/messages.ts";
+import type { ScreenOptions } from "../screen/options.ts";
+import type { Screen } from "../screen/screen.ts";
 import type { CacheAdapter, RouterAdapter, RouteView } from "./adapters.ts";
 import type { Collection } from "./collections/collection.ts";
 import { loadRecords } from "./collections/loader.ts";
+import { type App, type Declared, declaredOf } from "./declared.ts";
 import type { FeatureTool } from "./feature.ts";
 import { Features } from "./features.ts";
-import { type Help, loadSearch } from "./help/loader.ts";
+import { loadSearch } from "./help/loader.ts";
 import type { Lending } from "./lending.ts";
-import type { Action, FilterControl, Lendable, Lent, Lookup, PageAction, SortControl } from "./lent.ts";
+import type { FilterControl, Lent, Lookup, PageAction, SortControl } from "./lent.ts";
 import type { Page, Reader } from "./page.ts";
 import { type Openable, shapes } from "./payloads.ts";
 import { isSamePage, type MayDiffer, pinOf } from "./pin.ts";
 import { type Ask, LEAVE } from "./questions.ts";
 import { ARRIVE_MS, Settling } from "./settling.ts";
+import { importAnew, Redaction } from "./shared.ts";
 
 /** In an address that matches no route, no name says what a segment is. These could be someone's, or a key. */
 const PRIVATE_SEGMENT = /[^/]*@[^/]*|(?<=\/)(?=[^/]*\d)[^/]{16,}/g;
@@ -42,67 +35,19 @@ const NO_ROUTER: RouterAdapter = {
   subscribe: () => () => {},
 };
 
-export interface AppOptions {
-  router?: RouterAdapter;
-  /** Lends the rendered page, from `readPage` in `lendhand/dom`. What the app declares comes first. */
-  page?: Page;
-  cache?: CacheAdapter;
-  /** What the model is shown of the page. */
-  screen?: ScreenOptions;
-  /** Read-only tools for every page, each from `defineLookup`. */
-  lookups?: Lookup[];
-  /** Kinds of record for exact answers and bulk changes, each from `defineCollection`. */
-  collections?: Collection[];
-  /** The app's own help, for the assistant to search. */
-  help?: Help;
-}
-
-declare const opaque: unique symbol;
-
-/** Pass it to `createLendhand`, and to `lend` or your framework's provider. */
-export type App = { readonly [opaque]: true };
-
-export function createApp(options: AppOptions): App {
-  return new AppState(options) as unknown as App;
-}
-
-/** Gives `run` the type of its `input`. */
-export function defineLookup<Input = undefined>(lookup: Lookup<Input>): Lookup {
-  return lookup as Lookup;
-}
-
-/** Gives `run` the type of its `input`. */
-export function defineAction<Input = undefined>(action: Action<Input>): Action<Input> {
-  return action;
-}
-
-/** Lends these until the returned function is called. A function is asked anew each time that they are needed. */
-export function lend<Inputs extends unknown[], Values extends object, Field extends string>(
-  app: App,
-  lent: Lendable<Inputs, Values, Field> | (() => Lendable<Inputs, Values, Field>),
-): () => void {
-  const read = (typeof lent === "function" ? lent : () => lent) as () => Lent;
-  const { actions = [] } = read();
-  if (!Array.isArray(actions) || actions.some((action) => action && !(action.name && action.run)))
-    throw new TypeError("lend() needs `actions` to be a list, each with a `name` and a `run`.");
-  return stateOf(app).lend(read);
-}
+const states = new WeakMap<App, AppState>();
 
 export function stateOf(app: App): AppState {
-  if (app instanceof AppState) return app;
-  throw new TypeError("This is not an app from createApp().");
+  const state = states.get(app) ?? new AppState(declaredOf(app));
+  states.set(app, state);
+  return state;
 }
 
 export class AppState implements Lending {
   readonly settling: Settling = new Settling(this);
   /** The rendered page, while it is lent. */
   rendered?: Page;
-  /** Those who hear when something is lent or withdrawn. */
-  readonly changes: Listeners = new Listeners();
-  /** A new list after each such change. Of two that lend one name, the later wins. */
-  lenders: readonly (() => Lent)[] = [];
-  /** Takes what the person runs. The client of whoever is signed in sets it. */
-  record?: (done: Done) => void;
+  readonly declared: Declared;
   readonly lookups: Map<string, Lookup>;
   readonly cache?: CacheAdapter;
   readonly collections: readonly Collection[];
@@ -110,23 +55,32 @@ export class AppState implements Lending {
   readonly #screen: ScreenOptions;
   readonly #router?: RouterAdapter;
   #reader?: Reader;
+  #screens?: typeof import("./screens.ts");
   /** How many tools the chat has of its own. */
   hostTools = 0;
 
-  constructor({ router, page, cache, screen = {}, lookups = [], collections = [], help }: AppOptions) {
-    checkScreen(screen);
-    if (page && !page.load) throw new TypeError("createApp() needs `page` to be what readPage() returns.");
+  constructor(declared: Declared) {
+    const { router, page, cache, screen = {}, collections = [], help } = declared.options;
+    this.declared = declared;
     this.#router = router;
     this.rendered = page;
-    this.lookups = new Map(lookups.map((lookup) => [lookup.name, lookup]));
+    this.lookups = declared.lookups;
     this.cache = cache;
     this.collections = collections;
     this.#screen = screen;
     this.features = new Features([
+      () => this.loadScreens(),
       (messages) => loadRecords(this, collections, messages),
       () => loadSearch(this, help, this.hostTools),
       () => this.rendered?.load(this).then((reader) => (this.#reader ??= reader)),
     ]);
+    // A cache is also read outside any turn. If this fails, the first turn tries again.
+    if (cache) this.loadScreens().catch(() => {});
+  }
+
+  /** Until this is done, the screen has no data. */
+  async loadScreens(): Promise<undefined> {
+    if (this.cache || this.rendered) this.#screens ??= await import("./screens.ts").catch(importAnew);
   }
 
   get router(): RouterAdapter {
@@ -139,17 +93,11 @@ export class AppState implements Lending {
   }
 
   lend(read: () => Lent): () => void {
-    const lender = (): Lent => read();
-    const set = (lenders: AppState["lenders"]): void => {
-      this.lenders = lenders;
-      this.changes.tell();
-    };
-    set([...this.lenders, lender]);
-    return () => set(this.lenders.filter((other) => other !== lender));
+    return this.declared.lend(read);
   }
 
   get lent(): Lent[] {
-    return [...(this.reader?.lent ?? []), ...this.lenders.map((read) => read())];
+    return [...(this.reader?.lent ?? []), ...this.declared.lenders.map((read) => read())];
   }
 
   get actions(): Map<string, PageAction> {
@@ -219,18 +167,21 @@ export class AppState implements Lending {
 
   queries(): ActiveQuery[] {
     const all = [this.cache?.activeQueries(), this.reader?.tables()];
-    return selected(
-      all.flatMap((some) => some ?? []),
-      this.#screen,
+    return (
+      this.#screens?.selected(
+        all.flatMap((some) => some ?? []),
+        this.#screen,
+      ) ?? []
     );
   }
 
   screen(): Screen {
     const all = [this.cache?.activeQueries(), this.reader?.queries()];
-    return screenOf(
+    const screen = this.#screens?.screenOf(
       all.flatMap((some) => some ?? []),
       this.#screen,
     );
+    return screen ?? { queries: [], withheld: [] };
   }
 
   page(screen: Screen = this.screen()): PageChange {
@@ -239,7 +190,7 @@ export class AppState implements Lending {
 
   /** The page, for sending to the model. */
   show(screen: Screen = this.screen()): PageChange {
-    warnOfCuts(this.router.location().to, screen);
+    this.#screens?.warnOfCuts(this.router.location().to, screen);
     for (const lent of this.lent) lent.shown?.();
     return this.page(screen);
   }

@@ -6,7 +6,7 @@ import type { Message } from "../storage/messages.ts";
 import type { Feature, FeatureTool } from "./feature.ts";
 
 /** Loads a feature, or gives nothing while there is no use for it. */
-export type Loader = (messages: readonly Message[]) => Promise<Feature> | undefined;
+export type Loader = (messages: readonly Message[]) => Promise<Feature | undefined> | undefined;
 
 export class Features {
   readonly #loaders: Loader[];

@@ -1,12 +1,6 @@
 // The app's tools for the calls of one step. Each acts only on the page that the model was shown.
 
-import { failure } from "../base/errors.ts";
-import { snapshot } from "../base/json.ts";
-import { parse } from "../base/schemas.ts";
-import { titled, titleFromName } from "../base/titles.ts";
-import { REDACTED } from "../screen/copier.ts";
 import { withNames } from "../screen/names.ts";
-import { fresh } from "../screen/results.ts";
 import type { Screen } from "../screen/screen.ts";
 import type { Call, Undoable } from "../storage/messages.ts";
 import { perform } from "./actions.ts";
@@ -16,10 +10,21 @@ import type { Calling } from "./feature.ts";
 import { callFeature } from "./feature-calls.ts";
 import { HIDDEN, type Job, NOT_LOADED, type Notes, OVER, Refused, type Work } from "./job.ts";
 import type { Lookup } from "./lent.ts";
-import { ANY_SEARCH, NOWHERE } from "./pin.ts";
 import { mustAsk } from "./policy.ts";
 import type { Ask } from "./questions.ts";
-import { ARRIVE_MS, type Readiness } from "./settling.ts";
+import type { Readiness } from "./settling.ts";
+import {
+  ANY_SEARCH,
+  ARRIVE_MS,
+  failure,
+  fresh,
+  NOWHERE,
+  parse,
+  REDACTED,
+  snapshot,
+  titled,
+  titleFromName,
+} from "./shared.ts";
 import { CONTROLS } from "./steering.ts";
 
 /** What a feature's tool is given of its turn. */

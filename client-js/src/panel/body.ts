@@ -4,6 +4,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { Words } from "../cards/labels.ts";
 import { internalsOf, type Lendhand } from "../client/client.ts";
+import { appOf } from "../conversation/services.ts";
 import { recall } from "../storage/tab-memory.ts";
 import { openingOf } from "../threads/rows.ts";
 import { Attachments } from "./attachments.ts";
@@ -24,6 +25,13 @@ interface Open {
   conversation: Conversation;
   log: Log;
   composer: Composer;
+}
+
+/** A stored reply's links are judged by the app's data, so that must be readable before anything is drawn. */
+export async function readyBody(client: Lendhand): Promise<typeof Body> {
+  const app = appOf(internalsOf(client));
+  if (app?.cache) await app.loadScreens();
+  return Body;
 }
 
 export class Body {
@@ -67,7 +75,8 @@ export class Body {
     this.#ends.push(() => ending.abort());
     const { lendPage, help } = frame.element;
     this.#ends.push(lendAttributes(client, !!lendPage, help ?? undefined));
-    const { threads, app, conversations } = internalsOf(client);
+    const { threads, conversations } = internalsOf(client);
+    const app = appOf(internalsOf(client));
     this.#client = client;
     this.#surface = surface;
     this.#memory = memory;
@@ -87,7 +96,7 @@ export class Body {
     // The page's reader carries on with a tour that began on the page before.
     if (recall("tour")) app?.features.prepare([]).catch(() => {});
     const moved = (): void => this.#open.conversation.lookAgain();
-    if (app) this.#ends.push(app.router.subscribe(moved), app.changes.add(moved));
+    if (app) this.#ends.push(app.router.subscribe(moved), app.declared.changes.add(moved));
   }
 
   close(): void {

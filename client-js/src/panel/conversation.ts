@@ -4,6 +4,7 @@ import type { CallPart, FilePart, Part, UIMessage } from "../base/ui-message.ts"
 import type { FeedbackReason, Rating } from "../base/wire.ts";
 import { notesOf } from "../cards/reply-notes.ts";
 import { internalsOf, type Lendhand } from "../client/client.ts";
+import { appOf } from "../conversation/services.ts";
 import { Session } from "../conversation/session.ts";
 import type { SessionState } from "../conversation/view.ts";
 import type { AppState } from "../lending/app.ts";
@@ -62,7 +63,7 @@ export class Conversation {
 
   constructor(client: Lendhand, thread: string, surface: Surface) {
     this.thread = thread;
-    this.app = internalsOf(client).app;
+    this.app = appOf(internalsOf(client));
     this.questions = new Questions(surface);
     this.#client = client;
     this.#surface = surface;

@@ -9,10 +9,10 @@ import {
   type PropertyValues,
   type TemplateResult,
 } from "lit";
+import { watchModals } from "../base/modal.ts";
 import { FRAME } from "../cards/frame-labels.ts";
 import type { PanelLabels } from "../cards/labels.ts";
 import { followLanguage } from "../cards/language.ts";
-import { watchModals } from "../cards/modal.ts";
 import { createLendhand, type Lendhand } from "../client/client.ts";
 import { drawButton, drawIcon, FRAME_PATHS } from "./frame-icons.ts";
 import { frameStyles } from "./frame-styles.ts";

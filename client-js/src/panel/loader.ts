@@ -55,9 +55,12 @@ export class Loader {
 
   async #load(): Promise<void> {
     this.#state = "loading";
-    const loaded = await import("./body.ts").catch(importAnew).catch(() => undefined);
+    const Loaded = await import("./body.ts")
+      .catch(importAnew)
+      .then(({ readyBody }) => readyBody(this.#client))
+      .catch(() => undefined);
     if (this.#ending.signal.aborted) return;
-    if (loaded?.Body) this.body = new loaded.Body(this.#client, this.#frame, this.memory);
+    if (Loaded) this.body = new Loaded(this.#client, this.#frame, this.memory);
     else this.#state = "failed";
     if (this.#isSent) this.body?.submit();
     this.#frame.changed();

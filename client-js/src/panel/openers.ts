@@ -5,7 +5,7 @@ import { guard } from "lit/directives/guard.js";
 import type { Payload } from "../base/wire.ts";
 import type { Destination } from "../lending/adapters.ts";
 import { type Openable, openable } from "../lending/payloads.ts";
-import { pageText } from "../screen/display.ts";
+import { pageText } from "../lending/shared.ts";
 import type { Conversation } from "./conversation.ts";
 import { icon } from "./icons.ts";
 import { addressesIn, judge, type Verdict } from "./provenance.ts";

@@ -2,8 +2,8 @@
 // The element itself is the host's and may be a framework's, so it stays. What it has drawn moves to an empty twin,
 // which the page's rules for `lendhand-panel` and its parts match too.
 
-import { languageOf } from "../cards/language.ts";
-import { modalOver } from "../cards/modal.ts";
+import { languageOf } from "../base/language.ts";
+import { modalOver } from "../base/modal.ts";
 
 const PROPERTIES = "accent on-accent background text muted danger font radius width height".split(" ");
 /** The dialog would take these for its own: a shortcut, a click on its backdrop, or a scroll of the page behind it. */

@@ -35,8 +35,8 @@ export function useUnsaved(unsaved: boolean): void {
 /** The page's actions, for a command palette. */
 export function useActions(confirm?: Confirm): Command[] {
   const app = useContext(AppContext);
-  const read = (): unknown => app?.lenders;
-  useSyncExternalStore(app?.changes.add ?? never, read, read);
+  const read = (): unknown => app?.declared.lenders;
+  useSyncExternalStore(app?.declared.changes.add ?? never, read, read);
   return commandsOf(app, confirm);
 }
 

@@ -1,6 +1,7 @@
 import { Component, type ReactNode, startTransition } from "react";
 import { hasPendingTransition, showsFallback } from "../base/internals.ts";
-import { type App, stateOf } from "../lending/app.ts";
+import { stateOf } from "../lending/app.ts";
+import type { App } from "../lending/declared.ts";
 import type { Renderer, Settling } from "../lending/settling.ts";
 import { AppContext } from "../react-support/lending.ts";
 

@@ -6,21 +6,8 @@ const WORD = /[\p{L}\p{N}]+/gu;
 /** A longer text may be displayed with its end cut off. */
 const WORDS_COMPARED = 8;
 const ISO_DATE = /^\d{4}-\d\d-\d\d([T ]|$)/;
-const TEXT_NODES = 4;
 
 export type IsDisplayed = (value: unknown) => boolean;
-
-/** The text in the document and in its fields. A server has none. */
-export function pageText(): string {
-  const body = globalThis.document?.body;
-  if (!body) return "";
-  const texts = Array.from(body.querySelectorAll<HTMLInputElement>("input, textarea"), ({ value }) => value);
-  const walker = document.createTreeWalker(body, TEXT_NODES);
-  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-    if (!["SCRIPT", "STYLE"].includes(node.parentNode?.nodeName ?? "")) texts.push(node.nodeValue ?? "");
-  }
-  return texts.join("\n");
-}
 
 export function displayedIn(text: string): IsDisplayed {
   const wordsOf = (some: string): string[] => some.toLowerCase().match(WORD) ?? [];

@@ -1,15 +1,16 @@
 // The active queries as the model is shown them, and an account of what it is not shown.
 
-import { lendable, warnOnce } from "../base/schemas.ts";
+import { lendable } from "../base/schemas.ts";
 import type { ScreenQuery } from "../base/wire.ts";
 import { Copier, textPast } from "./copier.ts";
-import { displayedIn, pageText } from "./display.ts";
+import { displayedIn } from "./display.ts";
 import { fit } from "./fit.ts";
 import { type ActiveQuery, mergeLike } from "./merge.ts";
-import { Redaction, type RedactionOptions } from "./redaction.ts";
+import { BUDGET, type ScreenOptions } from "./options.ts";
+import { pageText } from "./page-text.ts";
+import { Redaction } from "./redaction.ts";
 import { sizeOf } from "./sheet.ts";
 
-const BUDGET = 16_000;
 const QUERIES = 40;
 const NAME_CHARS = 200;
 /** A text keeps more only where the budget has room to spare. */
@@ -18,13 +19,6 @@ const STRING_CHARS = 400;
 const READ_TIMES = 64;
 const LEAST_SHARE = 1_000;
 const NOTES_CHARS = 1_500;
-
-export interface ScreenOptions extends RedactionOptions {
-  /** Gives what to show of a query: its data, a part of that, or `undefined` for nothing. */
-  select?(query: { key: unknown; data: unknown }): unknown;
-  /** In characters of JSON. The default is 16,000. */
-  budget?: number;
-}
 
 /** What the model is not shown of one query. */
 export interface Withheld {
@@ -38,12 +32,6 @@ export interface Withheld {
 export interface Screen {
   queries: ScreenQuery[];
   withheld: Withheld[];
-}
-
-export function checkScreen({ budget = BUDGET }: ScreenOptions): void {
-  if (!(budget >= 500 && budget <= 48_000)) {
-    throw new TypeError("createApp() needs `screen.budget` to be a number from 500 to 48000.");
-  }
 }
 
 function redactionOf({ redact = [] }: ActiveQuery, options: ScreenOptions): Redaction {
@@ -139,14 +127,4 @@ export function screenOf(
     queries,
     withheld: withheld.filter((one) => one.merged > 1 || one.cut.length + one.hidden.length > 0),
   };
-}
-
-/** Once for each page, since what is cut changes with the data. */
-export function warnOfCuts(route: string, { withheld }: Screen): void {
-  const lines = withheld
-    .filter(({ cut }) => cut.length > 0)
-    .map(({ query, cut }) => `\n- ${query}: ${cut.join("; ")}`);
-  if (lines.length === 0) return;
-  const advice = "Choose what it is shown with `screen` in createApp().";
-  warnOnce(`On ${route}, the model was not shown:${lines.join("")}\n${advice}`, `cuts on ${route}`);
 }

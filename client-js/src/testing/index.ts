@@ -1,7 +1,8 @@
 // For a host's own tests: what its app lends, and calls to it, with no Worker and no model.
 
 import { snapshot } from "../base/json.ts";
-import { type App, stateOf } from "../lending/app.ts";
+import { stateOf } from "../lending/app.ts";
+import type { App } from "../lending/declared.ts";
 import { type Inventory, inventoryOf } from "../lending/inventory.ts";
 import { askingBy, type Confirm } from "../lending/questions.ts";
 import { Visit } from "../lending/visit.ts";

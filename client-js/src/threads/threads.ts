@@ -3,8 +3,8 @@
 import { newId } from "../base/ids.ts";
 import { Listeners } from "../base/listeners.ts";
 import { LIMITS, type Thread, type ThreadPage } from "../base/wire.ts";
-import { openTurns } from "../conversation/spans.ts";
 import type { ConversationStore } from "../storage/conversations.ts";
+import type { Message } from "../storage/messages.ts";
 import type { Endpoint } from "../transport/endpoint.ts";
 import { Listing } from "./listing.ts";
 import { openingOf, type Row, type Untold, untitled, withChange } from "./rows.ts";
@@ -187,7 +187,8 @@ export class ThreadHub implements Threads {
     }
     for (let at = 0; at < ids.length; at += LIMITS.largestPage) {
       for (const id of await this.#rpc.call<string[]>("deleted", ids.slice(at, at + LIMITS.largestPage))) {
-        if (openTurns(await this.#store.load(id)).some(({ turn }) => turn.unsent)) this.written(id);
+        const messages: Message[] = await this.#store.load(id);
+        if (messages.some(({ lendhand: turn }) => turn?.unsent)) this.written(id);
         if (!this.#untold.get(id)?.isUnlisted) this.#changed(id, null);
       }
     }

@@ -15,7 +15,8 @@ import {
   toValue,
 } from "vue";
 import { type Command, commandsOf } from "../lending/actions.ts";
-import { type App, type AppState, stateOf } from "../lending/app.ts";
+import { type AppState, stateOf } from "../lending/app.ts";
+import type { App } from "../lending/declared.ts";
 import type { Action, FilterControl, Lent, SortControl } from "../lending/lent.ts";
 import type { Confirm } from "../lending/questions.ts";
 
@@ -74,7 +75,7 @@ export function useActions(confirm?: Confirm): ComputedRef<Command[]> {
   const changes = shallowRef(0);
   const app = useWhileShown((shown) => {
     changes.value++;
-    return shown.changes.add(() => changes.value++);
+    return shown.declared.changes.add(() => changes.value++);
   });
   return computed(() => (changes.value > 0 ? commandsOf(app, confirm) : []));
 }

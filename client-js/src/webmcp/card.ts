@@ -1,7 +1,7 @@
 // The confirm card, where there is no chat to hold it.
 
+import { make } from "../base/make.ts";
 import type { PanelLabels } from "../cards/labels.ts";
-import { make } from "../cards/make.ts";
 import { showCard } from "../cards/show.ts";
 import type { Question } from "../lending/questions.ts";
 

@@ -1,7 +1,8 @@
 // Offers what an app lends to the browser's own agent, through WebMCP.
 
 import type { PanelLabels } from "../cards/labels.ts";
-import { type App, stateOf } from "../lending/app.ts";
+import { stateOf } from "../lending/app.ts";
+import type { App } from "../lending/declared.ts";
 import type { ModelContext } from "./offer.ts";
 
 export interface BrowserAgentOptions {

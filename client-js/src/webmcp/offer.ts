@@ -42,7 +42,7 @@ export class Offer {
     if (this.#signal.aborted) return;
     const observer = new MutationObserver(this.#review);
     observer.observe(document, { subtree: true, childList: true, attributes: true });
-    const ends = [this.#app.changes.add(this.#review), this.#app.router.subscribe(this.#review)];
+    const ends = [this.#app.declared.changes.add(this.#review), this.#app.router.subscribe(this.#review)];
     this.#signal.addEventListener("abort", () => {
       observer.disconnect();
       for (const end of ends) end();

@@ -1,11 +1,9 @@
 // A query's answer, drawn from the result itself: what was asked, and then a figure, a chart or a table.
 
-import { importAnew } from "../../base/imports.ts";
 import type { Answer, Cell, Column, Grouping } from "../../data/types.ts";
 import type { Destination } from "../../lending/adapters.ts";
 import { isBlank, type Wording } from "../../lending/collections/wording/wording.ts";
-import { visible } from "../../lending/questions.ts";
-import { make } from "../make.ts";
+import { importAnew, make, visible } from "../../lending/shared.ts";
 import type { Setting } from "../setting.ts";
 import { pages } from "./pages.ts";
 import { button, quiet, setUp, warning } from "./setup.ts";

@@ -12,8 +12,7 @@ import { collectionFor, undoChange, undoing } from "../../lending/collections/ch
 import type { RecordLabel } from "../../lending/collections/wording/labels.ts";
 import type { Wording } from "../../lending/collections/wording/wording.ts";
 import type { Keeper } from "../../lending/keeper.ts";
-import { visible } from "../../lending/questions.ts";
-import { make } from "../make.ts";
+import { make, visible } from "../../lending/shared.ts";
 import type { Setting } from "../setting.ts";
 import { folded, remarks } from "./pages.ts";
 import { button, quiet, setUp, warning } from "./setup.ts";

@@ -1,7 +1,7 @@
 // A long list, a page at a time, so that drawing it costs the same however long it is.
 
+import { make } from "../../base/make.ts";
 import type { Wording } from "../../lending/collections/wording/wording.ts";
-import { make } from "../make.ts";
 import { button } from "./setup.ts";
 
 const PAGE = 100;

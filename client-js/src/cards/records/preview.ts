@@ -3,8 +3,7 @@
 import type { Edit } from "../../data/types.ts";
 import { type Difference, type Preview, previews } from "../../lending/collections/changes/preview.ts";
 import type { Wording } from "../../lending/collections/wording/wording.ts";
-import { visible } from "../../lending/questions.ts";
-import { make } from "../make.ts";
+import { make, visible } from "../../lending/shared.ts";
 import type { Setting } from "../setting.ts";
 import { folded, pages, remarks } from "./pages.ts";
 import { button, quiet, setUp, warning } from "./setup.ts";

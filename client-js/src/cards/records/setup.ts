@@ -1,8 +1,8 @@
 // The words and the look that answers and changes share. The translations are model-translated.
 
+import { make } from "../../base/make.ts";
 import { RECORD_LABELS } from "../../lending/collections/wording/labels.ts";
 import { Wording } from "../../lending/collections/wording/wording.ts";
-import { make } from "../make.ts";
 import type { Setting, Translations } from "../setting.ts";
 import { STYLE } from "./style.ts";
 

@@ -1,7 +1,7 @@
 // The pages of the help that a search found, as links.
 
 import type { Source } from "../../lending/help/sources.ts";
-import { make } from "../make.ts";
+import { make } from "../../lending/shared.ts";
 import type { Setting, Translations } from "../setting.ts";
 import { SOURCE_LABELS } from "./labels.ts";
 

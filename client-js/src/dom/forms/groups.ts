@@ -2,7 +2,7 @@
 
 import { isPassword, RADIO, TOGGLE, twinOf } from "../../lending/forms/controls.ts";
 import { pickerOf } from "../../lending/forms/pickers.ts";
-import { isSecretLabel } from "../../screen/secrets.ts";
+import { isSecretLabel } from "../../lending/shared.ts";
 import type { Reading } from "../lent-page.ts";
 import { nameOf, shortened } from "../naming.ts";
 import { isIllegible, isSeen, textOf, tidy } from "../seen.ts";

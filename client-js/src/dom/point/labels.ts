@@ -1,6 +1,6 @@
 // What the pointer says, in the page's language. The translations are model-translated.
 
-import { languageOf } from "../../cards/language.ts";
+import { languageOf } from "../../lending/shared.ts";
 
 type Labels = [pointed: string, goTo: string, lookFor: string, step: string, close: string];
 

@@ -1,6 +1,6 @@
 // Draws a ring around one control, and a line of text beside it. It takes neither the focus nor a click from the control.
 
-import { make } from "../../cards/make.ts";
+import { make } from "../../lending/shared.ts";
 import type { Control } from "../lent-page.ts";
 import { say } from "./labels.ts";
 import { STYLE } from "./style.ts";

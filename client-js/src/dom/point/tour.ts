@@ -1,8 +1,6 @@
 // Leads the person from control to control. Only what they do moves it on.
 
-import { sleep } from "../../base/sleep.ts";
-import { modalOver } from "../../cards/modal.ts";
-import { recall, remember } from "../../storage/tab-memory.ts";
+import { modalOver, recall, remember, sleep } from "../../lending/shared.ts";
 import { findControl } from "../finding.ts";
 import type { Control, LentPage } from "../lent-page.ts";
 import { nameOf, shortened } from "../naming.ts";

@@ -4,8 +4,6 @@ import { importAnew } from "../../base/imports.ts";
 import type { Feature } from "../feature.ts";
 import { type Help, isCrowded, type Searched } from "./given.ts";
 
-export type { Help, HelpResult } from "./given.ts";
-
 export function loadSearch(
   app: Searched,
   help: Help | undefined,

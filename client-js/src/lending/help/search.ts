@@ -1,12 +1,11 @@
 // The `search` tool, and the choice among an app's many routes and tools. What does the searching loads when it is first needed.
 
-import { importAnew } from "../../base/imports.ts";
 import type { ToolSpec } from "../../base/schemas.ts";
 import type { View } from "../../base/wire.ts";
 import type { Message } from "../../storage/messages.ts";
-import { described, MOST_ROUTES } from "../catalog.ts";
 import type { Calling, Feature, FeatureTool } from "../feature.ts";
-import { type Help, isCrowded, type Searched } from "./given.ts";
+import { described, importAnew, isCrowded, MOST_ROUTES } from "../shared.ts";
+import type { Help, Searched } from "./given.ts";
 import type { Searcher } from "./searcher.ts";
 
 const WITH_HELP =

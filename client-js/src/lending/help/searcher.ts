@@ -1,12 +1,10 @@
 // Searches the help and what the app can do, for one conversation at a time.
 
-import { LendhandError } from "../../base/errors.ts";
-import { importAnew } from "../../base/imports.ts";
 import type { ToolSpec } from "../../base/schemas.ts";
 import type { Message } from "../../storage/messages.ts";
 import type { ListedRoute } from "../adapters.ts";
-import { described, MOST_ROUTES } from "../catalog.ts";
 import type { Calling } from "../feature.ts";
+import { described, importAnew, LendhandError, MOST_ROUTES } from "../shared.ts";
 import { Abilities, usesIn } from "./abilities.ts";
 import type { Help, Searched } from "./given.ts";
 import { askHost } from "./hosts-search.ts";

@@ -1,8 +1,6 @@
 // The app's help as it is fetched and indexed, a little at a time.
 
-import { failure } from "../../base/errors.ts";
-import { warnOnce } from "../../base/schemas.ts";
-import { sleep } from "../../base/sleep.ts";
+import { failure, sleep, warnOnce } from "../shared.ts";
 import { download, type HelpFile, Unusable } from "./download.ts";
 import type { HelpResult } from "./given.ts";
 import { type Link, linksOf, pagesOf } from "./pages.ts";

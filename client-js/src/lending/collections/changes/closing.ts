@@ -1,9 +1,9 @@
 // Ends a run or an undo, by itself or after its page has gone, and brings the conversation into line with it.
 
 import type { Part } from "../../../base/ui-message.ts";
-import { answered, type Done, isCall, type Message, withLocal } from "../../../storage/messages.ts";
-import { outcomeOf } from "../../../storage/outcome.ts";
+import type { Done, Message } from "../../../storage/messages.ts";
 import type { Keeper } from "../../keeper.ts";
+import { answered, isCall, outcomeOf, withLocal } from "../../shared.ts";
 import { audit } from "./audit.ts";
 import { type Entry, Ledger, type Summary, type Tally } from "./ledger.ts";
 import { FEW, isUndone, isWritten, resultOf, tallyOf, toldOfUndo } from "./outcome.ts";

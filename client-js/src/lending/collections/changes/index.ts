@@ -1,11 +1,10 @@
 // Shows a change on one card, and makes what the person confirms.
 
-import { failure } from "../../../base/errors.ts";
 import type { Change } from "../../../data/types.ts";
 import type { Redaction } from "../../../screen/redaction.ts";
-import { isCall, policyOf, withLocal } from "../../../storage/messages.ts";
 import type { Calling } from "../../feature.ts";
 import type { Lending } from "../../lending.ts";
+import { failure, isCall, policyOf, withLocal } from "../../shared.ts";
 import type { Collection } from "../collection.ts";
 import { RECORD_LABELS } from "../wording/labels.ts";
 import { audit } from "./audit.ts";

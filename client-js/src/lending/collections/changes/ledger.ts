@@ -1,10 +1,9 @@
 // What is stored of one change: a summary, and an entry for each record that it has reached. An entry is saved
 // before its write and again after it, so a crash leaves at most one write in doubt. All of it is a stored format.
 
-import { errorOf } from "../../../base/errors.ts";
-import { Listeners } from "../../../base/listeners.ts";
 import type { Change, Row } from "../../../data/types.ts";
 import type { Keeper } from "../../keeper.ts";
+import { errorOf, Listeners } from "../../shared.ts";
 
 /** A text as the person reads it, and as the model may. */
 export interface Twofold {

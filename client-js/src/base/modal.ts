@@ -1,6 +1,6 @@
 // Finds the modal dialog that keeps the person from the rest of the page.
 
-import { isRadixModal, NO_MODAL } from "../base/internals.ts";
+import { isRadixModal, NO_MODAL } from "./internals.ts";
 
 const WATCH_MS = 200;
 const DIALOGS = "dialog[open], [role=dialog], [role=alertdialog]";
