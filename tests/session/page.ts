@@ -15,14 +15,15 @@ import { eventually } from "../e2e/support/eventually.ts";
 
 const queues = new Map<string, Promise<unknown>>();
 const locks = {
-  request: (name: string, { signal }: { signal: AbortSignal }, hold: () => Promise<void>) =>
+  request: (name: string, ...rest: any[]) =>
     new Promise((resolve, reject) => {
+      const [hold, { signal = new AbortController().signal } = {}] = rest.reverse();
       if (signal.aborted) reject(signal.reason);
       let isGranted = false;
       signal.addEventListener("abort", () => isGranted || reject(signal.reason));
       const grant = () => {
         isGranted = !signal.aborted;
-        return isGranted && hold().then(resolve);
+        return isGranted && hold().then(resolve, reject);
       };
       queues.set(name, (queues.get(name) ?? Promise.resolve()).then(grant));
     }),
