@@ -141,7 +141,7 @@ function WithAssistantUi() {
   );
 }
 
-/** As docs/sessions.md shows it. */
+/** As docs/hosts.md shows it. */
 function drawOwnChat() {
   const session = createSession(client, {
     confirm: (_, question, signal) => showCard(root, question, { signal }),
