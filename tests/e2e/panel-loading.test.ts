@@ -18,8 +18,13 @@ const app = createApp({ router: anyRouter({ routes: [], go() {} }) });
 const { url } = document.body.dataset;
 document.querySelector("lendhand-panel").client = createLendhand({ app, url, user: "" + Math.random(), threads: true });`;
 
-async function serveSplit({ rig, onTestFinished }: Context, lang = "en") {
-  const stdin = { contents: ENTRY, resolveDir: ROOT };
+const ROUTED_ENTRY = ENTRY.replace(
+  "routes: []",
+  `routes: [{ path: "/", title: "Home", purpose: "The start." }]`,
+);
+
+async function serveSplit({ rig, onTestFinished }: Context, lang = "en", contents = ENTRY) {
+  const stdin = { contents, resolveDir: ROOT };
   const options = {
     bundle: true,
     minify: true,
@@ -47,8 +52,8 @@ async function serveSplit({ rig, onTestFinished }: Context, lang = "en") {
   return { url: site.url, line, fetched, bytes };
 }
 
-async function openSplit(context: Context, lang?: string) {
-  const [site, tab] = [await serveSplit(context, lang), await context.rig.tab()];
+async function openSplit(context: Context, lang?: string, entry?: string) {
+  const [site, tab] = [await serveSplit(context, lang, entry), await context.rig.tab()];
   await tab.page.goto(site.url, { waitUntil: "networkidle" });
   return { ...tab, ...site };
 }
@@ -98,6 +103,27 @@ test.concurrent("opened offline, it says so, keeps what is typed, and loads when
   expect(await page.getByLabel("Message", { exact: true }).inputValue()).toBe(text);
   await page.keyboard.press("Enter");
   await tab.sees("Got it");
+});
+
+test.concurrent("a call waits for the code that runs it, and is then answered", async ({
+  rig,
+  onTestFinished,
+}) => {
+  const { page, line, fetched, ...tab } = await openSplit({ rig, onTestFinished }, "en", ROUTED_ENTRY);
+  const script = rig.script(say("Ready"), call("navigate", { to: "/" }), say("We are there"));
+  await tab.press("Open the assistant");
+  await tab.say(script.opening());
+  await tab.sees("Ready");
+  const isRunner = (url: string) => url.startsWith("/calls-");
+  expect(fetched.some(isRunner)).toBe(false);
+  line.isDown = true;
+  const failed = page.waitForEvent("requestfailed");
+  await tab.say("Go home");
+  await failed;
+  expect(script.requests).toHaveLength(2);
+  line.isDown = false;
+  await tab.sees("We are there");
+  expect(fetched.some(isRunner)).toBe(true);
 });
 
 test.concurrent("on plain http it sends, copies and reloads", async ({ rig, onTestFinished }) => {

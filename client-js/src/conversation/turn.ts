@@ -297,15 +297,15 @@ export class Turn {
   }
 
   async #step(message: Message, confirm?: () => void): Promise<void> {
-    const calls = await this.#load(loadCalls);
+    const calls = this.#context.isLeft ? undefined : await this.#load(loadCalls);
     this.#reached();
     const { history, host, app, isLeft } = this.#context;
     const [span, first] = [this.#span(), message.parts.filter(isCall).find(isOpen)?.toolCallId ?? ""];
     const isKnown = span?.replies.some(({ parts }) =>
       parts.some((part) => isCall(part) && part.toolCallId === first),
     );
-    if (!calls || !span || isKnown) return this.#end(errorOf("interrupted"));
-    if (isLeft) {
+    if (!span || isKnown) return this.#end(errorOf("interrupted"));
+    if (isLeft || !calls) {
       this.#transport.hold?.(first, () => {})(false);
       await history.change((messages) =>
         endTurn(putReply(messages, this.#id, closeCalls(message)), this.#id, errorOf("left")),
