@@ -104,6 +104,11 @@ test.each<[string, object, string]>([
   ["Delete the won or open ones", { stage: "Won" }, '{"stage":["Won","Open"]}'],
   ["Delete Mira's next visit", { owner: "Mira" }, '{"owner":"Mira","visit":"next"}'],
   ["Lösche den nächsten visit von Mira", { owner: "Mira" }, '{"owner":"Mira","visit":"next"}'],
+  [
+    "Delete those before March 2",
+    { due: "before March 2", visit: "before March 2" },
+    '{"due":"before March 2"}',
+  ],
   ["Delete the first visit on March 14", { visit: "March 14" }, '{"visit":"first on March 14"}'],
 ])("%j is doubted when the call has only %j", async (said, where, advice) => {
   expect(await change("remove", { where }, said)).toMatchObject({

@@ -88,6 +88,20 @@ export function holdAgainst(
       `Call again with "${name}": ${JSON.stringify(amended(given, missed, scope))}, if that is what it means.`,
     );
   }
+  const dated = Object.entries(isRecord(given) ? given : {}).filter(([key]) => isDate(key));
+  const [first, second] = dated;
+  if (
+    first &&
+    first[1] === second?.[1] &&
+    mentions.filter(({ kind }) => kind === "date").length === 1 &&
+    name === "where"
+  ) {
+    const where = JSON.stringify({ ...(given as Row), [second?.[0] ?? ""]: undefined });
+    throw new Doubt(
+      "The request has one date, and the call puts it on two fields.",
+      `Call again with only the field that is meant, as in "where": ${where}.`,
+    );
+  }
   for (const [field, value] of written) {
     const isWhole =
       field.type === "number" &&
