@@ -109,6 +109,7 @@ test.each<[string, object, string]>([
     { due: "before March 2", visit: "before March 2" },
     '{"due":"before March 2"}',
   ],
+  ["Delete Mira's biggest deal", { owner: "Mira" }, '{"owner":"Mira","amount":"highest"}'],
   ["Delete the first visit on March 14", { visit: "March 14" }, '{"visit":"first on March 14"}'],
 ])("%j is doubted when the call has only %j", async (said, where, advice) => {
   expect(await change("remove", { where }, said)).toMatchObject({

@@ -39,3 +39,13 @@ export function figureIn(message: string): "figure" | "max" | "min" | undefined 
   if (LOWEST.test(text)) return "min";
   return HIGHEST.test(text) ? "max" : COUNTING.test(text) || TOTAL.test(text) ? "figure" : undefined;
 }
+
+const SUPERLATIVE = anyOf(
+  "(?<!at )(most(?! recent| of)|least(?! of)) [a-z]+|highest|largest|biggest|lowest|smallest|cheapest|hochsten?|großten?|niedrigsten?|kleinsten?|最大|最高|最小|最低",
+);
+
+/** Words that single out one record, as "the biggest" does. */
+export function superlativeIn(folded: string): { words: string; isLowest: boolean } | undefined {
+  const [words] = SUPERLATIVE.exec(folded) ?? [];
+  return words ? { words, isLowest: LOWEST.test(words) } : undefined;
+}

@@ -2,7 +2,7 @@
 // and any model's call is held against them, since a condition that is left out makes a change too wide.
 
 import { casual } from "chrono-node/en";
-import { CUES } from "./cues.ts";
+import { CUES, figureIn, superlativeIn } from "./cues.ts";
 import type { Field } from "./field.ts";
 import { secondsIn } from "./lengths.ts";
 import { isProse, likenessIn, PERSON, spokenWords } from "./names.ts";
@@ -145,7 +145,23 @@ export function mentionsIn(
   const timed = fields.filter((field) => secondsIn(field));
   const lengths: Mention[] =
     length && timed.length === 1 ? [{ kind: "length", value: length, words: [length], fields: timed }] : [];
-  return [...values, ...(dated.length > 0 ? times : []), ...lengths].slice(0, MOST_MENTIONS);
+  return [
+    ...values,
+    ...(dated.length > 0 ? times : []),
+    ...lengths,
+    ...(figureIn(text) ? [] : extremeIn(plain, fields)),
+  ].slice(0, MOST_MENTIONS);
+}
+
+/** It is of the number that is named, or else of the only one. Records that have no number are ranked by their date. */
+function extremeIn(folded: string, fields: Field[]): Mention[] {
+  const found = superlativeIn(folded);
+  const numbers = fields.filter((field) => field.type === "number" && !field.isId);
+  const named = numbers.filter(({ name }) => placeOf(wordsOf(folded), wordsOf(name)) >= 0);
+  const ranking = [named, numbers, fields.filter((field) => field.isDate)].find((some) => some.length > 0);
+  if (!found || !ranking) return [];
+  const values = numbers.length > 0 ? ["highest", "lowest"] : ["first", "last"];
+  return [{ kind: "pick", value: values[+found.isLowest] ?? "", words: [found.words], fields: ranking }];
 }
 
 /** The field that a question is to be answered by: "per region", or "which region" in a ranking. */

@@ -1,6 +1,5 @@
 // Takes the calls about records, and keeps what has been read for as long as it can be trusted.
 
-import { importAnew } from "../../base/imports.ts";
 import { figureIn } from "../../data/cues.ts";
 import { wallTime } from "../../data/dates.ts";
 import { partsOf } from "../../data/query.ts";
@@ -9,6 +8,7 @@ import { fold, QueryError } from "../../data/text.ts";
 import { callOf, isCall, type Message, textOf } from "../../storage/messages.ts";
 import type { Calling } from "../feature.ts";
 import type { Lending } from "../lending.ts";
+import { importAnew } from "../shared.ts";
 import { csvFiles } from "./attached.ts";
 import { planChange } from "./change-calls.ts";
 import type { Collection } from "./collection.ts";

@@ -45,8 +45,14 @@ function phrasesOf(mentions: Mention[], isNamed: boolean): string[] {
     date: dates = [],
     length: lengths = [],
   } = Object.groupBy(mentions, ({ kind }) => kind);
-  const joined = pick && dates.length <= 1 && [pick.value, dates[0]?.value].filter(Boolean).join(" on ");
-  const times = pick && joined ? [{ ...pick, value: joined }] : dates;
+  const joined =
+    pick?.fields[0]?.isDate &&
+    dates.length <= 1 &&
+    [pick.value, dates[0]?.value].filter(Boolean).join(" on ");
+  const times =
+    pick && joined
+      ? [{ ...pick, value: joined }]
+      : [...dates, ...(pick && !pick.fields[0]?.isDate ? [pick] : [])];
   return [...valuesIn(mentions), ...times, ...lengths].map(
     (one) => `${JSON.stringify(one.value)} is ${where(one)}`,
   );

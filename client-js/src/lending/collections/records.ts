@@ -1,11 +1,11 @@
 // The feature that lends `query`, and the changes that the app's collections allow.
 
-import { importAnew } from "../../base/imports.ts";
 import type { View } from "../../base/wire.ts";
 import { figureIn } from "../../data/cues.ts";
 import { type Message, textOf } from "../../storage/messages.ts";
 import type { Calling, Feature, FeatureTool } from "../feature.ts";
 import type { Lending } from "../lending.ts";
+import { importAnew } from "../shared.ts";
 import type { Desk } from "./desk.ts";
 import type { Overview } from "./overview.ts";
 import { BRIEF_EXAMPLES, BRIEF_QUERY, CHANGES, examples, type Kind, QUERY, toolOf } from "./specs.ts";
