@@ -29,6 +29,7 @@ test.concurrent("one card shows each record, only what is ticked and unchanged r
   await card.getByRole("button", { name: "Confirm" }).dblclick();
   await app.sees("Handed over.");
   expect(await app.writes()).toEqual(updates(2, 5, 6));
+  await change.getByText("3 of 5 changed").waitFor();
   expect(await change.innerText()).toMatch(
     /3 of 5 changed.*Deal 3\s+Skipped.*Deal 4\s+Failed: Locked at secret-3/s,
   );

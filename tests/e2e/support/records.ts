@@ -13,9 +13,14 @@ export const removeWon = () => on("remove-records", { where: { stage: "won" } })
 export const add = (...names: string[]) => on("create-records", { values: names.map((name) => ({ name })) });
 export const query = (input = {}) => on("query", input);
 
+/** Tests that run at once share a Worker, where one user would have one thread. */
+const users = new WeakMap<Rig, string>();
+
 export async function openRecords(rig: Rig, settings: Record<string, string> = {}) {
   const tab = await rig.tab();
-  const search = new URLSearchParams({ ...settings, worker: (await rig.worker()).url });
+  const user = users.get(rig) ?? crypto.randomUUID();
+  users.set(rig, user);
+  const search = new URLSearchParams({ user, ...settings, worker: (await rig.worker()).url });
   await tab.page.goto(`${await rig.site(RECORDS)}/?${search}`);
   return {
     ...tab,
