@@ -23,6 +23,7 @@ import {
 } from "../lending/shared.ts";
 import { undoOf } from "../lending/undo.ts";
 import type { Done, Message, OpenTurn } from "../storage/messages.ts";
+import { reportChange } from "../transport/changes.ts";
 import { HttpTransport } from "../transport/http-transport.ts";
 import { SocketTransport } from "../transport/socket-transport.ts";
 import { type ApprovalResponse, decide } from "./approvals.ts";
@@ -80,10 +81,7 @@ export class Session {
       store: conversations,
       messages: () => history.messages,
       change: (change, ran) => history.change(change, ran && withRan(ran)),
-      audit: (...change) =>
-        void import("./calls.ts")
-          .catch(importAnew)
-          .then(({ reportChange }) => reportChange(services.endpoint, ...change), console.warn),
+      audit: (...change) => void reportChange(services.endpoint, ...change),
       report,
     };
 
