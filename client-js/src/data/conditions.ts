@@ -34,7 +34,7 @@ const EXTREME =
   /^(?:the )?(?:(highest|largest|biggest|greatest|most|max|maximum|top)|lowest|smallest|least|min|minimum|bottom)(?: (\d{1,4}))?$/i;
 const COMPARISON =
   /^(>=|<=|>|<|over|above|more than|greater than|under|below|less than|at least|at most)\s*(.+)$/i;
-const RANGE = /^(?:between |from )?(\S+?)(?: and | to |\s?\.\.\s?|(?<=\d)-)(\S+)$/i;
+const RANGE = /^(?:between |from )?(\S+?)(?: and | to |\s?\.\.\s?|(?<=\d)-(?![a-z]))(\S+)$/i;
 const COMPARATORS: Record<string, Operator> = {
   over: ">",
   above: ">",
