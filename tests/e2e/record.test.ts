@@ -108,6 +108,10 @@ describe.for(["socket", "http"])("over %s", (VITE_TRANSPORT) => {
       await app.page.getByRole("heading", { name: /Revision 2/ }).waitFor();
       if (button === "New thread") {
         await script.request(2);
+        // Back any sooner, the person would be there for the call. A turn holds a lock until it ends.
+        await eventually(async () =>
+          expect(await app.page.evaluate("navigator.locks.query().then(({ held }) => held)")).toEqual([]),
+        );
         await app.press("Threads");
         await app.page.locator(".thread-title").first().click();
       }
