@@ -23,6 +23,11 @@ const ROUTED_ENTRY = ENTRY.replace(
   `routes: [{ path: "/", title: "Home", purpose: "The start." }]`,
 );
 
+const TAG_ENTRY = `
+export * from "./client-js/src/panel/script.ts";
+const tag = \`<lendhand-panel url="\${document.body.dataset.url}" user="\${Math.random()}" lend-page></lendhand-panel>\`;
+document.querySelector("lendhand-panel").outerHTML = "<h1>Opening hours</h1>" + tag;`;
+
 async function serveSplit({ rig, onTestFinished }: Context, lang = "en", contents = ENTRY) {
   const stdin = { contents, resolveDir: ROOT };
   const options = {
@@ -77,6 +82,22 @@ test.concurrent("under a bundler it is at most 35 kB while closed, and 85 kB by 
   await page.locator("strong", { hasText: "Hello" }).waitFor();
   expect(closed).toBeLessThanOrEqual(35_000);
   expect(bytes()).toBeLessThanOrEqual(85_000);
+});
+
+test.concurrent("the tag's script in parts is at most 40 kB while closed, though the page is lent", async ({
+  rig,
+  onTestFinished,
+}) => {
+  const { page, bytes, ...tab } = await openSplit({ rig, onTestFinished }, "en", TAG_ENTRY);
+  const closed = bytes();
+  await tab.press("Open the assistant");
+  const script = rig.script(say("**Hello**"));
+  await tab.say(script.opening());
+  await page.locator("strong", { hasText: "Hello" }).waitFor();
+  expect(JSON.stringify(script.requests[0]?.body)).toContain("Opening hours");
+  console.log(closed, bytes());
+  expect(closed).toBeLessThanOrEqual(40_000);
+  expect(bytes()).toBeLessThanOrEqual(175_000);
 });
 
 test.concurrent("only the page's language is fetched", async ({ rig, onTestFinished }) => {

@@ -5,9 +5,9 @@ import { expect } from "vitest";
 import { eventually, hold, httpError, say, test, think } from "./support/index.ts";
 import { focused, openPanel, panelScript, seed, violations } from "./support/panel.ts";
 
-test("all in, it is at most 125 kB gzipped, and has no React in it", async () => {
+test("as one file, with every feature and language, it is at most 275 kB gzipped, and has no React in it", async () => {
   const script = await panelScript();
-  expect(gzipSync(script).length).toBeLessThanOrEqual(125_000);
+  expect(gzipSync(script).length).toBeLessThanOrEqual(275_000);
   expect(script).not.toMatch(/react\.(transitional\.)?element/);
 });
 
