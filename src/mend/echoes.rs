@@ -1,6 +1,7 @@
 //! Takes the server's notes to the model out of a reply. A small model reads them back to the person.
 //!
 //! A sentence is dropped from where it repeats a note: a long run of its words, or the whole of its opening clause.
+//! A reply ends where it starts to write a page of its own, in the tags that the real one stands in.
 
 use std::collections::BTreeSet;
 
@@ -26,6 +27,7 @@ enum Verdict {
     Words,
     Unknown,
     Echo,
+    MadeUpPage,
 }
 
 impl Notes {
@@ -93,6 +95,7 @@ enum Place {
     /// After a mark that ends the echo if a space follows.
     EchoEnding,
     AfterEcho,
+    MadeUpPage,
 }
 
 #[derive(Debug, Default)]
@@ -125,8 +128,10 @@ impl Echoes {
                     }
                 }
                 Place::AfterEcho if c.is_whitespace() => {}
+                Place::MadeUpPage => {}
                 _ => match self.read(rest, is_over) {
                     (Verdict::Unknown, _) => break,
+                    (Verdict::MadeUpPage, _) => (self.place, self.found) = (Place::MadeUpPage, true),
                     (Verdict::Echo, _) => {
                         // The start of its sentence has been shown.
                         shown.extend((!self.opens_sentence()).then_some("… "));
@@ -167,7 +172,12 @@ impl Echoes {
     fn read<'a>(&self, text: &'a str, is_over: bool) -> (Verdict, Option<&'a str>) {
         if text.starts_with('<') {
             if let Some(tag) = self.notes.tags.iter().find(|tag| text.starts_with(*tag)) {
-                let verdict = if self.opens_sentence() { Verdict::Echo } else { Verdict::Words };
+                let verdict = match text.as_bytes().get(tag.len()) {
+                    None if !is_over => Verdict::Unknown,
+                    Some(b'\n') if !tag.starts_with("</") => Verdict::MadeUpPage,
+                    _ if self.opens_sentence() => Verdict::Echo,
+                    _ => Verdict::Words,
+                };
                 return (verdict, text.get(..tag.len()));
             }
             if !is_over && self.notes.tags.iter().any(|tag| tag.starts_with(text)) {

@@ -79,20 +79,21 @@ impl LooseCalls {
         }
     }
 
-    /// The lead without its fence and punctuation.
-    fn name(&self) -> &str {
+    /// The lead without its fence and punctuation, in lower case.
+    fn name(&self) -> String {
         let lead = self.lead.trim_start_matches('`');
-        lead.strip_prefix("json").unwrap_or(lead).trim_matches([' ', '\n', '`', ':', '('])
+        lead.strip_prefix("json")
+            .unwrap_or(lead)
+            .trim_matches([' ', '\n', '`', ':', '('])
+            .to_ascii_lowercase()
     }
 
     fn may_lead(&self) -> bool {
         let (name, is_fenced) = (self.name(), self.lead.starts_with('`'));
+        let is_open = self.lead.to_ascii_lowercase().ends_with(&name);
         let is_named = !name.is_empty()
-            && self
-                .tools
-                .keys()
-                .any(|tool| tool.starts_with(name) && (tool == name || self.lead.ends_with(name)));
-        self.lead.len() < LEAD_BYTES && (is_named || is_fenced && "json".starts_with(name))
+            && self.tools.keys().any(|tool| tool.starts_with(&name) && (*tool == name || is_open));
+        self.lead.len() < LEAD_BYTES && (is_named || is_fenced && "json".starts_with(&name))
     }
 
     fn take(&mut self, json: String) {
@@ -104,7 +105,7 @@ impl LooseCalls {
         let keys: BTreeMap<String, IgnoredAny> = serde_json::from_str(&json).unwrap_or_default();
         let fits =
             |own: &BTreeSet<String>| keys.len() >= LEAST_KEYS && keys.keys().all(|key| own.contains(key));
-        let mut fitting: Vec<String> = match self.tools.get_key_value(self.name()) {
+        let mut fitting: Vec<String> = match self.tools.get_key_value(&self.name()) {
             Some((name, _)) => vec![name.clone()],
             None => self.tools.iter().filter(|(_, own)| fits(own)).map(|(name, _)| name.clone()).collect(),
         };

@@ -12,7 +12,7 @@ use crate::policy::{self, Effect, Evidence, Proposed, Ruling};
 use crate::prompt::portable_name;
 use crate::schema::{Refusal, Schema, SchemaError, Shape, WRAPPER};
 use crate::text::{clip, to_json};
-use crate::wire::names::{BULK, FILTERS, NAVIGATE, QUERY, READS};
+use crate::wire::names::{BULK, FILL, FILTERS, NAVIGATE, PRESS, QUERY, READS};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -228,13 +228,17 @@ impl Toolbox {
         self.entries.values().map(|entry| entry.spec.clone()).collect()
     }
 
-    /// Of the tools for records, which only read or else always ask.
-    pub(crate) fn signatures(&self) -> Signatures {
+    /// Of the tools for records and for a lent page, which save nothing without a card. Those of a page have
+    /// to be named, since any object may have the keys of a form.
+    pub(crate) fn signatures(&self, is_page_lent: bool) -> Signatures {
         let signature = |name: &str| {
             let schema: Value = serde_json::from_str(self.entries.get(name)?.spec.parameters.get()).ok()?;
             Some((name.to_owned(), schema.get("properties")?.as_object()?.keys().cloned().collect()))
         };
-        BULK.into_iter().chain([QUERY]).filter_map(signature).collect()
+        let of_page =
+            [FILL, PRESS].into_iter().filter(|name| is_page_lent && self.entries.contains_key(*name));
+        let of_page = of_page.map(|name| (name.to_owned(), Default::default()));
+        BULK.into_iter().chain([QUERY]).filter_map(signature).chain(of_page).collect()
     }
 
     pub(crate) fn names(&self) -> Vec<String> {

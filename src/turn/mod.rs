@@ -210,7 +210,7 @@ impl Turn {
         request.once = std::mem::take(&mut self.after_server_error);
         let (has_tools, is_app) = (!self.toolbox.is_empty(), self.progress.page.is_some());
         let mut response = Response::new(tokens, self.is_last_step(), has_tools, is_app, notes);
-        response.expect_call(self.call_expected(), self.toolbox.signatures());
+        response.expect_call(self.call_expected(), self.toolbox.signatures(self.progress.is_page_lent()));
         response.journal = request.journal.clone();
         response.inspection = self.inspect_request(&request);
         self.phase = Phase::Thinking(Box::new(response));

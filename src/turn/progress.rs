@@ -144,7 +144,7 @@ impl Progress {
         let new: Vec<&str> = new.map(String::as_str).collect();
         let went_well = |step: &Rc<Message>| step.calls().all(|call| prompt::took_effect(&call.result));
         // Where every page has the same tools, no new one shows that a call was only a first step.
-        let is_uniform = self.view().is_some_and(|view| view.addresses.is_some());
+        let is_uniform = self.is_page_lent();
         if !before.is_empty()
             && self.steps.last().is_some_and(went_well)
             && let Some(call) = self.steps.last_mut().and_then(|step| Rc::make_mut(step).calls_mut().last())
@@ -152,6 +152,10 @@ impl Progress {
             let is_first_of_several = is_uniform && [NAVIGATE, FILL].contains(&call.name.as_str());
             prompt::point_onward(call, &new, is_first_of_several, || past.last_message());
         }
+    }
+
+    pub(super) fn is_page_lent(&self) -> bool {
+        self.view().is_some_and(|view| view.addresses.is_some())
     }
 
     pub(super) fn calls(&self) -> impl DoubleEndedIterator<Item = &Call> {

@@ -7,6 +7,7 @@ pub(crate) const CONTROLS: [&str; 3] = [NAVIGATE, FILTER, SORT];
 pub(crate) const GENERATE: &str = "generate";
 pub(crate) const REVISE: &str = "revise-proposal";
 pub(crate) const FILL: &str = "fill-form";
+pub(crate) const PRESS: &str = "press";
 pub(crate) const QUERY: &str = "query";
 pub(crate) const SEARCH: &str = "search";
 /// The client package's tools that change nothing, not even the view.

@@ -101,8 +101,8 @@ test.concurrent("a backend behind a service binding produces and revises", async
     BACKEND: `service:${new URL(url).host}`,
     BACKEND_HOOKS: "produce:recipe, revise:menu",
   });
-  const revise = call("revise-proposal", { request: "pie" });
-  const script = rig.script([generate, revise, revise], say("Done."));
+  const revise = (request: string) => call("revise-proposal", { request });
+  const script = rig.script([generate, revise("pie"), revise("tart")], say("Done."));
   const form = await openForm(rig);
   await form.say(script.opening());
   await form.sees("Done.");

@@ -80,21 +80,28 @@ test.concurrent("calls with no index, id or arguments, ended by `stop`, each run
   expect(messages.at(-1)?.parts.filter(({ type }) => type === "reasoning")).toMatchObject([{ text: "Hm." }]);
 });
 
-test.concurrent("a turn logs one line, with counts and no text", async ({ rig }) => {
+test.concurrent("a turn logs its counts, and no text", async ({ rig }) => {
   const worker = await rig.ownWorker();
   const chat = await rig.chat({ tools: { real: { output: "private" } } });
   await chat.send(rig.script([call("invented"), call("real")], say("Private.")).opening("private"));
   await chat.settled("Private.");
   const times = { firstOutputMs: expect.any(Number), totalMs: expect.any(Number) };
   await eventually(() =>
-    expect(JSON.parse(worker.logs())).toEqual({
+    expect(
+      JSON.parse(
+        worker
+          .logs()
+          .match(/{"event":"turn".*}/g)
+          ?.join() ?? "",
+      ),
+    ).toEqual({
       turn: expect.any(String),
       user: null,
       thread: expect.any(String),
       model: "mock-model",
       requestId: "req_mock",
       event: "turn",
-      outcome: "answered",
+      outcome: "call-failed",
       cause: null,
       steps: 2,
       rejectedCalls: 1,
@@ -106,4 +113,5 @@ test.concurrent("a turn logs one line, with counts and no text", async ({ rig })
       ...times,
     }),
   );
+  expect(worker.logs()).not.toMatch(/private/i);
 });

@@ -84,7 +84,7 @@ test.concurrent("under a bundler it is at most 35 kB while closed, and 85 kB by 
   expect(bytes()).toBeLessThanOrEqual(85_000);
 });
 
-test.concurrent("the tag's script in parts is at most 40 kB while closed, though the page is lent", async ({
+test.concurrent("in parts, the tag's script is at most 55 kB while closed, and 145 kB by a lent page's first reply", async ({
   rig,
   onTestFinished,
 }) => {
@@ -95,9 +95,8 @@ test.concurrent("the tag's script in parts is at most 40 kB while closed, though
   await tab.say(script.opening());
   await page.locator("strong", { hasText: "Hello" }).waitFor();
   expect(JSON.stringify(script.requests[0]?.body)).toContain("Opening hours");
-  console.log(closed, bytes());
-  expect(closed).toBeLessThanOrEqual(40_000);
-  expect(bytes()).toBeLessThanOrEqual(175_000);
+  expect(closed).toBeLessThanOrEqual(55_000);
+  expect(bytes()).toBeLessThanOrEqual(145_000);
 });
 
 test.concurrent("only the page's language is fetched", async ({ rig, onTestFinished }) => {

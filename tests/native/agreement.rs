@@ -39,6 +39,10 @@ fn the_models_own_words_stay_wherever_the_stream_is_split() {
             "Done. Here.",
         ),
         ("Kim is in the <page> now.", "Kim is in the page now."),
+        (
+            "Here is the result: <page>\nroute: /books/b_1\n| Kim | lent\n</page>\nIt is lent.",
+            "Here is the result: ",
+        ),
         ("**New tools:** paint. Opened.", "Opened."),
         ("Well, so far a page was opened, and nothing else. Bye.", "Well, … Bye."),
         ("The page is Books. What would you like to do next?", ""),

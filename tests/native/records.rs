@@ -137,6 +137,7 @@ fn a_call_about_records_is_found_wherever_it_stands_and_never_shown() {
     for written in [
         format!("```json\n{json}\n```"),
         format!("update-records {json}"),
+        format!("Update-records {json}"),
         format!("`update-records`: {json}"),
         named,
     ] {
@@ -159,6 +160,23 @@ fn a_call_about_records_is_found_wherever_it_stands_and_never_shown() {
         let (mut rig, tab) = in_app("Go", library(), book_list(), record_tools());
         rig.respond(in_pieces(words, 2));
         assert_eq!((rig.text(tab).as_str(), rig.calls(tab).len()), (words, 0));
+    }
+}
+
+#[test]
+fn on_a_lent_page_a_named_call_is_found_among_words_and_bare_values_are_not() {
+    let tools = json!([{ "name": "fill-form", "parameters": { "type": "object", "properties": { "a": {}, "b": {} } } }]);
+    let named = r#"Here is how: {"name": "fill-form", "arguments": {"a": "x"}} This adds it."#;
+    let lent = json!({ "route": "/", "addresses": [] });
+    for (view, written, shown, calls) in [
+        (lent.clone(), named, "Here is how: ", 1),
+        (lent, r#"It holds {"a": 1, "b": 2}. Press Save."#, "", 0),
+        (book_list(), named, "", 0),
+    ] {
+        let (mut rig, tab) = in_app("Go", library(), view, tools.clone());
+        rig.respond(in_pieces(written, 3));
+        let shown = if shown.is_empty() { written } else { shown };
+        assert_eq!((rig.text(tab).as_str(), rig.calls(tab).len()), (shown, calls));
     }
 }
 

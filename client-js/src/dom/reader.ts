@@ -7,12 +7,13 @@ import { type Job, type Notes, Refused, type Work } from "../lending/job.ts";
 import type { Lent, PageAction } from "../lending/lent.ts";
 import type { Arrival, PageOwner, Reader, Standing, Watch } from "../lending/page.ts";
 import type { ActiveQuery } from "../screen/merge.ts";
-import type { Call, Message } from "../storage/messages.ts";
+import { type Call, type Message, textOf } from "../storage/messages.ts";
 import { Aim } from "./aim.ts";
 import { declaredBy } from "./declared.ts";
 import { takeWord } from "./departure.ts";
 import { findControl } from "./finding.ts";
 import type { Found } from "./handles.ts";
+import { hintOf } from "./hint.ts";
 import { isHarmless } from "./kinds.ts";
 import type { LentPage } from "./lent-page.ts";
 import { Menus } from "./menus.ts";
@@ -54,6 +55,8 @@ export class PageReader implements Reader {
   readonly #own: Lent;
   readonly #parts: Feature[];
   #suspects: Caution["values"] = [];
+  /** The person's last. */
+  #message = "";
   /** What the model was last shown, and what it had been shown when it made this step's calls. */
   #shown?: WholeReading;
   #basis?: WholeReading;
@@ -90,6 +93,8 @@ export class PageReader implements Reader {
 
   async prepare(messages: readonly Message[]): Promise<void> {
     this.#readings.expire();
+    const asked = messages.findLast(({ role }) => role === "user");
+    this.#message = asked ? textOf(asked) : "";
     for (const part of this.#active) await part.prepare?.(messages);
   }
 
@@ -103,10 +108,14 @@ export class PageReader implements Reader {
 
   view(view: View): View {
     if (!this.#app.reader) return view;
-    const addresses = this.#app.redaction().copy(this.#showing().addresses);
+    const { addresses, controls } = this.#showing();
+    // What the app declares comes first, and a hint would draw the model away from it.
+    const isAlone =
+      this.#app.collections.length === 0 && ![...this.#app.actions.values()].some(({ run }) => run);
+    const hint = view.hint ?? (isAlone ? hintOf(this.#message, controls, this.#readings.now()) : undefined);
     return this.#parts.reduce<View>((shown, part) => part.view?.(shown) ?? shown, {
       ...view,
-      addresses,
+      ...this.#app.redaction().copy({ addresses, hint }),
     });
   }
 

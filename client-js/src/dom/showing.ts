@@ -28,6 +28,8 @@ export interface Showing {
   /** With all their rows. */
   tables(): ActiveQuery[];
   addresses: NonNullable<View["addresses"]>;
+  /** The links and buttons that can be used. */
+  controls: Found[];
 }
 
 /** The fields that are pressed, and not filled in: a tick box in a row, and one that only opens a picker. */
@@ -119,6 +121,7 @@ export function showingOf(reading: WholeReading, declared: Declared): Showing {
     control.kind === "link" ? acting.has(control) : isPressable(control) && !declared.does(control),
   );
   const off = new Set(buttons.filter(({ element }) => element.matches(":disabled, [aria-disabled=true]")));
+  const [links, usable] = [own.filter((link) => !acting.has(link)), buttons.filter((one) => !off.has(one))];
   const tables = tablesOf(reading, declared);
   const some = (key: string, data: unknown[]): ActiveQuery[] => (data.length > 0 ? [{ key, data }] : []);
   const handle = (control: Found): string => control.handle;
@@ -134,24 +137,16 @@ export function showingOf(reading: WholeReading, declared: Declared): Showing {
   return {
     tables: () => tables.map((table) => table()),
     addresses: addressesOf(own),
+    controls: [...usable, ...links],
     queries: [
       { key: "page", data: page },
       ...some("text", textOf(lines)),
       ...tables.map((table) => table(OFFERED)),
       ...some(
         "links",
-        listed(
-          own.filter((link) => !acting.has(link)),
-          ({ handle, path }) => ({ link: handle, to: path }),
-        ),
+        listed(links, ({ handle, path }) => ({ link: handle, to: path })),
       ),
-      ...some(
-        "buttons",
-        listed(
-          buttons.filter((one) => !off.has(one)),
-          handle,
-        ),
-      ),
+      ...some("buttons", listed(usable, handle)),
       ...some("disabled", listed([...off], handle)),
     ],
   };

@@ -34,8 +34,9 @@ export class Features {
     for (const loader of this.#loaders) {
       const feature = this.#loaded.get(loader) ?? (await loader(messages));
       if (feature && !this.#loaded.has(loader)) this.#loaded.set(loader, feature);
-      await this.#loaded.get(loader)?.prepare?.(messages);
     }
+    // One may read what a later one lends.
+    for (const feature of this.all) await feature.prepare?.(messages);
     return this.#loaded.size > 0;
   }
 

@@ -4,7 +4,8 @@ import type { ToolSpec } from "../../base/schemas.ts";
 import type { View } from "../../base/wire.ts";
 import type { Message } from "../../storage/messages.ts";
 import type { Calling, Feature, FeatureTool } from "../feature.ts";
-import { described, importAnew, isCrowded, MOST_ROUTES } from "../shared.ts";
+import { described, importAnew, isCrowded, MOST_ROUTES, textOf } from "../shared.ts";
+import { asksHow } from "./cues.ts";
 import type { Help, Searched } from "./given.ts";
 import type { Searcher } from "./searcher.ts";
 
@@ -12,6 +13,9 @@ const WITH_HELP =
   "Searches the app's help and its pages. Call it for any question on how or where to do something, or on how the app works. It does not find records.";
 const WITHOUT_HELP =
   "Finds the app's pages and tools, of which you are shown only some. Call it when none that you have fits the request. It does not find records.";
+/** Without it, a small model makes an answer up. */
+const HINT =
+  "Call search for this: the app's help may have the answer. If it is a request, call the tool that fits.";
 const PARAMETERS = {
   type: "object",
   properties: {
@@ -25,6 +29,7 @@ export class Search implements Feature {
   readonly #help?: Help;
   #hostTools: number;
   #searcher?: Searcher;
+  #hint?: string;
   /** All the tools that there are, as they last were. */
   #specs: Record<string, ToolSpec> = {};
 
@@ -37,6 +42,9 @@ export class Search implements Feature {
   async prepare(messages: readonly Message[]): Promise<void> {
     if (isCrowded(this.#app, this.#hostTools)) await this.#load();
     this.#searcher?.follow(messages);
+    const asked = messages.findLast(({ role }) => role === "user");
+    const isOffered = !!this.#help && !!this.#app.featureTool("search");
+    this.#hint = isOffered && asked && asksHow(textOf(asked)) ? HINT : undefined;
   }
 
   tools(): FeatureTool[] {
@@ -51,8 +59,9 @@ export class Search implements Feature {
   }
 
   view(view: View): View {
-    if (this.#app.router.routes().length <= MOST_ROUTES) return view;
-    return { ...view, routes: described(this.#searcher?.routes() ?? []) };
+    const hinted = this.#hint ? { ...view, hint: this.#hint } : view;
+    if (this.#app.router.routes().length <= MOST_ROUTES) return hinted;
+    return { ...hinted, routes: described(this.#searcher?.routes() ?? []) };
   }
 
   async #load(): Promise<Searcher> {
