@@ -26,7 +26,7 @@ test.concurrent.for([
   ["Take Ulysses back", /^\(To enter or choose values/],
   ["Take back Kim and Emma", /^\(To enter or choose values/],
   ["When did we take Emma back?", /^\(If this asks you/],
-  ["How many days do the books add up to?", /^\(Call query for this/],
+  ["How many days do the books add up to?", /^\(Call query for this, with "get": "sum of Days"/],
 ] as const)("a lent page's first message: %s", async ([message, line], { rig, onTestFinished }) => {
   expect(await lineAfter({ rig, onTestFinished }, message)).toMatch(line);
 });

@@ -171,6 +171,8 @@ test.each([
   ["How many deals are open?", 'Call query for this. In deals: "Open" is stage.'],
   ["Which stage has the most money?", 'Call query for this, with "by": "stage".'],
   ["Wie viele deals pro owner?", 'Call query for this, with "by": "owner".'],
+  ["Add up the amounts per owner", 'Call query for this, with "get": "sum of amount", "by": "owner".'],
+  ["How many have an amount over 50 in total?", "Call query for this."],
   ["Which one is the smallest?", 'Call query for this, with "get": "min of …".'],
   ["Sort by amount, highest first", undefined],
   ["How do I count them?", undefined],
@@ -555,4 +557,9 @@ describe("an attached file", () => {
   ])("%j is refused with the cause", async (content, error) => {
     expect((await total(content)).error).toMatch(error);
   });
+});
+
+test("a call that is written inside its first key is read as the call", async () => {
+  const { rows } = await ask({ collection: { name: "deals", where: { stage: "open" }, get: "count" } });
+  expect(rows).toEqual([[3]]);
 });

@@ -40,6 +40,17 @@ export function figureIn(message: string): "figure" | "max" | "min" | undefined 
   return HIGHEST.test(text) ? "max" : COUNTING.test(text) || TOTAL.test(text) ? "figure" : undefined;
 }
 
+const AVERAGE = anyOf("average|durchschnitt\\w*|promedio|moyenne|平均|평균");
+const SUM = anyOf(
+  "adds? (\\w+ ){0,3}up|sum|in total|altogether|combined|summe|insgesamt|suma|somme|soma|合計|합계",
+);
+
+/** How a message asks for numbers to be put together, if its words show that. */
+export function combiningIn(message: string): "sum" | "average" | undefined {
+  const text = fold(message.slice(0, 1_000));
+  return AVERAGE.test(text) ? "average" : SUM.test(text) ? "sum" : undefined;
+}
+
 const SUPERLATIVE = anyOf(
   "(?<!at )(most(?! recent| of)|least(?! of)) [a-z]+|highest|largest|biggest|lowest|smallest|cheapest|hochsten?|großten?|niedrigsten?|kleinsten?|最大|最高|最小|最低",
 );

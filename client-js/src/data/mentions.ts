@@ -192,6 +192,15 @@ export function groupIn(
   return found?.field;
 }
 
+/** The field of numbers that a message names, if there is just one. With a number in the message, it may be a condition. */
+export function numbersIn(message: string, table: Table): Field | undefined {
+  const words = wordsOf(message.slice(0, READ_CHARS));
+  const [only, other] = [...table.fields.values()].filter(
+    (field) => field.type === "number" && !field.isId && placeOf(words, wordsOf(field.name)) >= 0,
+  );
+  return other || /\d/.test(message) ? undefined : only;
+}
+
 /** `inputs` are those of the turn's calls. `query` is this call's, and `written` the fields that it writes. */
 export function unused(
   mentions: Mention[],

@@ -1,7 +1,7 @@
 // What the model is told beside the person's message: which records it is about, and which of their values it names.
 
-import { figureIn } from "../../data/cues.ts";
-import { groupIn, type Mention } from "../../data/mentions.ts";
+import { combiningIn, figureIn } from "../../data/cues.ts";
+import { groupIn, type Mention, numbersIn } from "../../data/mentions.ts";
 import type { Table } from "../../data/table.ts";
 import { isAlike, quoted, wordsOf } from "../../data/text.ts";
 
@@ -69,10 +69,12 @@ export function hintOf(message: string, likely: (Candidate & { score: number })[
   });
   if (!figure || !first) return found.length > 0 ? [...found, CALL].join(" ") : undefined;
   const group = groupIn(message, first.table, first.mentions, figure !== "figure");
-  const how = group
-    ? `, with "by": ${JSON.stringify(group.name)}`
-    : figure === "figure"
-      ? ""
-      : `, with "get": "${figure} of …"`;
+  const [combining, numbers] = [combiningIn(message), numbersIn(message, first.table)];
+  const get =
+    figure === "figure"
+      ? combining && numbers && `${combining} of ${numbers.name}`
+      : !group && `${figure} of …`;
+  const keys = [get && `"get": ${JSON.stringify(get)}`, group && `"by": ${JSON.stringify(group.name)}`];
+  const how = keys.some(Boolean) ? `, with ${keys.filter(Boolean).join(", ")}` : "";
   return [`Call query for this${how}.`, ...found].join(" ");
 }
