@@ -62,14 +62,16 @@ pub(crate) fn app_answer(
 
 /// For a step whose calls all took effect. Ends its last result with what to do next. A small model reads back a page that ends its prompt,
 /// tries out a tool that does, and takes one call's "Done" for the whole of `request`, the person's last message.
+/// `hint` is the page's own word on the next step.
 pub(crate) fn point_onward(
     Call { name, result, .. }: &mut Call,
     new_tools: &[&str],
     is_first_of_several: bool,
+    hint: Option<&str>,
     request: impl Fn() -> String,
 ) {
     let (told, names) = (std::mem::take(result), new_tools.join(", "));
-    let request = (is_first_of_several || !names.is_empty())
+    let request = (is_first_of_several || hint.is_some() || !names.is_empty())
         .then(request)
         .filter(|request| (1..=RESTATED_BYTES).contains(&request.len()));
     let request = request.map(|request| Vec::from_iter(request.split_whitespace()).join(" "));
@@ -77,7 +79,9 @@ pub(crate) fn point_onward(
         Some(request) => told.note("\n\nThe request is still: ").quote(request),
         None => told,
     };
-    *result = if names.is_empty() {
+    *result = if let Some(hint) = hint {
+        restated(told).note(&format!("\n\n({hint})"))
+    } else if names.is_empty() {
         let goes_on = is_first_of_several || told.text.contains(NEW_PAGE);
         restated(told.note(if goes_on { ONWARD } else { "" }))
     } else if told.text.strip_suffix(SAME_PAGE) == Some(DONE) {

@@ -10,11 +10,13 @@ use crate::policy::each_field;
 use crate::prompt::{Screen, did_nothing, took_effect, word};
 use crate::terms::{has_new_figure, names, stems, words};
 use crate::text::{head, is_question};
-use crate::wire::names::{BULK, CONTROLS, FILTER, GENERATE, NAVIGATE, QUERY, READS, SORT};
+use crate::wire::names::{BULK, CONTROLS, FILL, FILTER, GENERATE, NAVIGATE, QUERY, READS, SORT};
 use crate::wire::{Json, ReplyNote, Route, View};
 
 const ABOUT_RECORDS: &str = "(Nothing has been done. If the request asks to change, add or remove records, call that tool now. \
     If it asks about them, call query. Otherwise answer.)";
+/// In the result of a fill, unless each of its fields saves itself.
+const UNSAVED: &str = r#""saved":false"#;
 /// Of a reply. A longer one to a question is an explanation.
 const CLAIM_CHARS: usize = 300;
 /// A request to open a page has a word or so beside the page's name, such as its verb.
@@ -97,6 +99,9 @@ impl Turn {
         let is_void = |call: &&Call| did_nothing(&call.result) || is_control(call) && call.result.failed;
         let (void, done): (Vec<&Call>, Vec<&Call>) =
             self.progress.calls().filter(|call| !self.is_read(&call.name)).partition(is_void);
+        if done.last().is_some_and(|call| call.name == FILL && call.result.text.contains(UNSAVED)) {
+            return Some(ReplyNote::Unsent);
+        }
         if done.iter().any(|call| {
             call.name != NAVIGATE
                 || call.arguments.get("search").is_some_and(|it| *it != serde_json::json!({}))

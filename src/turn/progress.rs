@@ -9,7 +9,7 @@ use crate::limits;
 use crate::model::{Answer, Call, Message};
 use crate::policy::Evidence;
 use crate::prompt::{self, Clock, Screen};
-use crate::wire::names::{FILL, NAVIGATE};
+use crate::wire::names::{FILL, NAVIGATE, PRESS};
 use crate::wire::{Decision, Json, ToolOutput, ToolResult, View};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -145,12 +145,16 @@ impl Progress {
         let went_well = |step: &Rc<Message>| step.calls().all(|call| prompt::took_effect(&call.result));
         // Where every page has the same tools, no new one shows that a call was only a first step.
         let is_uniform = self.is_page_lent();
+        let hint = self.view().and_then(prompt::hint_of).filter(|hint| past.hint.as_ref() != Some(hint));
         if !before.is_empty()
             && self.steps.last().is_some_and(went_well)
             && let Some(call) = self.steps.last_mut().and_then(|step| Rc::make_mut(step).calls_mut().last())
         {
             let is_first_of_several = is_uniform && [NAVIGATE, FILL].contains(&call.name.as_str());
-            prompt::point_onward(call, &new, is_first_of_several, || past.last_message());
+            let hint = hint
+                .as_deref()
+                .filter(|_| is_uniform && [NAVIGATE, FILL, PRESS].contains(&call.name.as_str()));
+            prompt::point_onward(call, &new, is_first_of_several, hint, || past.last_message());
         }
     }
 

@@ -117,6 +117,8 @@ pub(crate) enum ReplyNote {
     Unchanged,
     /// A page was opened, and no other call took effect.
     OnlyOpened,
+    /// The last call that took effect filled a form in, which saves nothing.
+    Unsent,
     /// The reply has a figure that the model was not given.
     Figures,
 }

@@ -2,7 +2,8 @@
 
 import { expect } from "vitest";
 import { asksHow } from "../../client-js/src/lending/help/cues.ts";
-import { say, test } from "./support/index.ts";
+import { kennelApp } from "../../examples/kennel/server.ts";
+import { call, say, test } from "./support/index.ts";
 import { openLent, siteOf } from "./support/lent-page.ts";
 import type { Context } from "./support/panel.ts";
 
@@ -26,9 +27,45 @@ test.concurrent.for([
   ["Take Ulysses back", /^\(To enter or choose values/],
   ["Take back Kim and Emma", /^\(To enter or choose values/],
   ["When did we take Emma back?", /^\(If this asks you/],
-  ["How many days do the books add up to?", /^\(Call query for this, with "get": "sum of Days"/],
+  ["How many days do the books add up to?", /^\(Call query for this/],
 ] as const)("a lent page's first message: %s", async ([message, line], { rig, onTestFinished }) => {
   expect(await lineAfter({ rig, onTestFinished }, message)).toMatch(line);
+});
+
+const [go, fill] = [
+  call("press", { control: "Book a stay" }),
+  call("fill-form", { dog: "Fig", arrives: "2031-04-07", leaves: "2031-04-10" }),
+];
+
+test.concurrent.for([
+  ["Book Fig in from 7 to 10 April, and save it", true],
+  ["Book Fig in from 7 to 10 April, but don't save it", false],
+] as const)(
+  "each step leads to the next, and a reply cannot claim a save: %s",
+  async ([message, isLed], { rig, onTestFinished }) => {
+    const tab = await openLent({ rig, onTestFinished }, kennelApp);
+    const script = rig.script(go, fill, say("It is saved."));
+    await tab.say(script.opening(message));
+    await tab.sees("The form has not been submitted.");
+    const [, opened, filled] = script.requests.map((request) => request.texts("tool").at(-1));
+    expect(opened).toContain('Call fill-form for this, with any of "dog", "arrives", "leaves"');
+    expect(filled?.includes('Call press for this, with "control": "Save booking"')).toBe(isLed);
+  },
+);
+
+test.concurrent("nothing is urged after a press that has acted", async ({ rig, onTestFinished }) => {
+  const tab = await openLent({ rig, onTestFinished }, kennelApp, "/dogs/2");
+  const script = rig.script(
+    call("fill-form", { note: "Shy" }),
+    call("press", { control: "Add note" }),
+    say("Added."),
+  );
+  await tab.say(script.opening("Add a note: Shy"));
+  await tab.press("Confirm");
+  await tab.sees("Added.");
+  const results = script.requests[2]?.texts("tool") ?? [];
+  expect(results.map((text) => text.includes("just the tool call"))).toEqual([true, false]);
+  expect(await tab.page.getByText("has not been submitted").count()).toBe(0);
 });
 
 test.concurrent("a question on how the app works is led to its help, if it has any", async ({

@@ -558,8 +558,3 @@ describe("an attached file", () => {
     expect((await total(content)).error).toMatch(error);
   });
 });
-
-test("a call that is written inside its first key is read as the call", async () => {
-  const { rows } = await ask({ collection: { name: "deals", where: { stage: "open" }, get: "count" } });
-  expect(rows).toEqual([[3]]);
-});

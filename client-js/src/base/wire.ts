@@ -217,7 +217,7 @@ export type ReplyMetadata = { notes: Array<ReplyNote>, };
 /**
  * A fact from code, to be shown under a reply that may say otherwise. More may be added.
  */
-export type ReplyNote = "unchanged" | "only-opened" | "figures";
+export type ReplyNote = "unchanged" | "only-opened" | "unsent" | "figures";
 
 export type Response = { id: string, body: string, done: boolean, error?: boolean, replay?: boolean, replayComplete?: boolean, outcome?: Outcome,
 /**

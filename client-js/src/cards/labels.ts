@@ -57,6 +57,7 @@ const OWN = {
   linkCaution: "The assistant wrote this address itself. Whatever is in it is sent when you open it.",
   noteUnchanged: "Nothing was changed.",
   noteOnlyOpened: "A page was opened. Nothing was filtered, sorted or changed.",
+  noteUnsent: "The form has not been submitted.",
   noteFigures: "Some figures in this reply are not from the app's data.",
   misfit: "This draft does not fit the form, so ask for it again.",
 

@@ -6,6 +6,7 @@ import type { Label, Words } from "./labels.ts";
 const LABELS: Record<ReplyNote, Label> = {
   unchanged: "noteUnchanged",
   "only-opened": "noteOnlyOpened",
+  unsent: "noteUnsent",
   figures: "noteFigures",
 };
 

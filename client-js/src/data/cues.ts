@@ -51,6 +51,20 @@ export function combiningIn(message: string): "sum" | "average" | undefined {
   return AVERAGE.test(text) ? "average" : SUM.test(text) ? "sum" : undefined;
 }
 
+const SUBMIT = anyOf(
+  "save|submit|send|create|add|register|speicher\\w*|\\w*sende\\w*|guarda\\w*|envi[ae]\\w*|enregistre\\w*|envoie\\w*|salv[ae]\\w*|invia\\w*|保存|送信|提交|저장|제출",
+);
+const NOT = anyOf(
+  "do not|don.?t|never|not yet|without|nicht|ohne|no (lo |la )?(guardes|envies)|sin|ne .* pas|n.\\w+ pas|sans|non|senza|nao|sem|ないで|せず|不要|先别|지 ?마|지 않",
+);
+
+/** Whether a message asks for a form to be sent, or asks that it is not, if its words show that. */
+export function asksToSubmit(message: string): boolean | undefined {
+  // What stands in quotes is a value.
+  const text = fold(message).replace(/"[^"]*"|“[^”]*”/g, "");
+  return NOT.test(text) ? false : SUBMIT.test(text) || undefined;
+}
+
 const SUPERLATIVE = anyOf(
   "(?<!at )(most(?! recent| of)|least(?! of)) [a-z]+|highest|largest|biggest|lowest|smallest|cheapest|hochsten?|großten?|niedrigsten?|kleinsten?|最大|最高|最小|最低",
 );

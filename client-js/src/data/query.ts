@@ -40,12 +40,7 @@ export type Parts = Partial<Record<Part, unknown>> & { rest: Record<string, unkn
 
 export function partsOf(input: unknown): Parts {
   const parts: Parts = { rest: {} };
-  const { collection, ...others } = Object(input);
-  // A small model may put the whole call inside its first key.
-  const { name, ...inner } = Object(collection);
-  for (const [key, value] of Object.entries(
-    isRecord(collection) ? { collection: name, ...inner, ...others } : Object(input),
-  )) {
+  for (const [key, value] of Object.entries(Object(input))) {
     const part = Object.entries(PARTS).find(
       ([name, like]) => like.test(compact(key)) && !(name in parts),
     )?.[0];

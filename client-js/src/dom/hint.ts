@@ -1,24 +1,51 @@
-// What the model is told beside a request: which of the page's controls it names. A small model otherwise describes the work, and makes no call.
+// What the model is told of the next step on a page, from the controls that the request names. A small model otherwise describes the work, or stops half way.
 
+import { asksToSubmit } from "../data/cues.ts";
 import { isAlike, wordsOf } from "../data/text.ts";
 import type { Found } from "./handles.ts";
-import { isHarmless, pathOf } from "./kinds.ts";
+import { formSentBy, isHarmless, pathOf } from "./kinds.ts";
 import { fieldsSentBy } from "./question.ts";
 import type { WholeReading } from "./reading.ts";
+import { valueIn } from "./values.ts";
 
-const CALL = "If this is a request, reply with just the tool call.";
+const IF_REQUEST = "If this is a request, reply with just the tool call.";
+const JUST_CALL = "Reply with just the tool call.";
 const MESSAGE_CHARS = 1_000;
 const CONTROLS = 2_000;
+const BUTTONS = 60;
+const FIELDS = 8;
 const QUESTION = /[?？؟\u037e፧]\s*$/;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
+/** A number, an address, a quotation, or a name in the middle of a sentence. */
+const VALUE = /\S*[\d@]\S*|["“„«「][^"”“»」]+|(?<=[\p{L},] )\p{Lu}\p{L}+/gu;
+
+/** How far the turn's calls have got. */
+export type Stage = "asked" | "opened" | "filled" | "pressed";
+
+export function stageAfter(stage: Stage, call: string, isHarmless: boolean | undefined): Stage {
+  if (call === "fill-form") return "filled";
+  if (call !== "navigate" && call !== "press") return stage;
+  return isHarmless && (stage === "asked" || stage === "opened") ? "opened" : "pressed";
+}
+
+export interface Scene {
+  reading: WholeReading;
+  /** The links and buttons that the model is shown. */
+  controls: Found[];
+  /** The keys of `fill-form`. */
+  fields: string[];
+}
 
 const quoted = (text: string): string => JSON.stringify(text);
 
+function saidIn(text: string): (word: string) => boolean {
+  const said = wordsOf(text);
+  return (word) => said.some((own) => (UNSPACED.test(word) ? own.includes(word) : isAlike(own, word)));
+}
+
 /** The control that the most words of the message stand for, if just one does. Its whole name has to be there, and some of its row if it needs one. */
 function namedIn(message: string, controls: Found[]): Found | undefined {
-  const said = wordsOf(message);
-  const isSaid = (word: string): boolean =>
-    said.some((own) => (UNSPACED.test(word) ? own.includes(word) : isAlike(own, word)));
+  const isSaid = saidIn(message);
   const scored = controls.slice(0, CONTROLS).flatMap((control) => {
     const name = wordsOf(control.name);
     if (name.length === 0 || !name.every(isSaid)) return [];
@@ -36,20 +63,50 @@ function namedIn(message: string, controls: Found[]): Found | undefined {
 function stepFor(control: Found, reading: WholeReading): string {
   const name = quoted(control.handle);
   if (control.kind === "link" && isHarmless(control))
-    return `The link ${name} opens ${quoted(control.path ?? "")}.`;
+    return `The link ${name} opens ${quoted(control.path ?? "")}. ${IF_REQUEST}`;
   return fieldsSentBy(control, reading).length > 0
-    ? `If the request gives values, call fill-form first, and press ${name} after that.`
-    : `The page has the button ${name}.`;
+    ? `If the request gives values, call fill-form first, and press ${name} after that. ${IF_REQUEST}`
+    : `The page has the button ${name}. ${IF_REQUEST}`;
 }
 
-/** `controls` are the links and buttons that the model is shown. A question gets no hint, so that it presses nothing. */
-export function hintOf(message: string, controls: Found[], reading: WholeReading): string | undefined {
-  if (QUESTION.test(message)) return undefined;
-  const here = pathOf(location);
-  const named = namedIn(
-    message.slice(0, MESSAGE_CHARS),
-    controls.filter((control) => control.path !== here || !isHarmless(control)),
+/** A page that was only to be shown gets no hint, so the message has to hold a value that is not the page's own name. */
+function onNewPage(message: string, { reading, controls, fields }: Scene): string | undefined {
+  const acting = namedIn(
+    message,
+    controls.filter((control) => !isHarmless(control)),
   );
-  if (named) return `${stepFor(named, reading)} ${CALL}`;
-  return reading.fields.length > 0 ? `To enter or choose values, call fill-form. ${CALL}` : CALL;
+  if (acting) return stepFor(acting, reading);
+  const headings = reading.lines.filter(({ box }) => box.role === "heading").slice(0, FIELDS);
+  const isPages = saidIn([document.title, pathOf(location), ...headings.map(({ text }) => text)].join(" "));
+  if (fields.length === 0 || wordsOf(message.match(VALUE)?.join(" ") ?? "").every(isPages)) return undefined;
+  const keys =
+    fields.slice(0, FIELDS).map(quoted).join(", ") + (fields.length > FIELDS ? " and the rest" : "");
+  return `The form is not filled in yet. Call fill-form for this, with any of ${keys} that the request gives. ${JUST_CALL}`;
+}
+
+function afterFilling(message: string, { reading, controls }: Scene): string | undefined {
+  const sending = controls
+    .filter((control) => control.kind === "button" && !control.isTabled)
+    .slice(0, BUTTONS)
+    .filter((control) => fieldsSentBy(control, reading).some(({ element }) => valueIn(element)));
+  const [isAsked, named] = [asksToSubmit(message), namedIn(message, sending)];
+  const [only, other] = sending.filter(({ element }) => formSentBy(element));
+  const button = isAsked === false ? undefined : (named ?? (isAsked && !other ? only : undefined));
+  return (
+    button &&
+    `Nothing is saved yet. Call press for this, with "control": ${quoted(button.handle)}. ${JUST_CALL}`
+  );
+}
+
+/** A question gets no hint, so that it presses nothing. Neither does what follows a press, which may have been all that was asked. */
+export function hintOf(stage: Stage, typed: string, scene: Scene): string | undefined {
+  if (QUESTION.test(typed) || stage === "pressed") return undefined;
+  const [message, here] = [typed.slice(0, MESSAGE_CHARS), pathOf(location)];
+  if (stage !== "asked") return (stage === "opened" ? onNewPage : afterFilling)(message, scene);
+  const named = namedIn(
+    message,
+    scene.controls.filter((control) => control.path !== here || !isHarmless(control)),
+  );
+  if (named) return stepFor(named, scene.reading);
+  return scene.fields.length > 0 ? `To enter or choose values, call fill-form. ${IF_REQUEST}` : IF_REQUEST;
 }

@@ -7,13 +7,13 @@ import { type Job, type Notes, Refused, type Work } from "../lending/job.ts";
 import type { Lent, PageAction } from "../lending/lent.ts";
 import type { Arrival, PageOwner, Reader, Standing, Watch } from "../lending/page.ts";
 import type { ActiveQuery } from "../screen/merge.ts";
-import { type Call, type Message, textOf } from "../storage/messages.ts";
+import { type Call, callOf, isCall, localOf, type Message, textOf } from "../storage/messages.ts";
 import { Aim } from "./aim.ts";
 import { declaredBy } from "./declared.ts";
 import { takeWord } from "./departure.ts";
 import { findControl } from "./finding.ts";
 import type { Found } from "./handles.ts";
-import { hintOf } from "./hint.ts";
+import { hintOf, type Stage, stageAfter } from "./hint.ts";
 import { isHarmless } from "./kinds.ts";
 import type { LentPage } from "./lent-page.ts";
 import { Menus } from "./menus.ts";
@@ -57,6 +57,7 @@ export class PageReader implements Reader {
   #suspects: Caution["values"] = [];
   /** The person's last. */
   #message = "";
+  #stage: Stage = "asked";
   /** What the model was last shown, and what it had been shown when it made this step's calls. */
   #shown?: WholeReading;
   #basis?: WholeReading;
@@ -93,8 +94,14 @@ export class PageReader implements Reader {
 
   async prepare(messages: readonly Message[]): Promise<void> {
     this.#readings.expire();
-    const asked = messages.findLast(({ role }) => role === "user");
+    const [asked, ...replies] = messages.slice(messages.findLastIndex(({ role }) => role === "user"));
     this.#message = asked ? textOf(asked) : "";
+    this.#stage = replies
+      .flatMap(({ parts }) => parts.filter(isCall))
+      .reduce<Stage>(
+        (stage, part) => stageAfter(stage, callOf(part).name, localOf(part).isHarmless),
+        "asked",
+      );
     for (const part of this.#active) await part.prepare?.(messages);
   }
 
@@ -108,11 +115,7 @@ export class PageReader implements Reader {
 
   view(view: View): View {
     if (!this.#app.reader) return view;
-    const { addresses, controls } = this.#showing();
-    // What the app declares comes first, and a hint would draw the model away from it.
-    const isAlone =
-      this.#app.collections.length === 0 && ![...this.#app.actions.values()].some(({ run }) => run);
-    const hint = view.hint ?? (isAlone ? hintOf(this.#message, controls, this.#readings.now()) : undefined);
+    const [{ addresses }, hint] = [this.#showing(), view.hint ?? this.#hint(view)];
     return this.#parts.reduce<View>((shown, part) => part.view?.(shown) ?? shown, {
       ...view,
       ...this.#app.redaction().copy({ addresses, hint }),
@@ -148,7 +151,9 @@ export class PageReader implements Reader {
 
   readonly follow: Work = (job) => this.#press(job);
 
-  watch({ id, caution }: Call, standing: Standing): Watch {
+  watch(call: Call, standing: Standing): Watch {
+    const { id, name, caution } = call;
+    this.#stage = stageAfter(this.#stage, name, this.describe(call)?.isHarmless);
     this.#suspects = [...this.#suspects, ...(caution?.values ?? [])].slice(-SUSPECTS_KEPT);
     const watch = new PageWatch(id, standing, this.#readings.now().shadowRoots, () => {
       this.#watches.delete(id);
@@ -197,6 +202,16 @@ export class PageReader implements Reader {
     const showing = this.#showings.get(reading) ?? showingOf(reading, declaredBy(this.#app));
     this.#showings.set(reading, showing);
     return showing;
+  }
+
+  /** What the app declares comes first, and a hint would draw the model away from it. */
+  #hint({ meta }: View): string | undefined {
+    const { collections, actions } = this.#app;
+    const own = new Set(this.lent.flatMap((lent) => lent.actions ?? []).map((action) => action?.name));
+    const isAlone = collections.length === 0 && [...actions.keys()].every((name) => own.has(name));
+    if (!this.#message || !isAlone) return undefined;
+    const fields = Object.keys(Object(meta?.form).values ?? {});
+    return hintOf(this.#stage, this.#message, { ...this.#showing(), reading: this.#readings.now(), fields });
   }
 
   #seen(): WholeReading {

@@ -30,7 +30,7 @@ export const BRIEF_QUERY: ToolSpec = {
   parameters: {
     type: "object",
     properties: {
-      collection: {},
+      collection: { type: "string" },
       where: { description: 'By field: a value, "> 5", "since May"' },
       get: { description: "count, or sum, average, min or max of a field" },
       by: {},
