@@ -224,8 +224,10 @@ impl Toolbox {
         Ok(())
     }
 
+    /// By name, but with a form's last. Its schema is another on each page, and a cache holds what comes before it.
     pub(crate) fn specs(&self) -> Rc<[ToolSpec]> {
-        self.entries.values().map(|entry| entry.spec.clone()).collect()
+        let others = self.entries.iter().filter(|(name, _)| *name != FILL).map(|(_, entry)| entry);
+        others.chain(self.entries.get(FILL)).map(|entry| entry.spec.clone()).collect()
     }
 
     /// Of the tools for records and for a lent page, which save nothing without a card. Those of a page have

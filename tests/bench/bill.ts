@@ -3,7 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { json } from "node:stream/consumers";
-import { BRIEF_EXAMPLES, BRIEF_QUERY } from "../../client-js/src/lending/collections/specs.ts";
+import { BRIEF_QUERY } from "../../client-js/src/lending/collections/specs.ts";
 import { serve } from "../e2e/support/site.ts";
 import { type Call, CONVERSATION, catalog, ListApp } from "./bill-app.ts";
 import { start } from "./contenders.ts";
@@ -85,10 +85,7 @@ export async function converse(
     messages.push(message("user", said));
     const published = { v: 1, catalog, view: app.view() };
     const clock = { now: `2031-03-04T09:${10 + minute}:00+01:00`, timeZone: "Europe/Oslo", locale: "en-GB" };
-    const page =
-      name === "lendhand"
-        ? { app: published, clock, system: BRIEF_EXAMPLES }
-        : { system: JSON.stringify(published) };
+    const page = name === "lendhand" ? { app: published, clock } : { system: JSON.stringify(published) };
     send("use_chat_request", {
       id: randomUUID(),
       init: {

@@ -19,6 +19,7 @@ test.each<[unknown, number[]]>([
   [{ stage: "not won" }, [1, 3, 4, 5]],
   [{ stage: { $nin: ["Won", "Open"] } }, [4]],
   [{ status: "Won" }, [2, 6]],
+  [{ KIND: "DEAL", stage: "Won" }, [2, 6]],
   ["stage = 'Won' AND amount > 5", [6]],
   ["Won", [2, 6]],
   [{ owner: "Mira" }, [1, 3, 6]],
@@ -173,7 +174,8 @@ test.each([
   ["Wie viele deals pro owner?", 'Call query for this, with "by": "owner".'],
   ["Add up the amounts per owner", 'Call query for this, with "get": "sum of amount", "by": "owner".'],
   ["How many have an amount over 50 in total?", "Call query for this."],
-  ["Which one is the smallest?", 'Call query for this, with "get": "min of …".'],
+  ["Which stage has the most deals?", 'Call query for this, with "get": "count", "by": "stage".'],
+  ["Which one is the smallest?", 'Call query for this, with "get": "min of amount".'],
   ["Sort by amount, highest first", undefined],
   ["How do I count them?", undefined],
 ])("on a page with a list, %j is sent with the hint %j", async (said, hint) => {
@@ -557,4 +559,15 @@ describe("an attached file", () => {
   ])("%j is refused with the cause", async (content, error) => {
     expect((await total(content)).error).toMatch(error);
   });
+});
+
+test("a bound that leaves out the day that the request takes in is doubted", async () => {
+  const rows = ["2031-03-03", "2031-03-04", "2031-03-05"].map((due, id) => ({ id, due }));
+  const count = async (due: string) =>
+    (await turn({ collections: [inMemory("jobs", rows)] }, "How many are due since March 4, 2031?")).query({
+      where: { due },
+      get: "count",
+    });
+  expect(JSON.stringify(await count("> 2031-03-04"))).toContain("differs from that by the day itself");
+  expect((await count(">= 2031-03-04")).rows).toEqual([[2]]);
 });

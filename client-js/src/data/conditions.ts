@@ -7,7 +7,7 @@ import { ambiguous, fieldsHolding, fieldsLike, isProse, valuesIn, valuesLike } f
 import { amountIn } from "./numbers.ts";
 import type { Context, Reached, Scope } from "./scope.ts";
 import type { Table } from "./table.ts";
-import { fold, QueryError, quoted } from "./text.ts";
+import { compact, fold, isAlike, QueryError, quoted } from "./text.ts";
 import type { Cell, Filter, Operator, Selection } from "./types.ts";
 import { whenOf } from "./when.ts";
 
@@ -292,7 +292,12 @@ export async function selectionOf(scope: Scope, where: unknown): Promise<Selecti
         ? Object.entries(value).map(([key, one]) => [`${name}.${key}`, one])
         : [[name, value]];
     for (const [path, given] of inner) {
-      const reached = await scope.reach(path, given);
+      const reached = await scope.reach(path, given).catch((error) => {
+        // Copied from an example, it only says what the records are.
+        if (path !== "KIND" || !isAlike(compact(String(given)), compact(scope.table.source.name)))
+          throw error;
+      });
+      if (!reached) continue;
       for (const [prefix, values] of expressionsOf(given, path)) {
         const { filters, sort, limit } = await conditionOf(reached, prefix, values, scope.context);
         if (sort && selection.sort)

@@ -31,13 +31,22 @@ const LOWEST = anyOf(
   "least|lowest|smallest|fewest|cheapest|wenigsten|niedrigsten?|kleinsten?|menos|menor|moins|meno|最少|最小|最低",
 );
 
+export type Figure = "figure" | "max" | "min";
+
 /** What a message asks to have computed, if its words show that. */
-export function figureIn(message: string): "figure" | "max" | "min" | undefined {
+export function figureIn(message: string): Figure | undefined {
   const text = fold(message.slice(0, 1_000)).replace(/\bat (least|most)\b/g, "");
   if (/^\W*how (do|can|to)\b/.test(text)) return undefined;
   if (!ASKING.test(text)) return COUNTING.test(text) ? "figure" : undefined;
   if (LOWEST.test(text)) return "min";
   return HIGHEST.test(text) ? "max" : COUNTING.test(text) || TOTAL.test(text) ? "figure" : undefined;
+}
+
+/** The word for what there is to be most or least of, as in "the most orders". */
+export function mostIn(message: string): string | undefined {
+  return /\b(?:most|fewest|least|meisten|wenigsten|mas|menos|plus de|moins de|piu|mais) (\p{L}+)/u.exec(
+    fold(message.slice(0, 1_000)),
+  )?.[1];
 }
 
 const AVERAGE = anyOf("average|durchschnitt\\w*|promedio|moyenne|平均|평균");

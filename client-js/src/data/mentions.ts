@@ -36,6 +36,8 @@ interface Placed extends Mention {
   at: number;
 }
 
+export const isAmount = (field: Field): boolean => field.type === "number" && !field.isId;
+
 function placeOf(words: string[], wanted: string[], alike = isAlike): number {
   return words.findIndex((_, at) => wanted.every((word, next) => alike(word, words[at + next] ?? "")));
 }
@@ -156,7 +158,7 @@ export function mentionsIn(
 /** It is of the number that is named, or else of the only one. Records that have no number are ranked by their date. */
 function extremeIn(folded: string, fields: Field[]): Mention[] {
   const found = superlativeIn(folded);
-  const numbers = fields.filter((field) => field.type === "number" && !field.isId);
+  const numbers = fields.filter(isAmount);
   const named = numbers.filter(({ name }) => placeOf(wordsOf(folded), wordsOf(name)) >= 0);
   const ranking = [named, numbers, fields.filter((field) => field.isDate)].find((some) => some.length > 0);
   if (!found || !ranking) return [];
@@ -196,7 +198,7 @@ export function groupIn(
 export function numbersIn(message: string, table: Table): Field | undefined {
   const words = wordsOf(message.slice(0, READ_CHARS));
   const [only, other] = [...table.fields.values()].filter(
-    (field) => field.type === "number" && !field.isId && placeOf(words, wordsOf(field.name)) >= 0,
+    (field) => isAmount(field) && placeOf(words, wordsOf(field.name)) >= 0,
   );
   return other || /\d/.test(message) ? undefined : only;
 }

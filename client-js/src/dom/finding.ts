@@ -44,7 +44,9 @@ export function findControl<Found extends Control>(controls: Found[], given: str
       .split(" ")
       .filter((word) => word && wanted.includes(word)).length;
   const scores = new Map(controls.map((control) => [control, shared(control)]));
-  const nearest = controls.toSorted((a, b) => (scores.get(b) ?? 0) - (scores.get(a) ?? 0));
+  const nearest = controls
+    .filter(({ handle }) => handle)
+    .sort((a, b) => (scores.get(b) ?? 0) - (scores.get(a) ?? 0));
   throw new Error(
     `Nothing on this page is called "${given}".${nearest[0] ? ` It has ${listed(nearest)}.` : ""}`,
   );

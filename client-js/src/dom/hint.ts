@@ -60,28 +60,33 @@ function namedIn(message: string, controls: Found[]): Found | undefined {
     : best?.control;
 }
 
-function stepFor(control: Found, reading: WholeReading): string {
+function filling(fields: string[]): string {
+  const keys =
+    fields.slice(0, FIELDS).map(quoted).join(", ") + (fields.length > FIELDS ? " and the rest" : "");
+  return `fill-form for this, with any of ${keys} that the request gives`;
+}
+
+function stepFor(control: Found, { reading, fields }: Scene): string {
   const name = quoted(control.handle);
   if (control.kind === "link" && isHarmless(control))
     return `The link ${name} opens ${quoted(control.path ?? "")}. ${IF_REQUEST}`;
-  return fieldsSentBy(control, reading).length > 0
-    ? `If the request gives values, call fill-form first, and press ${name} after that. ${IF_REQUEST}`
-    : `The page has the button ${name}. ${IF_REQUEST}`;
+  return fields.length > 0 && fieldsSentBy(control, reading).length > 0
+    ? `Call ${filling(fields)}. Then press ${name}. ${IF_REQUEST}`
+    : `To do this, call press with "control": ${name}. ${IF_REQUEST}`;
 }
 
 /** A page that was only to be shown gets no hint, so the message has to hold a value that is not the page's own name. */
-function onNewPage(message: string, { reading, controls, fields }: Scene): string | undefined {
+function onNewPage(message: string, scene: Scene): string | undefined {
+  const { reading, controls, fields } = scene;
   const acting = namedIn(
     message,
     controls.filter((control) => !isHarmless(control)),
   );
-  if (acting) return stepFor(acting, reading);
+  if (acting) return stepFor(acting, scene);
   const headings = reading.lines.filter(({ box }) => box.role === "heading").slice(0, FIELDS);
   const isPages = saidIn([document.title, pathOf(location), ...headings.map(({ text }) => text)].join(" "));
   if (fields.length === 0 || wordsOf(message.match(VALUE)?.join(" ") ?? "").every(isPages)) return undefined;
-  const keys =
-    fields.slice(0, FIELDS).map(quoted).join(", ") + (fields.length > FIELDS ? " and the rest" : "");
-  return `The form is not filled in yet. Call fill-form for this, with any of ${keys} that the request gives. ${JUST_CALL}`;
+  return `The form is not filled in yet. Call ${filling(fields)}. ${JUST_CALL}`;
 }
 
 function afterFilling(message: string, { reading, controls }: Scene): string | undefined {
@@ -107,6 +112,6 @@ export function hintOf(stage: Stage, typed: string, scene: Scene): string | unde
     message,
     scene.controls.filter((control) => control.path !== here || !isHarmless(control)),
   );
-  if (named) return stepFor(named, scene.reading);
+  if (named) return stepFor(named, scene);
   return scene.fields.length > 0 ? `To enter or choose values, call fill-form. ${IF_REQUEST}` : IF_REQUEST;
 }

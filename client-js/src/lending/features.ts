@@ -26,7 +26,7 @@ export class Features {
   }
 
   get system(): string {
-    return this.all.flatMap((feature) => feature.system?.() ?? []).join("\n\n");
+    return this.all.flatMap((feature) => feature.system?.() || []).join("\n\n");
   }
 
   /** Gives whether any is in use. */

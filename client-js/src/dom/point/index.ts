@@ -19,7 +19,7 @@ const POINT: Omit<PageAction, "work"> = {
   name: "point",
   title: "Point",
   description:
-    "Shows the person where a control is on this page, with a ring around it, and presses nothing. Use it when they ask to be shown where something is.",
+    "Only for when the person asks where something is: draws a ring around it on this page. It cannot click, select or type.",
   effect: "reversible",
   input: {
     type: "object",

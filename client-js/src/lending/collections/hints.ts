@@ -1,12 +1,15 @@
 // What the model is told beside the person's message: which records it is about, and which of their values it names.
 
-import { combiningIn, figureIn } from "../../data/cues.ts";
-import { groupIn, type Mention, numbersIn } from "../../data/mentions.ts";
+import { combiningIn, type Figure, figureIn, mostIn } from "../../data/cues.ts";
+import { groupIn, isAmount, type Mention, numbersIn } from "../../data/mentions.ts";
 import type { Table } from "../../data/table.ts";
 import { isAlike, quoted, wordsOf } from "../../data/text.ts";
 
 /** Without it, a small model often says that it has done the thing, or that it cannot. */
 const CALL = "If this is a request, reply with just the tool call.";
+
+/** Fields that are offered as the one to rank by. */
+const CHOICES = 3;
 
 export interface Candidate {
   table: Table;
@@ -58,6 +61,20 @@ function phrasesOf(mentions: Mention[], isNamed: boolean): string[] {
   );
 }
 
+/** What `get` may be, as far as the message's words show. */
+function measuresFor(message: string, figure: Figure, table: Table, isGrouped: boolean): string[] {
+  const [combining, named] = [combiningIn(message), numbersIn(message, table)];
+  if (figure === "figure") return combining && named ? [`${combining} of ${named.name}`] : [];
+  const most = mostIn(message) ?? "";
+  if (isGrouped && wordsOf(table.source.name).some((word) => isAlike(word, most))) return ["count"];
+  if (isGrouped && !named) return [];
+  const fields = named ? [named] : [...table.fields.values()].filter(isAmount);
+  const kind = isGrouped ? (combining ?? "sum") : figure;
+  return fields.length > 0 && fields.length <= CHOICES
+    ? fields.map(({ name }) => `${kind} of ${name}`)
+    : [`${kind} of …`];
+}
+
 /** `likely` is from `ranked`. */
 export function hintOf(message: string, likely: (Candidate & { score: number })[]): string | undefined {
   const [figure, [first]] = [figureIn(message), likely];
@@ -69,12 +86,11 @@ export function hintOf(message: string, likely: (Candidate & { score: number })[
   });
   if (!figure || !first) return found.length > 0 ? [...found, CALL].join(" ") : undefined;
   const group = groupIn(message, first.table, first.mentions, figure !== "figure");
-  const [combining, numbers] = [combiningIn(message), numbersIn(message, first.table)];
-  const get =
-    figure === "figure"
-      ? combining && numbers && `${combining} of ${numbers.name}`
-      : !group && `${figure} of …`;
-  const keys = [get && `"get": ${JSON.stringify(get)}`, group && `"by": ${JSON.stringify(group.name)}`];
+  const get = measuresFor(message, figure, first.table, !!group).map((one) => JSON.stringify(one));
+  const keys = [
+    get.length > 0 && `"get": ${get.join(" or ")}`,
+    group && `"by": ${JSON.stringify(group.name)}`,
+  ];
   const how = keys.some(Boolean) ? `, with ${keys.filter(Boolean).join(", ")}` : "";
   return [`Call query for this${how}.`, ...found].join(" ");
 }

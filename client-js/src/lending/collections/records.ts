@@ -8,7 +8,7 @@ import type { Lending } from "../lending.ts";
 import { importAnew } from "../shared.ts";
 import type { Desk } from "./desk.ts";
 import type { Overview } from "./overview.ts";
-import { BRIEF_EXAMPLES, BRIEF_QUERY, CHANGES, examples, type Kind, QUERY, toolOf } from "./specs.ts";
+import { BRIEF_QUERY, CHANGES, examples, type Kind, QUERY, toolOf } from "./specs.ts";
 
 const KINDS = ["create", "remove", "update"] as const;
 
@@ -52,7 +52,7 @@ export class Records implements Feature {
   }
 
   system(): string {
-    return this.#app.collections.length > 0 ? examples(["query", ...this.#kinds()]) : BRIEF_EXAMPLES;
+    return this.#app.collections.length > 0 ? examples(["query", ...this.#kinds()]) : "";
   }
 
   view(view: View): View {

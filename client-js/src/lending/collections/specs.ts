@@ -24,7 +24,7 @@ export const QUERY: ToolSpec = spec(
   [],
 );
 
-/** For an app with no collections, which pays for it on every request and may never use it. */
+/** For an app with no collections, which pays for it on every request and may never use it. Hints stand in for examples. */
 export const BRIEF_QUERY: ToolSpec = {
   description: "Counts, adds up, ranks or finds rows exactly, in a list or a CSV file.",
   parameters: {
@@ -37,10 +37,6 @@ export const BRIEF_QUERY: ToolSpec = {
     },
   },
 };
-
-export const BRIEF_EXAMPLES = `Capitals stand for the app's own words:
-- "How many are P?": query {"where": {"KIND": "P"}, "get": "count"}
-- "Add them up by owner": query {"get": "sum of SIZE", "by": "OWNER"}`;
 
 export const CHANGES: Record<Kind, ToolSpec> = {
   create: spec(
