@@ -23,6 +23,7 @@ async function lineAfter(context: Context, message: string, attributes?: string)
 test.concurrent.for([
   ["take Emma back", /^\(To do this, call press with "control": "Take back: Emma"\./],
   ["Add a remark that it is torn", /with any of "remark" that the request gives. Then press "Add remark"/],
+  ["Take back Kim once you have told Ravi", /^\(Do first what else the request needs/],
   ["Start a new loan", /^\(The link "New loan" opens "\/new"\./],
   ["Take Ulysses back", /^\(To enter or choose values/],
   ["Take back Kim and Emma", /^\(To enter or choose values/],

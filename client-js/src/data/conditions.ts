@@ -17,7 +17,7 @@ const TEXT_CHARS = 500;
 
 /** How a relation that is given as a key is written before a value. */
 const RELATIONS: [RegExp, string][] = [
-  [/^(=|==|eq|equals?|is|in|on|value|any_?of|one_?of)$/, ""],
+  [/^(=|==|:|eq|equals?|is|in|on|value|any_?of|one_?of)$/, ""],
   [/^(!=|<>|ne|neq|not|nin|not[_ ]?(in|equals?)|is[_ ]?not)$/, "not "],
   [/^(>|gt|after|above|over|greater[_ ]?than)$/, "> "],
   [/^(>=|gte|ge|since|from|min|start|at[_ ]?least)$/, ">= "],
@@ -26,7 +26,9 @@ const RELATIONS: [RegExp, string][] = [
   [/^(contains|i?like|includes|has|search)$/, "contains "],
   [/^between$/, "between "],
 ];
-const COMPARED = /^([\w.]+)\s*(==?|!=|<>|>=|<=|>|<)\s*(["']?)(.+)\3$/;
+const COMPARED = /^(\p{L}[\p{L}\w.]*)\s*(?::\s*)?(==?|!=|<>|>=|<=|>|<|:)\s*(["']?)(.+)\3$/u;
+/** Between two comparisons. */
+const AND = / AND |(?: and | && |, ?)(?=\p{L}[\p{L}\w.]*\s*[=!<>:])/u;
 const NEGATION = /^(?:!=|<>|!|is not\b|not in\b|not\b|except\b)\s*/i;
 const CONTAINING = /^(?:contains?|containing|like|includes?)\s+|^[%*](?=.)/i;
 const EMPTY = /^(?:is )?(empty|null|none|blank|missing|unset|never)$/i;
@@ -51,9 +53,11 @@ const isPlain = (value: unknown): value is Cell => value === null || typeof valu
 
 /** Conditions that were written as a text: `stage = 'Won' AND size > 5`, or just a value or a date. */
 function pairsIn(where: string, table: Table): [string, unknown][] {
-  const pairs = where.split(/ AND /).map((piece) => COMPARED.exec(piece.trim()));
-  if (pairs.every((pair) => pair && !/ OR /.test(pair[0])))
-    return pairs.map((pair) => [pair?.[1] ?? "", { [pair?.[2] ?? ""]: pair?.[4] }]);
+  const pairs = where.split(AND).map((piece) => COMPARED.exec(piece.trim()));
+  // A colon may also stand in a value.
+  const isPair = (pair: RegExpExecArray | null): boolean =>
+    !!pair && !/ OR /.test(pair[0]) && (pair[2] !== ":" || fieldsLike(table, pair[1] ?? "").length > 0);
+  if (pairs.every(isPair)) return pairs.map((pair) => [pair?.[1] ?? "", { [pair?.[2] ?? ""]: pair?.[4] }]);
   const [field, other] = fieldsHolding(table, where);
   if (field && !other) return [[field.name, where]];
   if (!/[=;]/.test(where) && fieldsLike(table, "date").length === 1) return [["date", where]];

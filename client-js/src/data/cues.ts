@@ -61,7 +61,7 @@ export function combiningIn(message: string): "sum" | "average" | undefined {
 }
 
 const SUBMIT = anyOf(
-  "save|submit|send|create|add|register|speicher\\w*|\\w*sende\\w*|guarda\\w*|envi[ae]\\w*|enregistre\\w*|envoie\\w*|salv[ae]\\w*|invia\\w*|保存|送信|提交|저장|제출",
+  "save|submit|send|create|add|register|search|speicher\\w*|\\w*sende\\w*|guarda\\w*|envi[ae]\\w*|enregistre\\w*|envoie\\w*|salv[ae]\\w*|invia\\w*|保存|送信|提交|저장|제출",
 );
 const NOT = anyOf(
   "do not|don.?t|never|not yet|without|nicht|ohne|no (lo |la )?(guardes|envies)|sin|ne .* pas|n.\\w+ pas|sans|non|senza|nao|sem|ないで|せず|不要|先别|지 ?마|지 않",

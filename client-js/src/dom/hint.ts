@@ -18,6 +18,7 @@ const QUESTION = /[?？؟\u037e፧]\s*$/;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 /** A number, an address, a quotation, or a name in the middle of a sentence. */
 const VALUE = /\S*[\d@]\S*|["“„«「][^"”“»」]+|(?<=[\p{L},] )\p{Lu}\p{L}+/gu;
+const QUOTATION = /["“„«「]([^"”“»」]{1,80})["”“»」]/u;
 
 /** How far the turn's calls have got. */
 export type Stage = "asked" | "opened" | "filled" | "pressed";
@@ -29,6 +30,8 @@ export function stageAfter(stage: Stage, call: string, isHarmless: boolean | und
 }
 
 export interface Scene {
+  /** The person's. */
+  message: string;
   reading: WholeReading;
   /** The links and buttons that the model is shown. */
   controls: Found[];
@@ -41,6 +44,11 @@ const quoted = (text: string): string => JSON.stringify(text);
 function saidIn(text: string): (word: string) => boolean {
   const said = wordsOf(text);
   return (word) => said.some((own) => (UNSPACED.test(word) ? own.includes(word) : isAlike(own, word)));
+}
+
+function hasValuesBeyond(message: string, known: string): boolean {
+  const isKnown = saidIn(known);
+  return wordsOf(message.match(VALUE)?.join(" ") ?? "").some((word) => /\d|../.test(word) && !isKnown(word));
 }
 
 /** The control that the most words of the message stand for, if just one does. Its whole name has to be there, and some of its row if it needs one. */
@@ -60,42 +68,46 @@ function namedIn(message: string, controls: Found[]): Found | undefined {
     : best?.control;
 }
 
-function filling(fields: string[]): string {
+function filling({ message, controls, fields }: Scene): string {
+  const [, quotation] = QUOTATION.exec(message) ?? [];
+  const value = controls.some(({ name }) => name === quotation) ? undefined : quotation;
   const keys =
     fields.slice(0, FIELDS).map(quoted).join(", ") + (fields.length > FIELDS ? " and the rest" : "");
-  return `fill-form for this, with any of ${keys} that the request gives`;
+  return `fill-form for this, with any of ${keys} that the request gives${value ? `, such as the value ${quoted(value)}` : ""}`;
 }
 
-function stepFor(control: Found, { reading, fields }: Scene): string {
-  const name = quoted(control.handle);
+function stepFor(control: Found, scene: Scene): string {
+  const [{ message, reading, fields }, name] = [scene, quoted(control.handle)];
   if (control.kind === "link" && isHarmless(control))
     return `The link ${name} opens ${quoted(control.path ?? "")}. ${IF_REQUEST}`;
-  return fields.length > 0 && fieldsSentBy(control, reading).length > 0
-    ? `Call ${filling(fields)}. Then press ${name}. ${IF_REQUEST}`
+  if (fields.length > 0 && fieldsSentBy(control, reading).length > 0)
+    return `Call ${filling(scene)}. Then press ${name}. ${IF_REQUEST}`;
+  return hasValuesBeyond(message, `${control.handle} ${control.beside?.() ?? ""}`)
+    ? `Do first what else the request needs, and press ${name} last. ${IF_REQUEST}`
     : `To do this, call press with "control": ${name}. ${IF_REQUEST}`;
 }
 
 /** A page that was only to be shown gets no hint, so the message has to hold a value that is not the page's own name. */
-function onNewPage(message: string, scene: Scene): string | undefined {
-  const { reading, controls, fields } = scene;
+function onNewPage(scene: Scene): string | undefined {
+  const { message, reading, controls, fields } = scene;
   const acting = namedIn(
     message,
     controls.filter((control) => !isHarmless(control)),
   );
   if (acting) return stepFor(acting, scene);
   const headings = reading.lines.filter(({ box }) => box.role === "heading").slice(0, FIELDS);
-  const isPages = saidIn([document.title, pathOf(location), ...headings.map(({ text }) => text)].join(" "));
-  if (fields.length === 0 || wordsOf(message.match(VALUE)?.join(" ") ?? "").every(isPages)) return undefined;
-  return `The form is not filled in yet. Call ${filling(fields)}. ${JUST_CALL}`;
+  const own = [document.title, pathOf(location), ...headings.map(({ text }) => text)].join(" ");
+  if (fields.length === 0 || !hasValuesBeyond(message, own)) return undefined;
+  return `The form is not filled in yet. Call ${filling(scene)}. ${JUST_CALL}`;
 }
 
-function afterFilling(message: string, { reading, controls }: Scene): string | undefined {
+function afterFilling({ message, reading, controls }: Scene): string | undefined {
   const sending = controls
     .filter((control) => control.kind === "button" && !control.isTabled)
     .slice(0, BUTTONS)
     .filter((control) => fieldsSentBy(control, reading).some(({ element }) => valueIn(element)));
   const [isAsked, named] = [asksToSubmit(message), namedIn(message, sending)];
-  const [only, other] = sending.filter(({ element }) => formSentBy(element));
+  const [only, other] = sending.length > 1 ? sending.filter(({ element }) => formSentBy(element)) : sending;
   const button = isAsked === false ? undefined : (named ?? (isAsked && !other ? only : undefined));
   return (
     button &&
@@ -104,10 +116,11 @@ function afterFilling(message: string, { reading, controls }: Scene): string | u
 }
 
 /** A question gets no hint, so that it presses nothing. Neither does what follows a press, which may have been all that was asked. */
-export function hintOf(stage: Stage, typed: string, scene: Scene): string | undefined {
-  if (QUESTION.test(typed) || stage === "pressed") return undefined;
-  const [message, here] = [typed.slice(0, MESSAGE_CHARS), pathOf(location)];
-  if (stage !== "asked") return (stage === "opened" ? onNewPage : afterFilling)(message, scene);
+export function hintOf(stage: Stage, whole: Scene): string | undefined {
+  if (QUESTION.test(whole.message) || stage === "pressed") return undefined;
+  const [message, here] = [whole.message.slice(0, MESSAGE_CHARS), pathOf(location)];
+  const scene = { ...whole, message };
+  if (stage !== "asked") return (stage === "opened" ? onNewPage : afterFilling)(scene);
   const named = namedIn(
     message,
     scene.controls.filter((control) => control.path !== here || !isHarmless(control)),

@@ -211,7 +211,12 @@ export class PageReader implements Reader {
     const isAlone = collections.length === 0 && [...actions.keys()].every((name) => own.has(name));
     if (!this.#message || !isAlone) return undefined;
     const fields = Object.keys(Object(meta?.form).values ?? {});
-    return hintOf(this.#stage, this.#message, { ...this.#showing(), reading: this.#readings.now(), fields });
+    return hintOf(this.#stage, {
+      message: this.#message,
+      ...this.#showing(),
+      reading: this.#readings.now(),
+      fields,
+    });
   }
 
   #seen(): WholeReading {
