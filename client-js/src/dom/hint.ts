@@ -18,6 +18,7 @@ const QUESTION = /[?？؟\u037e፧]\s*$/;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 /** A number, an address, a quotation, or a name in the middle of a sentence. */
 const VALUE = /\S*[\d@]\S*|["“„«「][^"”“»」]+|(?<=[\p{L},] )\p{Lu}\p{L}+/gu;
+const NUMBER = /(?<!\S)-?\d\S*(?<![.,;:!])/g;
 const QUOTATION = /["“„«「]([^"”“»」]{1,80})["”“»」]/u;
 
 /** How far the turn's calls have got. */
@@ -68,9 +69,12 @@ function namedIn(message: string, controls: Found[]): Found | undefined {
     : best?.control;
 }
 
+/** A small model copies the whole request into a field, unless it is shown which part is a value. */
 function filling({ message, controls, fields }: Scene): string {
   const [, quotation] = QUOTATION.exec(message) ?? [];
-  const value = controls.some(({ name }) => name === quotation) ? undefined : quotation;
+  const [number, another] = message.match(NUMBER) ?? [];
+  const given = quotation ?? (fields.length === 1 && !another ? number : undefined);
+  const value = controls.some(({ name }) => name === given) ? undefined : given;
   const keys =
     fields.slice(0, FIELDS).map(quoted).join(", ") + (fields.length > FIELDS ? " and the rest" : "");
   return `fill-form for this, with any of ${keys} that the request gives${value ? `, such as the value ${quoted(value)}` : ""}`;
