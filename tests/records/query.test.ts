@@ -564,13 +564,17 @@ describe("an attached file", () => {
   });
 });
 
-test("a bound that leaves out the day that the request takes in is doubted", async () => {
+test("a bound takes in the day that the request does", async () => {
   const rows = ["2031-03-03", "2031-03-04", "2031-03-05"].map((due, id) => ({ id, due }));
   const count = async (due: string) =>
     (await turn({ collections: [inMemory("jobs", rows)] }, "How many are due since March 4, 2031?")).query({
       where: { due },
       get: "count",
     });
-  expect(JSON.stringify(await count("> 2031-03-04"))).toContain("differs from that by the day itself");
-  expect((await count(">= 2031-03-04")).rows).toEqual([[2]]);
+  for (const [due, expected] of [
+    ["> 2031-03-04", 2],
+    [">= 2031-03-04", 2],
+    ["> 2031-03-05", 0],
+  ] as const)
+    expect((await count(due)).rows).toEqual([[expected]]);
 });

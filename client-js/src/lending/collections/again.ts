@@ -1,7 +1,8 @@
 // Asks a stored query again, for all of its rows.
 
 import { type Parts, queryOf } from "../../data/query.ts";
-import type { Answer } from "../../data/types.ts";
+import type { Scope } from "../../data/scope.ts";
+import type { Answer, Query } from "../../data/types.ts";
 import type { Message } from "../../storage/messages.ts";
 import type { Lending } from "../lending.ts";
 import { samplesOf } from "./desk.ts";
@@ -20,12 +21,16 @@ export async function answerAgain(
   const named = tables.find(asked.collection);
   const samples = await samplesOf(app, named.collection?.takes ? [named.collection] : []);
   const finder = { tables, samples, context: { now, said: "", isGiven: () => false }, signal };
-  const { answer } = await answerFor(
-    named,
-    finder,
-    (scope) => queryOf(scope, asked),
-    Number.POSITIVE_INFINITY,
-  );
+  const read = async (scope: Scope): Promise<Query> => {
+    const query = await queryOf(scope, asked);
+    // The person's words may have mended a bound.
+    const filters = query.filters.map((one, at) => ({
+      ...one,
+      operator: before.query.filters[at]?.operator ?? one.operator,
+    }));
+    return { ...query, filters };
+  };
+  const { answer } = await answerFor(named, finder, read, Number.POSITIVE_INFINITY);
   if (answer.source !== before.source) throw new Error(`The page no longer shows ${before.source}.`);
   return answer;
 }

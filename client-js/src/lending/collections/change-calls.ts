@@ -1,6 +1,7 @@
 // Runs a call that creates, updates or removes records.
 
 import { isRecord } from "../../base/json.ts";
+import { withBoundsOf } from "../../data/bounds.ts";
 import {
   type Check,
   changeOfNew,
@@ -163,9 +164,9 @@ export async function planChange(kind: Kind, parts: Parts, finder: Finder, askin
       throw new QueryError('A removal takes no "set". To change values, call update-records.');
     const written = kind === "update" ? await fieldsOf(scope, parts.set) : undefined;
     const writers = written && (await writersOf(written, writingOf(scope, finder)));
-    const chosen = await chosenBy(scope, parts);
-    const query = writers ? withoutEchoes(chosen, writers) : chosen;
     const mentions = mentionsOf(asking.message, collection, finder.samples);
+    const chosen = withBoundsOf(mentions, await chosenBy(scope, parts), scope);
+    const query = writers ? withoutEchoes(chosen, writers) : chosen;
     holdAgainst(asking, { scope, mentions, query, part: ["where", parts.where], written, isChange: true });
     return { ...query, writers };
   };

@@ -7,8 +7,7 @@ import { type Mention, unused } from "../../data/mentions.ts";
 import type { Scope } from "../../data/scope.ts";
 import { matching } from "../../data/select.ts";
 import { fold, listed, quoted } from "../../data/text.ts";
-import type { Filter, Query, Row, Selection } from "../../data/types.ts";
-import { whenOf } from "../../data/when.ts";
+import type { Query, Row, Selection } from "../../data/types.ts";
 import { callOf, isCall, type Message } from "../../storage/messages.ts";
 
 /** The model is asked to look again. If it stands by its call, that goes on. */
@@ -69,32 +68,6 @@ export interface Held {
   isChange?: boolean;
 }
 
-/** "Since May 4" has that day in it, and "> May 4" has not. */
-function doubtBounds({ table, context }: Scope, mentions: Mention[], { filters }: Query): void {
-  for (const { kind, value: said } of mentions) {
-    if (kind !== "date" || !/^(since|after|before) .*\d/i.test(said)) continue;
-    for (const { field: name, operator, value } of filters) {
-      const field = table.fields.get(name);
-      if (!field?.isDate || !/^[<>]/.test(operator)) continue;
-      const meant = boundOf(field, said, context.now);
-      if (meant?.operator[0] === operator[0] && meant?.operator !== operator && meant?.value === value)
-        throw new Doubt(
-          `The request says ${quoted(said)}, and the call differs from that by the day itself.`,
-          `Call again with ${JSON.stringify(name)}: ${JSON.stringify(said)} in "where".`,
-        );
-    }
-  }
-}
-
-function boundOf(field: Field, said: string, now: number): Filter | undefined {
-  try {
-    return whenOf(field, said, now).filters[0];
-  } catch {
-    // What code cannot read is left to the model.
-    return undefined;
-  }
-}
-
 export function holdAgainst(
   { inputs, hasDoubted }: Asking,
   { scope, mentions, query, part: [name, given], written = new Map(), isChange }: Held,
@@ -129,7 +102,6 @@ export function holdAgainst(
       `Call again with only the field that is meant, as in "where": ${where}.`,
     );
   }
-  if (name === "where") doubtBounds(scope, mentions, query);
   for (const [field, value] of written) {
     const isWhole =
       field.type === "number" &&

@@ -64,7 +64,8 @@ function phrasesOf(mentions: Mention[], isNamed: boolean): string[] {
 /** What `get` may be, as far as the message's words show. */
 function measuresFor(message: string, figure: Figure, table: Table, isGrouped: boolean): string[] {
   const [combining, named] = [combiningIn(message), numbersIn(message, table)];
-  if (figure === "figure") return combining && named ? [`${combining} of ${named.name}`] : [];
+  if (figure === "figure")
+    return named && (combining || isGrouped) ? [`${combining ?? "sum"} of ${named.name}`] : [];
   const most = mostIn(message) ?? "";
   if (isGrouped && wordsOf(table.source.name).some((word) => isAlike(word, most))) return ["count"];
   if (isGrouped && !named) return [];

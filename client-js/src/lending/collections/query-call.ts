@@ -1,6 +1,7 @@
 // Runs a call of `query`.
 
 import { answerOf, type Found } from "../../data/answer.ts";
+import { withBoundsOf } from "../../data/bounds.ts";
 import { mentionsIn } from "../../data/mentions.ts";
 import { type Parts, queryOf } from "../../data/query.ts";
 import type { Scope } from "../../data/scope.ts";
@@ -47,14 +48,13 @@ export async function runQuery(
   const named = await finder.tables.meant(parts.collection ?? parts.file, asking.message);
   const { collection, name, scope: filtered } = named;
   const read = async (scope: Scope): Promise<Query> => {
-    const query = await queryOf(scope, parts);
-    const mentions = (): ReturnType<typeof mentionsIn> =>
-      collection
-        ? mentionsOf(asking.message, collection, finder.samples)
-        : mentionsIn(asking.message, scope.table.first());
+    const mentions = collection
+      ? mentionsOf(asking.message, collection, finder.samples)
+      : mentionsIn(asking.message, scope.table.first());
+    const query = withBoundsOf(mentions, await queryOf(scope, parts), scope);
     // A plain list may be only a step on the way, but a figure is given to the person as it is.
     if (query.measure || query.limit)
-      holdAgainst(asking, { scope, mentions: mentions(), query, part: ["where", parts.where] });
+      holdAgainst(asking, { scope, mentions, query, part: ["where", parts.where] });
     return query;
   };
   const found = await answerFor(named, finder, read, KEPT_ROWS);
