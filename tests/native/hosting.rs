@@ -117,6 +117,16 @@ fn a_refusal_is_relayed_and_a_store_error_is_not() {
 }
 
 #[test]
+fn a_figure_that_is_stated_beside_a_proposal_is_led_to_its_revision() {
+    for (said, is_led) in [("Pie should be 8", true), ("Thanks", false), ("Is it 8?", false)] {
+        let (mut rig, tab) = revising(1);
+        rig.respond(vec![say("Yes.")]);
+        rig.request(tab, json!({ "messages": [user(said)], "app": { "v": 1, "view": view(1) } }));
+        assert_eq!(rig.last_line().ends_with("call to revise-proposal.)"), is_led, "{said}");
+    }
+}
+
+#[test]
 fn there_is_no_revise_tool_without_a_proposal_that_has_a_reviser() {
     let (mut rig, tab) = revising(1);
     assert_eq!(rig.tool_names(), ["paint", "revise-proposal"]);

@@ -67,8 +67,8 @@ export function resultOf({ kind, collection, run, names, unticked, leftOut }: Su
   );
   const told = [
     toldOf(`${VERBS[kind]} ${run.done} of ${run.total} in ${collection}`, run, unticked),
-    leftOut,
     written && `${VERBS[kind]}: ${written}.`,
+    leftOut,
   ]
     .filter(Boolean)
     .join(" ");
