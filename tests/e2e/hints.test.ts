@@ -14,9 +14,10 @@ const PAGE = `<a href="/">Loans</a> <a href="/new">New loan</a>
   <form><label>Remark <input name="remark"></label><button>Add remark</button></form>`;
 
 async function lineAfter(context: Context, message: string, attributes?: string) {
-  const tab = await openLent(context, siteOf({ "*": PAGE }, attributes));
   const script = context.rig.script(say("Well."));
-  await tab.say(message.endsWith("?") ? `${script.opening(message)}?` : script.opening(message));
+  // In the message, the script's tag would be taken for a value.
+  const tab = await openLent(context, siteOf({ "*": `${PAGE}<p>${script.tag}</p>` }, attributes));
+  await tab.say(message);
   return (await script.request(0)).texts("user").at(-1)?.split("\n").at(-1);
 }
 
@@ -24,11 +25,12 @@ test.concurrent.for([
   ["take Emma back", /^\(To do this, call press with "control": "Take back: Emma"\./],
   ["Add a remark that it is torn", /with any of "remark" that the request gives. Then press "Add remark"/],
   ["Take back Kim once you have told Ravi", /^\(Do first what else the request needs/],
+  ['Add the remark "torn"', /such as the value "torn"/],
   ["Start a new loan", /^\(The link "New loan" opens "\/new"\./],
   ["Take Ulysses back", /^\(To enter or choose values/],
   ["Take back Kim and Emma", /^\(To enter or choose values/],
   ["When did we take Emma back?", /^\(If this asks you/],
-  ["How many days do the books add up to?", /^\(Call query for this/],
+  ["How many days do the books add up to?", /^\(Call query for this, with "get": "sum of Days"/],
 ] as const)("a lent page's first message: %s", async ([message, line], { rig, onTestFinished }) => {
   expect(await lineAfter({ rig, onTestFinished }, message)).toMatch(line);
 });
