@@ -1,5 +1,5 @@
 // Test equipment, not a model: a loopback Chat Completions server that plays scripts.
-// A request finds its script by the tag in a user message or as the model's name, so many tests can share one server.
+// A request finds its script by the tag in a user message, on the page or as the model's name, so many tests can share one server.
 
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
@@ -107,7 +107,9 @@ export async function startMockModel() {
       const word = asked.match(/"(\w+)/)?.[1];
       return play(word === "Untitleable" ? httpError(400) : say(`"About ${word}."`), request, response);
     }
-    const script = scripts.find(({ tag }) => asked.includes(tag) || request.body.model === tag);
+    const script =
+      scripts.find(({ tag }) => asked.includes(tag) || request.body.model === tag) ??
+      scripts.find(({ tag }) => request.page.includes(tag));
     if (!script) throw new Error("a request carries no script's tag");
 
     const step = script.steps[script.requests.length];
