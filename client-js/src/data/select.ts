@@ -65,10 +65,16 @@ function testOf(filter: Filter, field: Field): Test {
 function searchFor(search: string, table: Table): Test[] {
   const fields = [...table.fields.values()].filter(({ type }) => type === "text" || type === "list");
   const words = fold(search).split(/\s+/).filter(Boolean);
-  return words.map((word) => {
+  // To learn what is hidden costs more, so it is left for the rows that have every word.
+  const hasAll: Test = (row) => {
+    const text = fold(fields.map((field) => field.read(row)).join("\n"));
+    return words.every((word) => text.includes(word));
+  };
+  const each = words.map((word): Test => {
     const tests = fields.map((field) => textual(field, (text) => text.includes(word)));
     return (row) => tests.some((test) => test(row));
   });
+  return words.length > 0 ? [hasAll, ...each] : [];
 }
 
 export function matching(table: Table, { filters, search = "" }: Selection, fields: Fields): Row[] {
