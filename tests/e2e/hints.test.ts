@@ -56,6 +56,18 @@ test.concurrent.for([
   },
 );
 
+test.concurrent("a form that was only partly filled in is not led to its button", async ({
+  rig,
+  onTestFinished,
+}) => {
+  const tab = await openLent({ rig, onTestFinished }, kennelApp, "/stays/new");
+  const script = rig.script(call("fill-form", { dog: "Fig", arrives: "some day" }), say("When?"));
+  await tab.say(script.opening("Book Fig in, and save it"));
+  const result = (await script.request(1)).texts("tool").at(-1);
+  expect(result).toContain("notFilled");
+  expect(result).not.toContain("Call press");
+});
+
 test.concurrent("nothing is urged after a press that has acted", async ({ rig, onTestFinished }) => {
   const tab = await openLent({ rig, onTestFinished }, kennelApp, "/dogs/2");
   const script = rig.script(
