@@ -3,6 +3,9 @@
 
 import { fold } from "./text.ts";
 
+/** Ends a hint. Without it, a small model often says that it has done the thing, or that it cannot. */
+export const IF_REQUEST = "If this is a request, reply with just the tool call.";
+
 /** They are matched in folded text, and whole unless their script has no spaces. */
 const anyOf = (words: string): RegExp => new RegExp(`(?<![a-z])(${words.normalize("NFKD")})(?![a-z])`);
 

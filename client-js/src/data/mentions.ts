@@ -7,14 +7,13 @@ import type { Field } from "./field.ts";
 import { secondsIn } from "./lengths.ts";
 import { isProse, likenessIn, PERSON, spokenWords } from "./names.ts";
 import type { Table } from "./table.ts";
-import { fold, isAlike, wordsOf } from "./text.ts";
+import { fold, isAlike, UNSPACED, wordsOf } from "./text.ts";
 import type { Query } from "./types.ts";
 
 const READ_CHARS = 1_000;
 const MOST_VALUES = 5_000;
 const MOST_WORDS = 10;
 const MOST_MENTIONS = 8;
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 const SPAN = /\b(?:(?:last|past|next) )?\d+ (?:day|week|month|year)s?\b(?: ago)?/i;
 
 /** How long something lasts, and not by how much it is moved. */

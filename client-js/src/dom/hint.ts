@@ -1,21 +1,19 @@
 // What the model is told of the next step on a page, from the controls that the request names. A small model otherwise describes the work, or stops half way.
 
-import { asksToSubmit } from "../data/cues.ts";
-import { isAlike, wordsOf } from "../data/text.ts";
+import { asksToSubmit, IF_REQUEST } from "../data/cues.ts";
+import { isAlike, UNSPACED, wordsOf } from "../data/text.ts";
 import type { Found } from "./handles.ts";
 import { formSentBy, isHarmless, pathOf } from "./kinds.ts";
 import { fieldsSentBy } from "./question.ts";
 import type { WholeReading } from "./reading.ts";
 import { valueIn } from "./values.ts";
 
-const IF_REQUEST = "If this is a request, reply with just the tool call.";
 const JUST_CALL = "Reply with just the tool call.";
 const MESSAGE_CHARS = 1_000;
 const CONTROLS = 2_000;
 const BUTTONS = 60;
 const FIELDS = 8;
 const QUESTION = /[?？؟\u037e፧]\s*$/;
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 /** A number, an address, a quotation, or a name in the middle of a sentence. */
 const VALUE = /\S*[\d@]\S*|["“„«「][^"”“»」]+|(?<=[\p{L},] )\p{Lu}\p{L}+/gu;
 const NUMBER = /(?<!\S)-?\d\S*(?<![.,;:!])/g;

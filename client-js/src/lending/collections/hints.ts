@@ -1,12 +1,9 @@
 // What the model is told beside the person's message: which records it is about, and which of their values it names.
 
-import { combiningIn, type Figure, figureIn, mostIn } from "../../data/cues.ts";
+import { combiningIn, type Figure, figureIn, IF_REQUEST, mostIn } from "../../data/cues.ts";
 import { groupIn, isAmount, type Mention, numbersIn } from "../../data/mentions.ts";
 import type { Table } from "../../data/table.ts";
 import { isAlike, quoted, wordsOf } from "../../data/text.ts";
-
-/** Without it, a small model often says that it has done the thing, or that it cannot. */
-const CALL = "If this is a request, reply with just the tool call.";
 
 /** Fields that are offered as the one to rank by. */
 const CHOICES = 3;
@@ -85,7 +82,7 @@ export function hintOf(message: string, likely: (Candidate & { score: number })[
     const opening = isNamed ? `In ${quoted(table.source.name)}: ` : "";
     return `${opening}${phrasesOf(mentions, isNamed).join(", ")}.`;
   });
-  if (!figure || !first) return found.length > 0 ? [...found, CALL].join(" ") : undefined;
+  if (!figure || !first) return found.length > 0 ? [...found, IF_REQUEST].join(" ") : undefined;
   const group = groupIn(message, first.table, first.mentions, figure !== "figure");
   const get = measuresFor(message, figure, first.table, !!group).map((one) => JSON.stringify(one));
   const keys = [
