@@ -4,7 +4,7 @@ const QUOTED_CHARS = 80;
 const NAMED = 12;
 
 /** In these scripts, `wordsOf` gives a whole phrase as one word. */
-export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
+export const UNSPACED: RegExp = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
 /** What was asked cannot be done as it stands. The message tells the model what could. */
 export class QueryError extends Error {}
