@@ -387,6 +387,21 @@ describe("a large collection", () => {
     expect((await answerAgain(app, messages, data, AbortSignal.timeout(9_000))).rows).toHaveLength(300);
   });
 
+  test.each([
+    { where: { "company.sector": "not empty", due: "> 2031-02-10" }, sort: "company.name" },
+    { get: "sum of amount", by: "company.sector", sort: "total desc" },
+    { by: "month of due", sort: "count" },
+    { where: { visit: "next" } },
+  ])("is downloaded as it was understood, also days later: %j", async (input) => {
+    const { app, messages, query } = await turn(crm(), input.where ? "Those due since February 10" : "");
+    const { data } = await query({ collection: "deals", ...input });
+    vi.setSystemTime(new Date("2031-06-01T12:00:00"));
+    const again = await answerAgain(app, messages, data, AbortSignal.timeout(9_000));
+    vi.setSystemTime(new Date("2031-03-12T12:00:00"));
+    expect(again.rows.length).toBeGreaterThan(0);
+    expect(again).toEqual(data.answer);
+  });
+
   test("is refused at its first page when it is past the limit", async () => {
     const list = vi.fn(({ cursor = 0 }) => ({ rows: [{ id: cursor }], next: cursor + 1, total: 200_001 }));
     const { query } = await turn({ collections: [inMemory("items", [], { list })] });

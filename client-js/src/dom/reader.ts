@@ -7,7 +7,15 @@ import { type Job, type Notes, Refused, type Work } from "../lending/job.ts";
 import type { Lent, PageAction } from "../lending/lent.ts";
 import type { Arrival, PageOwner, Reader, Standing, Watch } from "../lending/page.ts";
 import type { ActiveQuery } from "../screen/merge.ts";
-import { type Call, callOf, isCall, localOf, type Message, textOf } from "../storage/messages.ts";
+import {
+  type Call,
+  callOf,
+  lastAsked,
+  localOf,
+  type Message,
+  textOf,
+  turnsCalls,
+} from "../storage/messages.ts";
 import { Aim } from "./aim.ts";
 import { declaredBy } from "./declared.ts";
 import { takeWord } from "./departure.ts";
@@ -94,14 +102,12 @@ export class PageReader implements Reader {
 
   async prepare(messages: readonly Message[]): Promise<void> {
     this.#readings.expire();
-    const [asked, ...replies] = messages.slice(messages.findLastIndex(({ role }) => role === "user"));
+    const asked = lastAsked(messages);
     this.#message = asked ? textOf(asked) : "";
-    this.#stage = replies
-      .flatMap(({ parts }) => parts.filter(isCall))
-      .reduce<Stage>(
-        (stage, part) => stageAfter(stage, callOf(part).name, localOf(part).isHarmless),
-        "asked",
-      );
+    this.#stage = turnsCalls(messages).reduce<Stage>(
+      (stage, part) => stageAfter(stage, callOf(part).name, localOf(part).isHarmless),
+      "asked",
+    );
     for (const part of this.#active) await part.prepare?.(messages);
   }
 

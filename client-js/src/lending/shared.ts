@@ -23,11 +23,13 @@ export {
   callOf,
   isCall,
   isOpen,
+  lastAsked,
   localOf,
   mapCalls,
   noteCode,
   policyOf,
   textOf,
+  turnsCalls,
   withLocal,
 } from "../storage/messages.ts";
 export { outcomeOf } from "../storage/outcome.ts";

@@ -126,6 +126,17 @@ export function textOf({ parts }: Pick<UIMessage, "parts">): string {
   return parts.flatMap((part) => (part.type === "text" && !noteCode(part) ? part.text : [])).join("\n\n");
 }
 
+/** The person's message that began the last turn. */
+export function lastAsked(messages: readonly Message[]): Message | undefined {
+  return messages.findLast(({ role }) => role === "user");
+}
+
+/** Those made since the person's last message. */
+export function turnsCalls(messages: readonly Message[]): CallPart[] {
+  const replies = messages.slice(messages.findLastIndex(({ role }) => role === "user") + 1);
+  return replies.flatMap(({ parts }) => parts.filter(isCall));
+}
+
 export function isCall(part: Part): part is CallPart {
   return part.type.startsWith("tool-") || part.type === "dynamic-tool";
 }

@@ -1,6 +1,6 @@
 // Asks a stored query again, for all of its rows.
 
-import { type Parts, queryOf } from "../../data/query.ts";
+import { wallTime } from "../../data/dates.ts";
 import type { Scope } from "../../data/scope.ts";
 import type { Answer, Query } from "../../data/types.ts";
 import type { Message } from "../../storage/messages.ts";
@@ -16,19 +16,22 @@ export async function answerAgain(
   data: object,
   signal: AbortSignal,
 ): Promise<Answer> {
-  const { asked, now, answer: before } = data as { asked: Parts; now: number; answer: Answer };
+  const { collection, answer: before } = data as { collection: string; answer: Answer };
   const tables = new Tables(app, messages, signal);
-  const named = tables.find(asked.collection);
+  const named = tables.find(collection);
   const samples = await samplesOf(app, named.collection?.takes ? [named.collection] : []);
-  const finder = { tables, samples, context: { now, said: "", isGiven: () => false }, signal };
+  const finder = {
+    tables,
+    samples,
+    context: { now: wallTime(new Date()), said: "", isGiven: () => false },
+    signal,
+  };
   const read = async (scope: Scope): Promise<Query> => {
-    const query = await queryOf(scope, asked);
-    // The person's words may have mended a bound.
-    const filters = query.filters.map((one, at) => ({
-      ...one,
-      operator: before.query.filters[at]?.operator ?? one.operator,
-    }));
-    return { ...query, filters };
+    const { filters, sort, measure, group } = before.query;
+    // The order of groups is by their names or their figures, and so by no further field.
+    for (const { field } of [...filters, measure ?? {}, group ?? sort ?? {}] as { field?: string }[])
+      if (field) await scope.reach(field);
+    return before.query;
   };
   const { answer } = await answerFor(named, finder, read, Number.POSITIVE_INFINITY);
   if (answer.source !== before.source) throw new Error(`The page no longer shows ${before.source}.`);

@@ -5,7 +5,7 @@ import { wallTime } from "../../data/dates.ts";
 import { partsOf } from "../../data/query.ts";
 import type { Table } from "../../data/table.ts";
 import { fold, QueryError } from "../../data/text.ts";
-import { callOf, isCall, type Message, textOf } from "../../storage/messages.ts";
+import { callOf, isCall, lastAsked, type Message, textOf } from "../../storage/messages.ts";
 import type { Calling } from "../feature.ts";
 import type { Lending } from "../lending.ts";
 import { importAnew } from "../shared.ts";
@@ -21,9 +21,6 @@ import type { Kind } from "./specs.ts";
 import { Tables } from "./tables.ts";
 
 const SAMPLES_MS = 120_000;
-
-const lastAsked = (messages: readonly Message[]): Message | undefined =>
-  messages.findLast(({ role }) => role === "user");
 
 export async function samplesOf(
   app: Lending,
@@ -70,20 +67,20 @@ export class Desk {
   async run(calling: Calling, kind?: Kind): Promise<object> {
     const [app, { messages, signal, input }] = [this.#app, calling];
     const asked = lastAsked(messages);
-    const others = messages
-      .flatMap(({ parts }) => parts.filter(isCall))
-      .filter((part) => callOf(part).name !== "query");
+    const calls = messages.flatMap(({ parts }) => parts.filter(isCall));
+    const others = calls.filter((part) => callOf(part).name !== "query");
     const stamp = `${asked?.lendhand?.id ?? Math.random()} ${others.map(({ state }) => state)}`;
     if (this.#read?.stamp !== stamp) this.#read = { stamp, tables: new Map() };
     const said = fold(
       messages.flatMap((message) => (message.role === "user" ? textOf(message) : [])).join("\n"),
     );
-    const results = messages
-      .flatMap(({ parts }) => parts.filter(isCall))
-      .filter(({ output }) => Object(output).done);
-    const isGiven = (text: string): boolean =>
-      said.includes(fold(text)) ||
-      fold(JSON.stringify([results.map(({ output }) => output), app.screen().queries])).includes(fold(text));
+    const results = calls.map(({ output }) => output).filter((output) => Object(output).done);
+    let seen: string | undefined;
+    const isGiven = (text: string): boolean => {
+      if (said.includes(fold(text))) return true;
+      seen ??= fold(JSON.stringify([results, app.screen().queries]));
+      return seen.includes(fold(text));
+    };
     const finder: Finder = {
       tables: new Tables(app, messages, signal, this.#read.tables),
       samples: await this.#sample(messages),

@@ -8,7 +8,7 @@ import type { Scope } from "../../data/scope.ts";
 import { matching } from "../../data/select.ts";
 import { fold, listed, quoted } from "../../data/text.ts";
 import type { Query, Row, Selection } from "../../data/types.ts";
-import { callOf, isCall, type Message } from "../../storage/messages.ts";
+import { callOf, type Message, turnsCalls } from "../../storage/messages.ts";
 
 /** The model is asked to look again. If it stands by its call, that goes on. */
 export class Doubt extends Error {
@@ -29,9 +29,7 @@ export interface Asking {
 }
 
 export function askingOf(messages: readonly Message[], message: string): Asking {
-  const calls = messages
-    .slice(messages.findLastIndex(({ role }) => role === "user") + 1)
-    .flatMap(({ parts }) => parts.filter(isCall));
+  const calls = turnsCalls(messages);
   const errorOf = (part: (typeof calls)[number]): string => String(Object(part.output).error ?? "");
   return {
     message,

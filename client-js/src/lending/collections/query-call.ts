@@ -64,16 +64,16 @@ export async function runQuery(
     answer: found.answer,
     links,
     more: found.more,
-    asked: { ...parts, collection: name },
-    now: finder.context.now,
+    collection: name,
   };
   calling.keep({ detail: { kind: "answer", data } });
   const only = filtered
     ? `\nThat is among those that the page's filters leave (${JSON.stringify(filtered)}).`
     : "";
+  const isPick = !!found.answer.query.limit && !found.answer.query.measure && found.records.length === 1;
   return {
     done: true,
     told: told(found, name) + only,
-    note: "If that answers the person, tell them in a sentence. They can see the result.",
+    note: `If that answers the person, tell them in a sentence${isPick ? " that names the record" : ""}. They can see the result.`,
   };
 }

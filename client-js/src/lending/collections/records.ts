@@ -2,7 +2,7 @@
 
 import type { View } from "../../base/wire.ts";
 import { figureIn } from "../../data/cues.ts";
-import { type Message, textOf } from "../../storage/messages.ts";
+import { lastAsked, type Message, textOf } from "../../storage/messages.ts";
 import type { Calling, Feature, FeatureTool } from "../feature.ts";
 import type { Lending } from "../lending.ts";
 import { importAnew } from "../shared.ts";
@@ -25,7 +25,7 @@ export class Records implements Feature {
 
   /** An app with no collections loads the rest only once there is something to compute. */
   async prepare(messages: readonly Message[]): Promise<void> {
-    const asked = messages.findLast(({ role }) => role === "user");
+    const asked = lastAsked(messages);
     const turn = asked?.lendhand?.id;
     if (turn && turn === this.#turn) return;
     const isWanted = this.#app.collections.length > 0 || (asked && figureIn(textOf(asked)));

@@ -4,7 +4,7 @@ import type { ToolSpec } from "../../base/schemas.ts";
 import type { View } from "../../base/wire.ts";
 import type { Message } from "../../storage/messages.ts";
 import type { Calling, Feature, FeatureTool } from "../feature.ts";
-import { described, importAnew, isCrowded, MOST_ROUTES, textOf } from "../shared.ts";
+import { described, importAnew, isCrowded, lastAsked, MOST_ROUTES, textOf } from "../shared.ts";
 import { asksHow } from "./cues.ts";
 import type { Help, Searched } from "./given.ts";
 import type { Searcher } from "./searcher.ts";
@@ -42,7 +42,7 @@ export class Search implements Feature {
   async prepare(messages: readonly Message[]): Promise<void> {
     if (isCrowded(this.#app, this.#hostTools)) await this.#load();
     this.#searcher?.follow(messages);
-    const asked = messages.findLast(({ role }) => role === "user");
+    const asked = lastAsked(messages);
     const isOffered = !!this.#help && !!this.#app.featureTool("search");
     this.#hint = isOffered && asked && asksHow(textOf(asked)) ? HINT : undefined;
   }
