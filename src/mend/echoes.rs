@@ -73,7 +73,7 @@ fn compare(text: &str, note: &str, is_whole: bool, is_over: bool) -> Verdict {
         let ends_clause = match (ours, theirs) {
             (Some(b':'), Some(b':')) => words >= 2,
             (None, Some(end)) => words >= CLAUSE_WORDS && *end != b' ' || note.ends_with(b":"),
-            (Some(b','), Some(end)) => words >= CLAUSE_WORDS && b".!\n".contains(end),
+            (Some(b','), Some(end)) => words > CLAUSE_WORDS || words == CLAUSE_WORDS && b".!\n".contains(end),
             _ => false,
         };
         if words >= RUN_WORDS || is_whole && ends_clause {

@@ -6,8 +6,8 @@ use super::source::{InputRule, LeftOut, Listed, Runs, Scope, Source, ToolError, 
 use crate::host::Builder;
 use crate::prompt::word;
 use crate::schema::{Schema, SchemaError};
-use crate::wire::names::{FILTER, PIN, SORT};
-use crate::wire::{Filters, LentTool, Sort};
+use crate::wire::names::{FILTER, FILTERS, PIN, SORT};
+use crate::wire::{Filters, Json, LentTool, Sort};
 use serde_json::{Value, json};
 use std::rc::Rc;
 
@@ -15,6 +15,7 @@ const ABOUT_MODES: &str = "Give only the fields asked for. Mode \"replace\" sets
     filters it shows all rows again. Mode \"merge\" adds them to the current ones.";
 const ABOUT_SORT: &str =
     "Puts the rows in another order. Use it only when the person asks for an order, such as highest first.";
+const WILDCARDS: [&str; 3] = ["all", "any", "*"];
 const NAMED_FIELDS: usize = 8;
 
 pub(super) struct Controls;
@@ -24,7 +25,9 @@ impl Source for Controls {
         let mut tools = Vec::from_iter(navigate(scope).map(Ok));
         let Some(view) = &scope.scene.view else { return tools };
         let pinned = |name, about: &str, schema: Value| {
-            Listed::new(name, about, &schema, Runs::InBrowser(Some(Box::new(Pin(view.route.clone())))))
+            let filters = view.filters.clone().filter(|_| name == FILTER);
+            let rule = Control { route: view.route.clone(), filters };
+            Listed::new(name, about, &schema, Runs::InBrowser(Some(Box::new(rule))))
         };
         tools.extend(view.filters.as_ref().and_then(|filters| filter(filters).transpose()).map(|schema| {
             let schema = schema.map_err(|error| LeftOut::Tool(FILTER.to_owned(), error.into()))?;
@@ -55,13 +58,47 @@ impl Source for Lent {
     }
 }
 
-/// The route that a control belongs to.
-struct Pin(String);
+struct Control {
+    /// The one that it belongs to.
+    route: String,
+    /// Present for `filter`.
+    filters: Option<Filters>,
+}
 
-impl InputRule for Pin {
-    fn address(&self, input: &mut Value) {
-        input.as_object_mut().map(|fields| fields.insert(PIN.to_owned(), self.0.as_str().into()));
+impl InputRule for Control {
+    fn mend(&self, input: &mut Value) {
+        self.filters.as_ref().and_then(|filters| lift_wildcards(filters, input));
     }
+
+    fn address(&self, input: &mut Value) {
+        input.as_object_mut().map(|fields| fields.insert(PIN.to_owned(), self.route.as_str().into()));
+    }
+}
+
+fn is_wildcard(value: &Value) -> bool {
+    let only = value.as_array().filter(|all| all.len() == 1).and_then(|all| all.first()).unwrap_or(value);
+    only.as_str().is_some_and(|text| WILDCARDS.iter().any(|word| text.trim().eq_ignore_ascii_case(word)))
+}
+
+/// "all", for a field that has no such value, asks for no filter on that field.
+fn lift_wildcards(filters: &Filters, input: &mut Value) -> Option<()> {
+    let is_merged = input.get("mode")? == "merge";
+    let given = input.get_mut(FILTERS)?.as_object_mut().filter(|given| given.values().any(is_wildcard))?;
+    let schema = Schema::parse(filters.schema.text()).ok()?.all_optional();
+    let known = schema.root().get("properties")?.as_object()?;
+    let is_lifted = |(key, value): &(&String, &Value)| {
+        known.contains_key(*key) && is_wildcard(value) && schema.check(&mut json!({ *key: value })).is_err()
+    };
+    let lifted: Vec<String> = given.iter().filter(is_lifted).map(|(key, _)| key.clone()).collect();
+    let current = filters.values.as_ref().map(Json::value).unwrap_or_default();
+    // Merging cannot take a filter away.
+    let kept = current.as_object().filter(|set| is_merged && lifted.iter().any(|key| set.contains_key(key)));
+    for (key, value) in kept.into_iter().flatten() {
+        given.entry(key).or_insert_with(|| value.clone());
+    }
+    given.retain(|key, _| !lifted.contains(key));
+    *input.get_mut("mode").filter(|_| kept.is_some())? = "replace".into();
+    Some(())
 }
 
 fn filter(filters: &Filters) -> Result<Option<Value>, SchemaError> {

@@ -1,20 +1,16 @@
-//! Holds a reply to what ran. Code cannot read a claim in every language, so it does two things that need none.
-//!
-//! Where the request names one of the app's own words and no call has dealt with it, a reply without a call is
-//! withheld once. Where a reply may claim more than ran, it gets a note, which is true whatever the reply says.
+//! Holds a reply to what ran. Code cannot read a claim in every language, so a reply that may claim more than ran
+//! gets a note, which is true whatever the reply says.
 
 use super::Turn;
 use crate::app::path_param;
 use crate::model::{Call, Content, Message, Request};
 use crate::policy::each_field;
-use crate::prompt::{Screen, did_nothing, took_effect, word};
+use crate::prompt::{Screen, did_nothing};
 use crate::terms::{has_new_figure, names, stems, words};
 use crate::text::{head, is_question};
-use crate::wire::names::{BULK, CONTROLS, FILL, FILTER, GENERATE, NAVIGATE, QUERY, READS, SORT};
+use crate::wire::names::{CONTROLS, FILL, GENERATE, NAVIGATE, QUERY, READS};
 use crate::wire::{Json, ReplyNote, Route, View};
 
-const ABOUT_RECORDS: &str = "(Nothing has been done. If the request asks to change, add or remove records, call that tool now. \
-    If it asks about them, call query. Otherwise answer.)";
 /// In the result of a fill, unless each of its fields saves itself.
 const UNSAVED: &str = r#""saved":false"#;
 /// Of a reply. A longer one to a question is an explanation.
@@ -23,7 +19,7 @@ const CLAIM_CHARS: usize = 300;
 const SPARE_WORDS: usize = 1;
 
 /// The values that the page's filters offer and that are not set.
-fn filter_values(view: &View) -> Vec<String> {
+pub(super) fn filter_values(view: &View) -> Vec<String> {
     let Some(filters) = &view.filters else { return Vec::new() };
     let (mut values, set) = (Vec::new(), words(filters.values.as_ref().map_or("", Json::text)));
     each_field(filters.schema.text(), |key, value| {
@@ -32,7 +28,7 @@ fn filter_values(view: &View) -> Vec<String> {
     values
 }
 
-fn sort_fields(view: &View) -> impl Iterator<Item = &String> {
+pub(super) fn sort_fields(view: &View) -> impl Iterator<Item = &String> {
     view.sort.iter().flat_map(|sort| {
         let current = words(sort.current.as_ref().map_or("", Json::text));
         sort.fields.iter().filter(move |field| !names(&current, field))
@@ -40,44 +36,8 @@ fn sort_fields(view: &View) -> impl Iterator<Item = &String> {
 }
 
 impl Turn {
-    fn routes(&self) -> impl Iterator<Item = &Route> {
+    pub(super) fn routes(&self) -> impl Iterator<Item = &Route> {
         self.past.catalog.iter().flat_map(|catalog| &catalog.routes)
-    }
-
-    /// What to tell a model that answers this step with no call.
-    pub(super) fn call_expected(&self) -> Option<String> {
-        let has_only_moved =
-            self.progress.calls().all(|call| call.name == NAVIGATE && took_effect(&call.result));
-        let may_urge = has_only_moved && !self.progress.was_urged && !self.is_last_step();
-        // A hint means that the message names the app's own values.
-        let has_bulk = BULK.iter().any(|tool| self.progress.offered.iter().any(|name| name == tool));
-        if may_urge && has_bulk && self.past.hint.is_some() && self.progress.steps.is_empty() {
-            return Some(ABOUT_RECORDS.to_owned());
-        }
-        let view = self.progress.view().filter(|_| may_urge && !is_question(&self.past.typed))?;
-        let said = words(&self.past.typed);
-        let is_elsewhere = |route: &&Route| {
-            let here = self.routes().find(|route| route.path == view.route);
-            !view.route.starts_with(&route.path)
-                && here.is_none_or(|here| !names(&said, &here.title))
-                && route.path.split('/').all(|segment| path_param(segment).is_none())
-        };
-        let page = || {
-            let mut routes = self.routes().filter(|_| self.progress.steps.is_empty());
-            routes.find(|route| names(&said, &route.title) && is_elsewhere(route))
-        };
-        let (named, wish, tool) = if let Some(value) = filter_values(view).iter().find(|it| names(&said, it))
-        {
-            (format!("the filter value {}", word(value)), "see only those rows", FILTER)
-        } else if let Some(field) = sort_fields(view).find(|field| names(&said, field)) {
-            (format!("the field {}", word(field)), "put the rows in order", SORT)
-        } else {
-            (format!("the page {}", word(&page()?.path)), "see that page or its rows", NAVIGATE)
-        };
-        Some(format!(
-            "(The request names {named}, and nothing has been done about that. If it asks to {wish}, call {tool} now. \
-            Otherwise call the tool that fits, or say what you cannot do.)"
-        ))
     }
 
     pub(super) fn notes_on(&self, reply: &str) -> Vec<ReplyNote> {
@@ -88,7 +48,7 @@ impl Turn {
         self.note_on_calls(reply, view, screen).into_iter().chain(figures).collect()
     }
 
-    fn is_read(&self, name: &str) -> bool {
+    pub(super) fn is_read(&self, name: &str) -> bool {
         READS.contains(&name)
             || name != GENERATE && self.toolbox.server_tool(name).is_some_and(|tool| !tool.writes())
     }

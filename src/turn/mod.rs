@@ -21,6 +21,7 @@ mod response;
 mod spans;
 mod step;
 mod tally;
+mod urging;
 mod writing;
 
 pub(crate) use driver::Driver;
@@ -210,7 +211,8 @@ impl Turn {
         request.once = std::mem::take(&mut self.after_server_error);
         let (has_tools, is_app) = (!self.toolbox.is_empty(), self.progress.page.is_some());
         let mut response = Response::new(tokens, self.is_last_step(), has_tools, is_app, notes);
-        response.expect_call(self.call_expected(), self.toolbox.signatures(self.progress.is_page_lent()));
+        let loose = self.toolbox.signatures(self.progress.is_page_lent());
+        response.expect_call(self.call_expected(None).is_some(), loose);
         response.journal = request.journal.clone();
         response.inspection = self.inspect_request(&request);
         self.phase = Phase::Thinking(Box::new(response));
@@ -288,6 +290,7 @@ impl Turn {
         let next = match (report, std::mem::replace(&mut self.phase, Phase::Between)) {
             (Report::Events(events), Phase::Thinking(mut response)) => {
                 let within_limit = response.absorb(events, &|name| self.toolbox.resolve(name).is_some());
+                response.judge_opening(|opening| self.call_expected(Some(opening)).is_some());
                 self.outputs.append(&mut response.outputs);
                 if !self.outputs.is_empty() {
                     self.progress.tally.first_output.get_or_insert(now);
@@ -322,7 +325,7 @@ impl Turn {
     fn conclude(&mut self, mut response: Response, ending: Result<Finish, Fault>) -> Next {
         response.end_words(&|name| self.toolbox.resolve(name).is_some());
         let had_markers = response.end_claims(|claim| self.call_for(claim));
-        let urge = response.end(ending == Ok(Finish::Stop));
+        let urge = response.end(ending == Ok(Finish::Stop), |reply| self.call_expected(Some(reply)));
         self.outputs.append(&mut response.outputs);
         let mends = [response.had_think_tags(), had_markers, response.had_echo(), urge.is_some()];
         self.progress.tally.mends += mends.into_iter().map(u32::from).sum::<u32>();

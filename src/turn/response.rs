@@ -1,6 +1,7 @@
 //! One model response, collected and shown as it streams.
 
 use super::Output;
+use super::urging::OPENING_CHARS;
 use crate::journal::Journal;
 use crate::json::depth;
 use crate::limits;
@@ -8,6 +9,7 @@ use crate::mend::{
     Claim, Claims, Echoes, Held, LooseCalls, Notes, Offered, Signatures, TextCalls, ThinkTags, WrittenCall,
 };
 use crate::model::{Block, Event, Seal, Usage};
+use crate::text::head;
 use crate::wire::Inspection;
 
 const WITHHELD_BYTES: usize = 1_500;
@@ -51,8 +53,9 @@ pub(super) struct Response {
     claims: Option<Claims>,
     loose_calls: LooseCalls,
     echoes: Echoes,
-    /// What the model is to be told if it makes no call. Until that is known, its words are not shown.
-    urge: Option<String>,
+    /// The step should make a call. Until it is known whether it has, its words are not shown.
+    expects_call: bool,
+    is_judged: bool,
     withheld: Vec<Output>,
     bytes: usize,
     usage: Option<Usage>,
@@ -77,18 +80,31 @@ impl Response {
         Self { prompt_tokens, last, text_calls, claims, echoes: Echoes::of(notes), ..Self::default() }
     }
 
-    /// `urge` is for a step that should make a call. `loose` are the tools whose calls may stand anywhere in the words.
-    pub(super) fn expect_call(&mut self, urge: Option<String>, loose: Signatures) {
-        (self.urge, self.loose_calls) = (urge, LooseCalls::of(loose));
+    /// `loose` are the tools whose calls may stand anywhere in the words.
+    pub(super) fn expect_call(&mut self, is_expected: bool, loose: Signatures) {
+        (self.expects_call, self.loose_calls) = (is_expected, LooseCalls::of(loose));
     }
 
-    /// The response is over. With `is_whole`, gives the urge if it has only words, which are then never shown.
-    pub(super) fn end(&mut self, is_whole: bool) -> Option<String> {
+    /// Lets the words stream once their opening is whole, unless `is_doubted` says otherwise of it.
+    pub(super) fn judge_opening(&mut self, is_doubted: impl Fn(&str) -> bool) {
+        if self.expects_call && !self.is_judged && head(&self.words(), OPENING_CHARS).is_some() {
+            (self.is_judged, self.expects_call) = (true, is_doubted(&self.words()));
+            self.outputs.extend(self.withheld.extract_if(.., |_| !self.expects_call));
+        }
+    }
+
+    /// The response is over. With `is_whole`, gives any urge for its words if it has no call. They are then never shown.
+    pub(super) fn end(
+        &mut self,
+        is_whole: bool,
+        urge_for: impl Fn(&str) -> Option<String>,
+    ) -> Option<String> {
         self.flush();
+        let is_withheld = std::mem::take(&mut self.expects_call);
         let unclear = Some(self.loose_calls.unclear.join(" or ")).filter(|names| !names.is_empty());
         let unclear = unclear
             .map(|names| format!("(You wrote arguments as text, and nothing ran. Call {names} with them.)"));
-        let urge = unclear.or(self.urge.take().filter(|_| self.has_words()));
+        let urge = unclear.or_else(|| (is_withheld && self.has_words()).then(|| urge_for(&self.words()))?);
         let urge = urge.filter(|_| is_whole && !self.last && !self.has_calls());
         // Words before a call that was written as text often say that it is done.
         let is_written = |piece: &Piece| matches!(piece, Piece::Call(call) if call.form == Form::Written);
@@ -209,8 +225,8 @@ impl Response {
     fn show(&mut self, output: Output) {
         self.withheld.push(output);
         // A long reply is an explanation, and no claim to have done something.
-        self.urge.take_if(|_| self.bytes > WITHHELD_BYTES);
-        if self.urge.is_none() {
+        self.expects_call &= self.bytes <= WITHHELD_BYTES;
+        if !self.expects_call {
             self.outputs.append(&mut self.withheld);
         }
     }

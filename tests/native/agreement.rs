@@ -34,6 +34,7 @@ fn no_sentence_that_the_server_wrote_into_a_request_is_shown() {
 fn the_models_own_words_stay_wherever_the_stream_is_split() {
     for (written, shown) in [
         ("The page has changed. Kim is there.", "Kim is there."),
+        ("The page has changed back to how it was. Kim is there.", "Kim is there."),
         (
             "Done. The page has changed, and <page> shows it as it is now.\nNew tools: filter, sort.\nHere.",
             "Done. Here.",
@@ -92,6 +93,69 @@ fn a_claim_about_a_control_that_the_request_names_is_withheld_once() {
     rig.respond(vec![say("I cannot show them here.")]);
     rig.respond(vec![say("Going."), call("navigate", json!({ "to": "/loans" }))]);
     assert_eq!((rig.text(tab).as_str(), rig.calls(tab).len()), ("Going.", 1));
+}
+
+#[test]
+fn a_claim_to_have_opened_the_page_that_was_named_is_withheld_on_another() {
+    for (said, is_withheld) in [("Go to the loans page", true), ("Find what Kipling wrote for loans", false)]
+    {
+        let (mut rig, tab) = after_a_move(said);
+        rig.respond(vec![say("Here you are.")]);
+        assert_eq!(rig.text(tab).is_empty(), is_withheld);
+        assert_eq!(rig.last_line().contains("names the page"), is_withheld);
+    }
+}
+
+fn with_actions(said: &str) -> (Rig, SocketId) {
+    let id = json!({ "type": "object", "properties": { "id": { "type": "number" } }, "required": ["id"] });
+    let tools = json!([
+        { "name": "new-loan", "parameters": { "type": "object" } },
+        { "name": "withdraw-book", "parameters": id },
+    ]);
+    in_app(said, library(), book_list(), tools)
+}
+
+#[test]
+fn a_reply_that_says_a_request_back_with_no_call_is_withheld_once() {
+    for (said, reply, urge) in [
+        ("Please clear the filter", "I have cleared the filter.", "(Call filter for"),
+        ("Quita el filtro", "El filtro se ha eliminado.", "(Call filter for"),
+        ("Reverse the sorting", "They are sorted the other way.", "(Call sort for"),
+        ("Add a loan until Friday", "Sure, until Friday.", "(Call new-loan for"),
+        ("Withdraw that book", "That book is withdrawn.", "(Nothing has been done."),
+        ("Delete Emma", "I can delete Emma. Here is the list:", "(Nothing has been done."),
+    ] {
+        let (mut rig, tab) = with_actions(said);
+        rig.respond(in_pieces(reply, 3));
+        assert!(rig.text(tab).is_empty() && rig.last_line().contains(urge), "{said}");
+        rig.respond(vec![say(reply)]);
+        assert_eq!((rig.text(tab).as_str(), notes(&rig, tab)), (reply, json!(["unchanged"])));
+    }
+}
+
+#[test]
+fn a_refusal_a_question_or_a_courtesy_costs_no_second_request() {
+    for (said, reply) in [
+        ("Delete Emma", "I can’t delete Emma."),
+        ("Lösche Emma", "Ich kann Emma nicht löschen."),
+        ("Emmaを削除して", "Emmaを削除してはいけません。"),
+        ("Withdraw a book", "Which book shall I withdraw?"),
+        ("Thanks for sorting", "I am glad the sorting helped."),
+        ("Describe Emma", "Emma is by Austen."),
+        ("Say hello", "Hello!"),
+    ] {
+        let (mut rig, tab) = with_actions(said);
+        rig.respond(vec![say(reply)]);
+        assert_eq!((rig.text(tab).as_str(), rig.requests.len()), (reply, 1));
+    }
+}
+
+#[test]
+fn a_reply_streams_once_its_opening_has_made_no_claim() {
+    let (mut rig, tab) = with_actions("Describe Emma");
+    let opening = "Emma is a novel that Austen wrote, and it stands on shelf A. ".repeat(3);
+    rig.emit(vec![say(&opening)]);
+    assert_eq!(rig.text(tab), opening);
 }
 
 #[test]

@@ -37,6 +37,36 @@ fn a_search_for_the_next_pages_controls_is_applied_with_no_trip_to_the_model() {
 }
 
 #[test]
+fn all_for_a_filter_that_has_no_such_value_takes_that_filter_away() {
+    let fields = json!({
+        "genre": { "type": "array", "items": { "enum": ["epic", "noir"] } },
+        "shelf": { "enum": ["A", "B"] },
+        "lent": { "enum": ["all", "yes"] },
+        "title": { "type": "string" },
+    });
+    let (schema, values) =
+        (json!({ "type": "object", "properties": fields }), json!({ "shelf": "A", "title": "K" }));
+    let view = json!({ "route": "/books", "filters": { "schema": schema, "values": values } });
+    for (given, sent) in [
+        (json!(["merge", { "genre": "All", "shelf": "B" }]), json!(["merge", { "shelf": "B" }])),
+        (json!(["replace", { "genre": ["any"], "shelf": "*" }]), json!(["replace", {}])),
+        (
+            json!(["merge", { "shelf": "all", "lent": "yes" }]),
+            json!(["replace", { "lent": "yes", "title": "K" }]),
+        ),
+        (
+            json!(["merge", { "lent": "all", "title": "all" }]),
+            json!(["merge", { "lent": "all", "title": "all" }]),
+        ),
+    ] {
+        let (mut rig, tab) = in_app("Go", library(), view.clone(), json!([]));
+        rig.respond(vec![call("filter", json!({ "mode": given[0], "filters": given[1] }))]);
+        let input = json!({ "mode": sent[0], "filters": sent[1], "route": "/books" });
+        assert_eq!(inputs(&rig, tab), [json!(["filter", input])], "{given}");
+    }
+}
+
+#[test]
 fn what_the_page_has_no_control_for_is_told_and_the_rest_is_applied() {
     let (mut rig, tab) = in_app("Go", library(), json!({ "route": "/loans" }), json!([]));
     rig.respond(vec![call(

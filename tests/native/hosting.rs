@@ -127,6 +127,15 @@ fn a_figure_that_is_stated_beside_a_proposal_is_led_to_its_revision() {
 }
 
 #[test]
+fn a_change_that_is_only_claimed_beside_a_proposal_is_led_to_its_revision() {
+    let (mut rig, tab) = revising(1);
+    rig.respond(vec![say("Yes.")]);
+    rig.request(tab, json!({ "messages": [user("Leave out pastry")], "app": { "v": 1, "view": view(1) } }));
+    rig.respond(vec![say("I have removed the pastry.")]);
+    assert!(rig.last_line().contains("(Call revise-proposal for") && !rig.text(tab).contains("pastry"));
+}
+
+#[test]
 fn there_is_no_revise_tool_without_a_proposal_that_has_a_reviser() {
     let (mut rig, tab) = revising(1);
     assert_eq!(rig.tool_names(), ["paint", "revise-proposal"]);
