@@ -27,8 +27,8 @@ pub(crate) use name::{portable_name, word};
 pub(crate) use question::hint_of;
 pub(crate) use request::{AppPrompt, Prompt, Urge};
 pub(crate) use result::{
-    UNANSWERED, app_answer, denial, did_nothing, is_in_doubt, point_onward, rejection, routes_found,
-    took_effect, went_wrong,
+    JUST_CALL, UNANSWERED, app_answer, denial, did_nothing, is_in_doubt, point_onward, rejection,
+    routes_found, took_effect, went_wrong,
 };
 pub(crate) use screen::{Screen, shortened};
 pub(crate) use witness::witness_call;

@@ -21,6 +21,8 @@ const RESTATED_BYTES: usize = 500;
 const DONE: &str = "Done.";
 const NAMING: &str = "The page is ";
 const ONLY_TOOLS: &str = "That only brought up new tools.";
+/// Without it, a small model describes the call, or says that it cannot make it.
+pub(crate) const JUST_CALL: &str = "Reply with just the tool call.";
 const SAME_PAGE: &str = "\nThe page has not changed.";
 const ONWARD: &str = "\nIf more is needed, make the next call. Otherwise tell the person, in one sentence.";
 const NEW_PAGE: &str = "\nThe page has changed, and <page> shows it as it is now.";
@@ -90,6 +92,7 @@ pub(crate) fn point_onward(
             Some(request) => told.note("this needs it: ").quote(request),
             None => told.note("the request needs it."),
         }
+        .note(&format!("\n\n({JUST_CALL})"))
     } else {
         let told = told
             .note(&format!("\nNew tools: {names}."))

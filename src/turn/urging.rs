@@ -5,9 +5,9 @@ use super::Turn;
 use super::agreement::{filter_values, sort_fields};
 use crate::app::path_param;
 use crate::model::ToolSpec;
-use crate::prompt::{took_effect, word};
+use crate::prompt::{JUST_CALL, took_effect, word};
 use crate::terms::{names, stems, words};
-use crate::text::{head, is_question};
+use crate::text::{head, is_question, to_json};
 use crate::wire::Route;
 use crate::wire::names::{BULK, FILTER, NAVIGATE, REVISE, SORT};
 
@@ -64,6 +64,12 @@ impl Turn {
         } else if let Some(field) = sort_fields(view).find(|field| names(&said, field)) {
             (format!("the field {}", word(field)), "put the rows in order", SORT)
         } else if let Some(page) = page() {
+            if !self.progress.steps.is_empty() {
+                let to = to_json(&page.path);
+                return Some(format!(
+                    r#"(This is another page. Call {NAVIGATE}, with "to": {to}. {JUST_CALL})"#
+                ));
+            }
             (format!("the page {}", word(&page.path)), "see that page or its rows", NAVIGATE)
         } else {
             return self.after_claim(reply);
@@ -98,7 +104,7 @@ impl Turn {
             _ => None,
         };
         if let Some(ToolSpec { name, .. }) = sure {
-            return Some(format!("(Call {name} for this. Reply with just the tool call.)"));
+            return Some(format!("(Call {name} for this. {JUST_CALL})"));
         }
         let is_about_the_app = || !named.is_empty() || screen.values().any(|value| names(&said, value));
         (unsaid == 0 && is_about_the_app()).then(|| NOT_DONE.to_owned())

@@ -102,7 +102,7 @@ fn a_claim_to_have_opened_the_page_that_was_named_is_withheld_on_another() {
         let (mut rig, tab) = after_a_move(said);
         rig.respond(vec![say("Here you are.")]);
         assert_eq!(rig.text(tab).is_empty(), is_withheld);
-        assert_eq!(rig.last_line().contains("names the page"), is_withheld);
+        assert_eq!(rig.last_line().contains(r#"with "to": "/loans"."#), is_withheld);
     }
 }
 

@@ -247,7 +247,7 @@ fn a_result_is_told_in_sentences() {
     }
     assert_eq!(
         told(json!({ "done": true }), paint()),
-        "That only brought up new tools. Call paint now, if this needs it: Go"
+        "That only brought up new tools. Call paint now, if this needs it: Go\n\n(Reply with just the tool call.)"
     );
 }
 
