@@ -8,6 +8,7 @@ import { drawnIn } from "./tree.ts";
 
 const CARD_ELEMENTS = 40;
 const CARD_CHARS = 300;
+const COVERED = "input[type=checkbox]";
 /** These open outside the modal that they belong to. */
 const POPUPS = new Set(["listbox", "menu", "dialog", "alertdialog"]);
 
@@ -97,8 +98,9 @@ export function look(found: (root: ShadowRoot) => void): Sight {
     else if (role === "img") box.children.push(` ${element.getAttribute("alt") ?? element.ariaLabel ?? ""} `);
     else if (!own.isOpaque) fill(box, own, !!root || tag === "slot", isInside);
     box.end = boxes.length;
-    const seemsPressable = (own.isPointer && !outer?.isPointer) || own.isListening || element.onclick;
-    if (seemsPressable && !isInside && parent && tag !== "label" && isOneThing(box)) {
+    const seemsPressable =
+      (own.isPointer && !outer?.isPointer) || (own.isListening && role !== "cell") || element.onclick;
+    if (seemsPressable && !isInside && parent && !isPartOfField(box, parent) && isOneThing(box)) {
       box.kind = "button";
       box.isGuess = box.hasControl = true;
     }
@@ -121,6 +123,18 @@ export function look(found: (root: ShadowRoot) => void): Sight {
     box === modal || isPopup(box) || (isMessage(box) && !holds(box, modal));
   const tops = outermost(boxes.filter(isFloating));
   return { tops, boxes: tops.flatMap(({ start, end }) => boxes.slice(start, end)), modal };
+}
+
+/** A label, or a wordless drawing of the switch that is beside it. */
+function isPartOfField(box: Box, parent: Box): boolean {
+  const { element } = box;
+  if (element.closest("label")) return true;
+  const isCovering = (other: Element | null): boolean => !!other?.matches(`${COVERED}, :has(> ${COVERED})`);
+  return (
+    !parent.role &&
+    !textIn(box) &&
+    [element.previousElementSibling, element.nextElementSibling].some(isCovering)
+  );
 }
 
 /** A listener on a whole pane is there for what is inside it. A row or a card may be pressable, and have buttons too. */

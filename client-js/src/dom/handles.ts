@@ -54,7 +54,7 @@ export function controlsIn(boxes: Box[], rows: Rows): Found[] {
     if (role === "row") return place?.name || shortened(textIn(box));
     const isLabelled = element.hasAttribute("aria-labelledby");
     const label = !isLabelled && tidy(element.getAttribute("aria-label") ?? "");
-    if (label) return shortened(label);
+    if (label && !(role === "combobox" && label === textIn(box))) return shortened(label);
     if (kind === "field") return fieldName(element, place?.column, left.fields-- > 0);
     const text = box.isGuess ? textIn(box, isWorked) : textIn(box);
     const isPlain = box.isGuess || !element.firstElementChild || text === tidy(element.textContent ?? "");
@@ -112,7 +112,7 @@ export function controlsIn(boxes: Box[], rows: Rows): Found[] {
 }
 
 function handleOf({ name, row }: Control): string {
-  return row && !name.includes(row) ? `${name}: ${row}` : name;
+  return row && !name.includes(row) ? [name, row].filter(Boolean).join(": ") : name;
 }
 
 /** Links to one address are as good as each other, and a field is never taken for a button. */

@@ -5,7 +5,7 @@ import type { WholeReading } from "./reading.ts";
 
 const MESSAGES_TOLD = 6;
 const FAULTY =
-  "[aria-invalid=true], .is-invalid, .ng-invalid.ng-touched, :is(.field_with_errors, .has-error, .is-error, [class*=--error]) *";
+  "[aria-invalid=true], .is-invalid, .ng-invalid.ng-touched, .ng-submitted .ng-invalid, :is(.field_with_errors, .has-error, .is-error, [class*=--error]) *";
 const quoted = (text: string): string => JSON.stringify(text);
 
 interface After {

@@ -34,9 +34,17 @@ export function isKeptOut(element: Element): boolean {
   return element.matches(KEPT_OUT);
 }
 
+/** A select that is drawn by script may hide its input inside a wrapper that has nothing else. */
+function isDrawnOver(element: Element): boolean {
+  if (element.matches(DRAWN_OVER)) return true;
+  const isWrapper =
+    element.childElementCount === 1 && element.firstElementChild?.matches("input[role=combobox][readonly]");
+  return !!isWrapper && !element.textContent.trim();
+}
+
 export function isDrawn(element: Element): boolean {
   if (element.checkVisibility(DRAWN)) return true;
-  if (!element.matches(DRAWN_OVER)) return getComputedStyle(element).display === "contents";
+  if (!isDrawnOver(element)) return getComputedStyle(element).display === "contents";
   if (element.checkVisibility({ visibilityProperty: true })) return true;
   const labels = element instanceof HTMLInputElement ? [...(element.labels ?? [])] : [];
   return labels.some((label) => label.checkVisibility(DRAWN));
@@ -44,7 +52,7 @@ export function isDrawn(element: Element): boolean {
 
 /** It is drawn, but faintly, cut down to nothing, or where no scrolling reaches. */
 export function isConcealed(element: Element): boolean {
-  if (element.matches(`html, body, ${DRAWN_OVER}`)) return false;
+  if (element.matches("html, body") || isDrawnOver(element)) return false;
   const style = getComputedStyle(element);
   if (Number(style.opacity) < FAINT || CLIPPED.test(style.clip) || CLIPPED.test(style.clipPath)) return true;
   const { width, height, right, bottom } = element.getBoundingClientRect();

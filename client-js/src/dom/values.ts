@@ -1,5 +1,6 @@
 // What a field shows, for a table's cell or for a card.
 
+import { chosenIn } from "../lending/forms/chosen.ts";
 import { isSecret } from "./forms/groups.ts";
 import { isSeen, textOf } from "./seen.ts";
 
@@ -18,12 +19,14 @@ export function valueIn(element: HTMLElement, label = ""): string {
       .filter(Boolean)
       .join(", ");
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement))
-    return element.ariaValueText ?? element.ariaValueNow ?? chosenIn(element);
-  return isSecret(element, label) ? element.value && SECRET_VALUE : element.value;
+    return element.ariaValueText ?? element.ariaValueNow ?? shownIn(element);
+  const value = element.role === "combobox" ? chosenIn(element) : element.value;
+  return isSecret(element, label) ? value && SECRET_VALUE : value;
 }
 
 /** A widget may have its label inside it. */
-function chosenIn(element: HTMLElement): string {
+function shownIn(element: HTMLElement): string {
+  if (element.role === "combobox" && !chosenIn(element)) return "";
   if (element.role === "listbox")
     return Array.from(element.querySelectorAll("[aria-selected=true]"), textOf).join(", ");
   const labels = [...element.querySelectorAll("label")].filter(isSeen);

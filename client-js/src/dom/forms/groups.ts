@@ -1,5 +1,6 @@
 // Gathers a page's controls into fields, and gives each the key that the model fills it in by.
 
+import { chosenIn } from "../../lending/forms/chosen.ts";
 import { isPassword, RADIO, TOGGLE, twinOf } from "../../lending/forms/controls.ts";
 import { pickerOf } from "../../lending/forms/pickers.ts";
 import { isSecretLabel } from "../../lending/shared.ts";
@@ -76,11 +77,13 @@ export function labelOf(element: HTMLElement): string {
   const [named] = element.matches("[role=combobox]") ? referredBy(element, "aria-labelledby") : [];
   const own = named && named !== element && !element.contains(named) && isSeen(named) ? textOf(named) : "";
   const label = (twinOf(element) ?? pickerOf(element)?.input)?.labels?.[0];
+  const isNamedByValue =
+    element.role === "combobox" && !!element.ariaLabel && element.ariaLabel === chosenIn(element);
   const isBox = element.matches(`${TOGGLE}, ${RADIO}`);
   const text =
     own ||
     (label && isSeen(label) && textOf(label)) ||
-    nameOf(element) ||
+    (!isNamedByValue && nameOf(element)) ||
     (isBox && nearby(element, "nextSibling")) ||
     nearby(element, "previousSibling");
   return shortened(text.replace(/\s*[:：*]+$/, ""));
@@ -175,7 +178,7 @@ export function groupsOf(
     !isCovered(element) &&
     !wrappers.has(element) &&
     (!modal || contains(modal, element)) &&
-    !element.matches("[type=file], [cmdk-list]") &&
+    !element.matches("[type=file], [cmdk-list], [role=combobox] [role=listbox]") &&
     !element.querySelector('[data-lendhand~="ignore"]') &&
     !lists.some((list) => list.contains(element));
   const ticks = new Set(fields.filter((one) => one.matches(`${TOGGLE}, ${RADIO}`) && one.closest(TABLE_ROW)));
@@ -186,7 +189,10 @@ export function groupsOf(
   const groups = all
     .filter((elements) => kept.has(elements))
     .flatMap((elements): Group | [] => {
-      const [[first], label] = [elements, groupLabel(elements)];
+      const [[first], label] = [
+        elements,
+        groupLabel(elements) || (elements.length === 1 && rows.get(elements[0])) || "",
+      ];
       if (elements.some((element) => isSecret(element, label))) return [];
       const isList = nameIn(first).endsWith("[]");
       return {

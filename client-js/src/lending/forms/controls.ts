@@ -1,7 +1,9 @@
 // The browser's controls and ARIA's behind one shape: what each takes, what it holds, and how a person sets it.
 
 import { choiceOfTexts, distinct, type Option, UNOPENED } from "./choices.ts";
-import { arrive, changed, click, drawn, leave, pressKey, typed, write } from "./events.ts";
+import { chipsOf, chosenIn, drawnText } from "./chosen.ts";
+import { dateBoxKind, enterDay, isDateBox, typeIn } from "./date-boxes.ts";
+import { arrive, changed, click, drawn, enterText, leave, pressKey, typed } from "./events.ts";
 import type { Entered, Kind } from "./field.ts";
 import { COLOUR, listKind, numberKind, textKind, writtenNumberKind, YES_OR_NO } from "./kinds.ts";
 import { dateOfText, isMoment, type Moment, momentKind, textOfDate } from "./moments.ts";
@@ -74,6 +76,7 @@ export function controlOf(elements: HTMLElement[], nameOf: Namer, isList = false
 function single(element: HTMLElement, nameOf: Namer): Control {
   const [native, picker] = [twinOf(element) ?? element, pickerOf(element)];
   if (picker) return picked(picker);
+  if (isDateBox(element)) return dateBox(element);
   if (native instanceof HTMLSelectElement && (native === element || native.length > 1)) return select(native);
   if (element.matches(SUGGESTS) && !isSearch(element)) return combobox(element, nameOf);
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return input(element);
@@ -114,12 +117,23 @@ function input(element: HTMLInputElement | HTMLTextAreaElement): Control {
     moment,
     value: () => (element.value && /number|range/.test(type) ? Number(element.value) : element.value),
     async enter(value) {
-      arrive(element);
-      write(element, element instanceof HTMLInputElement ? `${value}`.replace(/\s*\n\s*/g, " ") : `${value}`);
-      changed(element);
-      // A handler for leaving may read what the framework has only just been told.
-      await drawn();
+      await enterText(
+        element,
+        element instanceof HTMLInputElement ? `${value}`.replace(/\s*\n\s*/g, " ") : `${value}`,
+      );
       if (!isSearch(element)) leave(element);
+    },
+  };
+}
+
+function dateBox(box: HTMLInputElement): Control {
+  return {
+    kind: dateBoxKind(box),
+    value: () => box.value,
+    enter: (text) => enterDay(box, `${text}`),
+    keep() {
+      const was = box.value;
+      return () => typeIn(box, was);
     },
   };
 }
@@ -218,29 +232,10 @@ function several(first: Control, all: Control[]): Control {
   };
 }
 
-// biome-ignore lint/performance/useDomNodeTextContent: hidden text must stay out, and line breaks in
-const drawnText = (element: Element): string => ((element as HTMLElement).innerText ?? "").trim();
-const textOf = (element: Element): string =>
-  drawnText(element)
-    .replace(/[\s\u200b]+/g, " ")
-    .trim();
-
 function combobox(box: HTMLElement, nameOf: Namer): Control {
-  /** What has been chosen may stand before a box for typing in, where only its class tells it from a label. */
-  const beside = (classes: RegExp): string[] => {
-    const around = box.parentElement?.childElementCount === 1 ? box.parentElement : box;
-    const others = box instanceof HTMLInputElement ? [...(around.parentElement?.children ?? [])] : [];
-    return others
-      .filter((other) => other !== around && classes.test(other.className))
-      .map((other) => textOf(other).replace(/,$/, ""));
-  };
-  const chips = (): string[] =>
-    beside(box.closest("[class*=--multiple]") ? /selection/ : /chip|tag\b|multi-?value/i);
-  const value = (): string => {
-    if (!(box instanceof HTMLInputElement)) return box.hasAttribute("data-placeholder") ? "" : textOf(box);
-    return chips().join(", ") || box.value || beside(/single-?value|selection/i).join(", ");
-  };
-  const enter = (wanted: unknown): Promise<Entered> => new Popup(box, nameOf, chips()).pick(wanted, value());
+  const value = (): string => chosenIn(box);
+  const enter = (wanted: unknown): Promise<Entered> =>
+    new Popup(box, nameOf, chipsOf(box)).pick(wanted, value());
   const keep = (): (() => Promise<unknown>) => {
     const was = value();
     // A text that is no option, such as "Choose…", stood for none.

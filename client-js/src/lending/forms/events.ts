@@ -2,6 +2,8 @@
 
 import { sleep } from "../../base/sleep.ts";
 
+const DISMISS_TURNS = 20;
+const DISMISS_MS = 40;
 const HEARD = { bubbles: true, cancelable: true, composed: true };
 
 /** Long enough for a framework to draw what an event has changed. */
@@ -26,6 +28,19 @@ export function click(element: HTMLElement): void {
   element.dispatchEvent(new PointerEvent("pointerup", at));
   element.dispatchEvent(new MouseEvent("mouseup", at));
   element.click();
+}
+
+/** Closes what a box has left open, by a click beside it. Escape, or a click on a dialog itself, might close that too. */
+export async function dismiss(box: HTMLElement): Promise<void> {
+  const beside = box.closest<HTMLElement>("form, dialog, [role=dialog], body");
+  if (box.ariaExpanded !== "true" || !beside?.matches("form, body")) return;
+  const popup = document.getElementById(box.getAttribute("aria-controls") ?? "");
+  // It may start to listen only once it has been drawn, and be a modal until it has faded away.
+  for (let turn = 0; turn < DISMISS_TURNS; turn++) {
+    if (box.ariaExpanded === "true") click(beside);
+    else if (popup?.ariaModal !== "true" || !popup.checkVisibility()) return;
+    await sleep(DISMISS_MS);
+  }
 }
 
 const KEY_CODES = { Escape: 27, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40, Unidentified: 0 };
@@ -56,10 +71,26 @@ export function typed(element: Element, data?: string): void {
 
 export function write(element: HTMLInputElement | HTMLTextAreaElement, text: string): void {
   const { prototype } = element instanceof HTMLInputElement ? HTMLInputElement : HTMLTextAreaElement;
+  const was = element.value;
+  // A mask works from the selection and from this event, and may put the text in by itself.
+  if (element.selectionStart !== null) element.setSelectionRange(0, was.length);
+  element.dispatchEvent(new InputEvent("beforeinput", { ...HEARD, data: text, inputType: "insertText" }));
   // React watches the element's own `value`, and takes what is set there for no change.
-  Reflect.set(prototype, "value", text, element);
+  if (element.value === was) Reflect.set(prototype, "value", text, element);
   typed(element, text);
   pressKey(element, "Unidentified");
+}
+
+/** A handler for arriving may draw the box anew, and one for leaving may read what the framework has only just been told. */
+export async function enterText(
+  element: HTMLInputElement | HTMLTextAreaElement,
+  text: string,
+): Promise<void> {
+  arrive(element);
+  await drawn();
+  write(element, text);
+  changed(element);
+  await drawn();
 }
 
 export function focused(): HTMLElement | undefined {

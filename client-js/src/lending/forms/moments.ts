@@ -26,6 +26,10 @@ export function isMoment(type: string | undefined): type is Moment {
   return Object.hasOwn(EXAMPLES, type ?? "");
 }
 
+export function hasTime(text: string): boolean {
+  return TIME.test(folded(text));
+}
+
 export function momentKind(type: Moment): Kind {
   const hint = `as ${EXAMPLES[type]}`;
   const read = (given: unknown): string => {
@@ -40,10 +44,10 @@ export function momentKind(type: Moment): Kind {
 
 function momentIn(given: string, type: Moment): string | undefined {
   if (type === "week") return /^\d{4}-W(0[1-9]|[1-4]\d|5[0-3])$/i.exec(given)?.[0].toUpperCase();
-  const hasTime = type === "time" || type === "datetime-local";
+  const isTimed = type === "time" || type === "datetime-local";
   // A day is the one that was written, in whatever zone. A time is moved to the person's.
   const zoned = ZONED.test(given) && !Number.isNaN(Date.parse(given));
-  const local = zoned ? (hasTime ? localTime(new Date(given)).slice(0, 19) : given.slice(0, 10)) : given;
+  const local = zoned ? (isTimed ? localTime(new Date(given)).slice(0, 19) : given.slice(0, 10)) : given;
   const text = folded(type === "time" ? local.replace(/^(\d\d?)\.(\d\d)(?![\d.])/, "$1:$2") : local);
   const [time, rest] = [timeIn(text), text.replace(TIME, " ")];
   const parts = partsIn(rest);

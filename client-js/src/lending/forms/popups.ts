@@ -2,7 +2,7 @@
 
 import { sleep } from "../../base/sleep.ts";
 import { distinct, findOption, noSuchOption, type Option, plain, SUGGESTED } from "./choices.ts";
-import { arrive, changed, click, drawn, leave, pressKey, write } from "./events.ts";
+import { arrive, changed, click, dismiss, drawn, leave, pressKey, write } from "./events.ts";
 import { type Entered, isBlank } from "./field.ts";
 
 /** jQuery UI gives its suggestions no role. */
@@ -11,6 +11,7 @@ const POLL_MS = 25;
 const OPEN_MS = 500;
 /** For options that are fetched, after a pause in the typing. */
 const SEARCH_MS = 2_000;
+const SCROLL_MS = 10_000;
 
 export type Namer = (element: HTMLElement) => string;
 
@@ -67,13 +68,15 @@ export class Popup {
       if (box instanceof HTMLInputElement) changed(box);
       leave(box);
       await drawn();
+      if (box instanceof HTMLInputElement) await dismiss(box);
     }
   }
 
   async #pick(wanted: unknown, held: string): Promise<Entered> {
     await this.#open();
-    if (Array.isArray(wanted) && wanted.length > 0 && !this.#isMany && !this.#search)
-      throw new Error("It takes one option.");
+    const isSilent = !this.#options[0]?.element.closest("[aria-multiselectable]");
+    const mayBeMany = this.#isMany || this.#search || (isSilent && this.#box instanceof HTMLInputElement);
+    if (Array.isArray(wanted) && wanted.length > 0 && !mayBeMany) throw new Error("It takes one option.");
     if (this.#isMany || (Array.isArray(wanted) && wanted.length > 0))
       return { picked: await this.#pickSeveral(wanted) };
     const [before, text] = [this.#options, isBlank(wanted) ? "" : String(wanted)];
@@ -99,6 +102,8 @@ export class Popup {
         picked.push(chip);
         continue;
       }
+      // A list that does not say whether it takes several stays open if it does.
+      if (picked.length > 0 && !this.#isMany && !this.#search && this.#box.ariaExpanded !== "true") break;
       await this.#open();
       const option = await this.#find(String(name));
       if (!option) throw noSuchOption(before, name);
@@ -142,7 +147,27 @@ export class Popup {
       write(search, text);
       await until(() => this.#match(text), SEARCH_MS);
     }
+    if (!search && !exact()) await this.#scrollUntil(exact);
     return this.#match(text);
+  }
+
+  /** A long list may draw only the options that are in view. */
+  async #scrollUntil(isFound: () => unknown): Promise<void> {
+    const options = this.#options;
+    let pane = options[0]?.element.parentElement;
+    while (pane && !pane.contains(this.#box) && !/auto|scroll/.test(getComputedStyle(pane).overflowY))
+      pane = pane.parentElement;
+    const drawnHeight = options.reduce((sum, { element }) => sum + element.offsetHeight, 0);
+    if (!pane || pane.contains(this.#box) || pane.scrollHeight < drawnHeight + pane.clientHeight / 2) return;
+    const deadline = Date.now() + SCROLL_MS;
+    for (
+      let top = 0;
+      !isFound() && top < pane.scrollHeight && Date.now() < deadline;
+      top += pane.clientHeight
+    ) {
+      pane.scrollTo({ top, behavior: "instant" });
+      await sleep(2 * POLL_MS);
+    }
   }
 
   /** A search may also find its one option by a code, as "NRT" finds "Tokyo (NRT)". */
