@@ -1,4 +1,4 @@
-// `fill-form` on widgets whose markup and manners are modelled on those of Angular Material, Element Plus, Vuetify and PrimeVue.
+// `fill-form` on widgets whose markup and manners are modelled on those of common widget kits.
 
 import { expect } from "vitest";
 import { openForms } from "./support/forms.ts";
@@ -142,4 +142,32 @@ test.concurrent("a form that Angular has marked invalid was not accepted, and a 
   );
   expect((await look()).view.queries.at(-1).data).toEqual(["Save"]);
   expect((await call("press", { control: "Save" }, { confirm: true })).error).toMatch(/was not accepted/);
+});
+
+test.concurrent("a date that is drawn in sections is one field, filled through its hidden box", async ({
+  rig,
+}) => {
+  const { fill, values } = await open(
+    rig,
+    `<form><div role="group" aria-label="Due" class="PickersInput">
+      <span role="spinbutton" aria-label="Month" contenteditable>MM</span><input id="due" name="due" aria-hidden="true" style="opacity: 0"></div><button>Save</button></form>`,
+    `due.oninput = () => { if (!/^\\d\\d\\/\\d\\d\\/\\d{4}$/.test(due.value)) due.value = ""; }`,
+  );
+  await fill({ due: "4 March 2031" });
+  expect(await values()).toEqual({ due: "03/04/2031" });
+});
+
+test.concurrent("what a widget was left holding, or does not show, is told", async ({ rig }) => {
+  const { fill } = await open(
+    rig,
+    `<form><input id="due" name="due" class="datepicker">
+      <input name="run" role="combobox" readonly autocomplete="new-password" onclick="runs.hidden = false">
+      <p id="runs" hidden onclick="this.hidden = true"><b role="option">Barn</b></p><button>Save</button></form>`,
+    `let kept = "";
+    due.onblur = () => { due.value = kept = due.value === "03/23/2031" ? due.value : kept; }`,
+  );
+  expect((await fill({ due: "2031-03-04" })).error).toMatch(
+    /could not be put back, and now holds "03\/23\/2031"/,
+  );
+  expect((await fill({ run: "Barn" })).error).toMatch(/does not show whether it took it/);
 });

@@ -1,5 +1,6 @@
 // Which elements are controls, and what pressing one may do.
 
+import { SECTIONED } from "../lending/forms/controls.ts";
 import type { Control } from "./lent-page.ts";
 import { closest } from "./tree.ts";
 
@@ -33,6 +34,8 @@ const REVEALS = `summary, [role=tab], [role=tab] > a, [aria-expanded], [aria-has
 export function kindOf(element: HTMLElement, role: string): Kind | undefined {
   if (role === "link" && isToAnotherPage(element)) return "link";
   if (BUTTONS.has(role)) return "button";
+  if (role === "group" && element.matches(SECTIONED)) return "field";
+  if (role === "spinbutton" && element.closest(SECTIONED)) return undefined;
   if (FIELDS.has(role) || element.localName === "input") return "field";
   return element.hasAttribute("contenteditable") && element.isContentEditable ? "field" : undefined;
 }

@@ -1,6 +1,6 @@
 // What a combobox shows as chosen. It may stand before a box for typing in, where only its class tells it from a label.
 
-const CHIP = /chip|tag\b|multi-?value/i;
+const CHIP = /chip|pill|tag\b|multi-?value/i;
 const SINGLE = /single-?value|selection|selected-item|label-container/i;
 const PLACEHOLDER =
   "[data-placeholder], .p-placeholder, .is-transparent, [class*=select-placeholder], [class*=selection-placeholder]";
@@ -31,10 +31,11 @@ function beside(box: HTMLElement, classes: RegExp): string[] {
 
 /** Of a box that takes several options. */
 export function chipsOf(box: HTMLElement): string[] {
-  return beside(box, box.closest("[class*=--multiple]") ? /selection/ : CHIP);
+  return beside(box, box.closest("[class*=-multiple]") ? /selection/ : CHIP);
 }
 
 export function chosenIn(box: HTMLElement): string {
   if (!(box instanceof HTMLInputElement)) return textOf(box);
-  return chipsOf(box).join(", ") || box.value || beside(box, SINGLE).join(", ");
+  const around = box.parentElement?.matches("[class*=has-value]") ? textOf(box.parentElement) : "";
+  return chipsOf(box).join(", ") || box.value || beside(box, SINGLE).join(", ") || around;
 }

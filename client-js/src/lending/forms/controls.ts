@@ -12,6 +12,9 @@ import { isOn, isOpenTo, type Listed, type Namer, optionsOf, Popup } from "./pop
 
 export const TOGGLE = "[type=checkbox], [role=checkbox], [role=switch]";
 export const RADIO = "[type=radio], [role=radio]";
+/** A date that is drawn as its day, month and year, over a hidden box that takes it whole. */
+export const SECTIONED =
+  "[role=group]:has([role=spinbutton][contenteditable]):has(> input[aria-hidden=true])";
 const SUGGESTS =
   "[role=combobox], [role=combobox] input, [aria-autocomplete=list], [aria-autocomplete=both], .ui-autocomplete-input";
 const SLIDER_STEPS = 1_000;
@@ -36,7 +39,11 @@ export function twinOf(widget: HTMLElement): HTMLInputElement | HTMLSelectElemen
   const isTwin = (other: Element | null | undefined): boolean =>
     !!other?.matches(":is(select, input)[aria-hidden=true]");
   // Select2 puts its widget, wrapped, after the select.
-  const near = [widget.nextElementSibling, widget.closest(".select2")?.previousElementSibling];
+  const near = [
+    widget.matches(SECTIONED) ? widget.lastElementChild : null,
+    widget.nextElementSibling,
+    widget.closest(".select2")?.previousElementSibling,
+  ];
   return near.find(isTwin) as HTMLSelectElement | undefined;
 }
 
@@ -48,7 +55,9 @@ export function isInFramework(element: HTMLElement): boolean {
 
 export function isPassword([element]: HTMLElement[]): boolean {
   const { type, autocomplete = "" } = (element ?? {}) as Partial<HTMLInputElement>;
-  return type === "password" || /password|one-time-code|cc-(number|csc)/.test(autocomplete);
+  // A select may say that only to keep the browser's suggestions away.
+  const isList = autocomplete === "new-password" && element?.role === "combobox";
+  return type === "password" || (!isList && /password|one-time-code|cc-(number|csc)/.test(autocomplete));
 }
 
 export function isLocked(elements: HTMLElement[]): boolean {
@@ -76,7 +85,7 @@ export function controlOf(elements: HTMLElement[], nameOf: Namer, isList = false
 function single(element: HTMLElement, nameOf: Namer): Control {
   const [native, picker] = [twinOf(element) ?? element, pickerOf(element)];
   if (picker) return picked(picker);
-  if (isDateBox(element)) return dateBox(element);
+  if (isDateBox(native)) return dateBox(native);
   if (native instanceof HTMLSelectElement && (native === element || native.length > 1)) return select(native);
   if (element.matches(SUGGESTS) && !isSearch(element)) return combobox(element, nameOf);
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return input(element);

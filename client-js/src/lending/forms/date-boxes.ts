@@ -7,7 +7,7 @@ import { hasTime, momentKind } from "./moments.ts";
 const DAY = momentKind("date");
 /** Such as "DD/MM/YYYY", "jj/mm/aaaa" or "TT.MM.JJ". */
 const PATTERN = /^([dtjg]{1,2}|mm?|[yaj]{4})([-./])([dtjg]{1,2}|mm?)\2([dtjg]{1,2}|[yaj]{4}|yy|aa)$/i;
-const PICKER = /date-?(picker|input|editor)/i;
+const PICKER = /date-?(picker|input|editor)|pickers?-?input/i;
 /** A year, a month, or a range with two years in it. */
 const SPAN = /^(\d\d?[-./])?\d{4}$|^\d{4}[-./]\d\d?$|\d{4}.+\d{4}/;
 /** No month has this number, so a box takes it in only one order. */
@@ -16,8 +16,9 @@ const TELLING_DAY = "23";
 type Day = [year: string, month: string, day: string];
 type Format = (day: Day) => string;
 
-/** The first is read as UTC by some pickers, which then show the day before. */
-const YEAR_FIRST: Format[] = ["-", "/"].map((mark) => (day) => day.join(mark));
+const ISO: Format = (day) => day.join("-");
+/** A picker that leaves parsing to the browser reads this as a local day, and the other as a moment in UTC. */
+const SLASHED: Format = (day) => day.join("/");
 const YEAR_LAST: Format[] = [
   ([year, month, day]) => `${month}/${day}/${year}`,
   ...["/", ".", "-"].map(
@@ -54,7 +55,8 @@ export function dateBoxKind(box: HTMLInputElement): Kind {
     hint: format ? `as ${box.placeholder}` : DAY.hint,
     read(given) {
       const text = String(given ?? "").trim();
-      if (isAsAsked(text) || text === box.value || (!format && (hasTime(text) || SPAN.test(text)))) return text;
+      if (isAsAsked(text) || text === box.value || (!format && (hasTime(text) || SPAN.test(text))))
+        return text;
       const day = String(DAY.read(text));
       return day && format ? format(day.split("-") as Day) : day;
     },
@@ -88,7 +90,9 @@ export async function enterDay(box: HTMLInputElement, text: string): Promise<Ent
   const day = text.split("-") as Day;
   const [year, month, number] = day;
   const isClear = Number(number) > 12 || number === month;
-  for (const format of YEAR_FIRST) if (await takes(format, day)) return { picked: box.value };
+  // A box that takes any text is to be left with the ISO form.
+  if ((await takes(SLASHED, day)) && box.value !== SLASHED(day)) return { picked: box.value };
+  for (const format of [ISO, SLASHED]) if (await takes(format, day)) return { picked: box.value };
   for (const format of YEAR_LAST)
     if ((isClear || (await takes(format, [year, month, TELLING_DAY]))) && (await takes(format, day)))
       return { picked: box.value };

@@ -33,12 +33,13 @@ export function click(element: HTMLElement): void {
 /** Closes what a box has left open, by a click beside it. Escape, or a click on a dialog itself, might close that too. */
 export async function dismiss(box: HTMLElement): Promise<void> {
   const beside = box.closest<HTMLElement>("form, dialog, [role=dialog], body");
-  if (box.ariaExpanded !== "true" || !beside?.matches("form, body")) return;
-  const popup = document.getElementById(box.getAttribute("aria-controls") ?? "");
+  const isOver = (modal: Element): boolean =>
+    !modal.contains(box) && modal.checkVisibility({ visibilityProperty: true });
+  const isOpen = (): boolean =>
+    box.ariaExpanded === "true" || [...document.querySelectorAll("[aria-modal=true]")].some(isOver);
   // It may start to listen only once it has been drawn, and be a modal until it has faded away.
-  for (let turn = 0; turn < DISMISS_TURNS; turn++) {
-    if (box.ariaExpanded === "true") click(beside);
-    else if (popup?.ariaModal !== "true" || !popup.checkVisibility()) return;
+  for (let turn = 0; turn < DISMISS_TURNS && beside?.matches("form, body") && isOpen(); turn++) {
+    click(beside);
     await sleep(DISMISS_MS);
   }
 }

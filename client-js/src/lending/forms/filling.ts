@@ -209,7 +209,14 @@ export class Filling {
   async #giveUp({ field }: Wish, reason: string): Promise<void> {
     this.#notFilled.set(field.name, reason);
     const now = this.#fields.get(field.name);
-    if (now && !isAlike(now.value, field.value)) await field.restore().catch(() => {});
+    if (!now || isAlike(now.value, field.value)) return;
+    await field.restore().catch(() => {});
+    const left = this.#fields.get(field.name);
+    if (left && !isAlike(left.value, field.value))
+      this.#notFilled.set(
+        field.name,
+        `${reason} It could not be put back, and now holds ${JSON.stringify(this.#form.told(left))}.`,
+      );
   }
 
   async #readAllBack(wishes: Wish[]): Promise<void> {
@@ -221,7 +228,9 @@ export class Filling {
       if (!isTaken && (isBlank(now.value) || isAlike(now.value, field.value))) {
         await this.#giveUp(
           wish,
-          `It did not take the value, and holds ${JSON.stringify(this.#form.told(field))}.`,
+          isBlank(wish.picked) || !isBlank(now.value)
+            ? `It did not take the value, and holds ${JSON.stringify(this.#form.told(field))}.`
+            : "The option was clicked, and the field does not show whether it took it. Ask the person to look.",
         );
         continue;
       }

@@ -5,8 +5,9 @@ import { distinct, findOption, noSuchOption, type Option, plain, SUGGESTED } fro
 import { arrive, changed, click, dismiss, drawn, leave, pressKey, write } from "./events.ts";
 import { type Entered, isBlank } from "./field.ts";
 
-/** jQuery UI gives its suggestions no role. */
-const OPTIONS = "[role=option], .ui-autocomplete .ui-menu-item";
+/** jQuery UI and Ant Design give their options no role. The latter has others, of no size, for screen readers. */
+const OPTIONS =
+  "[role=option]:not(.ant-select-dropdown *), .ui-autocomplete .ui-menu-item, .ant-select-item-option";
 const POLL_MS = 25;
 const OPEN_MS = 500;
 /** For options that are fetched, after a pause in the typing. */
@@ -20,7 +21,7 @@ export interface Listed extends Option {
 }
 
 export const isOn = (element: Element): boolean =>
-  element.matches(":checked, [aria-checked=true], [aria-selected=true]");
+  element.matches(":checked, [aria-checked=true], [aria-selected=true], .ant-select-item-option-selected");
 
 export function optionsOf(elements: HTMLElement[], nameOf: Namer): Listed[] {
   const option = (element: HTMLElement): Listed => {
@@ -155,8 +156,9 @@ export class Popup {
   async #scrollUntil(isFound: () => unknown): Promise<void> {
     const options = this.#options;
     let pane = options[0]?.element.parentElement;
-    while (pane && !pane.contains(this.#box) && !/auto|scroll/.test(getComputedStyle(pane).overflowY))
-      pane = pane.parentElement;
+    const scrolls = (one: HTMLElement): boolean =>
+      getComputedStyle(one).overflowY !== "visible" && one.scrollHeight > one.clientHeight;
+    while (pane && !scrolls(pane)) pane = pane.parentElement;
     const drawnHeight = options.reduce((sum, { element }) => sum + element.offsetHeight, 0);
     if (!pane || pane.contains(this.#box) || pane.scrollHeight < drawnHeight + pane.clientHeight / 2) return;
     const deadline = Date.now() + SCROLL_MS;
