@@ -42,6 +42,8 @@ pub(crate) enum Rejection {
     BrokenRoute(SchemaError),
     #[error("This tool is broken and cannot be used.")]
     BrokenTool(SchemaError),
+    #[error("The form was not filled in, so it is not sent. Fill it in first.")]
+    Unfilled,
     #[error("One step may make at most {} calls.", limits::CALLS)]
     TooMany,
     #[error("Your output limit cut it off before its arguments were whole. Think less, and make it again.")]

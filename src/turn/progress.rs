@@ -15,9 +15,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::rc::Rc;
 
-/// Keys in the result of a fill that has left something to put right. The model is not led on to send that form.
-const UNFINISHED_FILL: [&str; 4] = ["notFilled", "declinedByThePerson", "errors", "stillNeeded"];
-
 /// The part that is fixed by the person's message.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Past {
@@ -154,9 +151,7 @@ impl Progress {
             && let Some(call) = self.steps.last_mut().and_then(|step| Rc::make_mut(step).calls_mut().last())
         {
             let is_first_of_several = is_uniform && [NAVIGATE, FILL].contains(&call.name.as_str());
-            let is_whole =
-                !UNFINISHED_FILL.iter().any(|key| call.result.text.contains(&format!("\"{key}\":")));
-            let is_led = is_uniform && is_whole && [NAVIGATE, FILL, PRESS].contains(&call.name.as_str());
+            let is_led = is_uniform && [NAVIGATE, FILL, PRESS].contains(&call.name.as_str());
             let hint = hint.as_deref().filter(|_| is_led);
             prompt::point_onward(call, &new, is_first_of_several, hint, || past.last_message());
         }

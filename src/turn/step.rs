@@ -12,7 +12,7 @@ use crate::policy::Evidence;
 use crate::prompt::{UNANSWERED, portable_name, rejection};
 use crate::text::{clip, to_json};
 use crate::tools::{Passed, Rejection, ServerTool, Toolbox};
-use crate::wire::names::{BULK, QUERY};
+use crate::wire::names::{BULK, FILL, PRESS, QUERY};
 use crate::wire::{CallPolicy, InspectedCall};
 use serde_json::{Value, json};
 use std::rc::Rc;
@@ -87,6 +87,9 @@ impl Gate<'_> {
         let parsed = repeated.map_or(parsed, |key| Err(ArgumentsError::Repeated(to_json(&clip(&key, 80)))));
         let verdict = match parsed {
             _ if step.passed.len() + step.rejected.len() >= limits::CALLS => Err(Rejection::TooMany),
+            _ if name == PRESS && step.rejected.iter().any(|(_, tool)| tool.as_deref() == Some(FILL)) => {
+                Err(Rejection::Unfilled)
+            }
             _ if form == Form::Claimed => Err(Rejection::Claimed),
             // Providers send `{}` for arguments that have not started.
             _ if at_limit && arguments == json!({}) => Err(Rejection::CutOff),

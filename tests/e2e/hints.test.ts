@@ -11,7 +11,8 @@ const row = (name: string, days: number) =>
   `<tr><td><a href="/books/${days}">${name}</a><td>${days}<td><button>Take back</button>`;
 const PAGE = `<a href="/">Loans</a> <a href="/new">New loan</a>
   <table><tr><th>Book<th>Days<th>${row("Kim", 3)}${row("Emma", 4)}</table>
-  <form><label>Remark <input name="remark"></label><button>Add remark</button></form>`;
+  <form><label>Remark <input name="remark"></label><button>Add remark</button></form>
+  <details><summary>Older loans</summary></details><form><input type="password"><button>Sign in</button></form>`;
 
 async function lineAfter(context: Context, message: string, attributes?: string) {
   const script = context.rig.script(say("Well."));
@@ -27,6 +28,11 @@ test.concurrent.for([
   ["Take back Kim once you have told Ravi", /^\(Do first what else the request needs/],
   ['Add the remark "torn"', /such as the value "torn"/],
   ["Start a new loan", /^\(The link "New loan" opens "\/new"\./],
+  ['Press the "Take back" button by Emma', /^\(To do this, call press with "control": "Take back: Emma"/],
+  ["Unfold the older part, then take Kim back", /^\(To do this, call press with "control": "Older loans"/],
+  ["Ring the reader and take Kim back", /^\(Do first what else the request needs/],
+  ["Take Kim back and tell me", /^\(To do this, call press with "control": "Take back: Kim"/],
+  ['Sign in with "hunter2"', /^\(You cannot type a password/],
   ["Take Ulysses back", /^\(To enter or choose values/],
   ["Take back Kim and Emma", /^\(To enter or choose values/],
   ["When did we take Emma back?", /^\(If this asks you/],
@@ -67,6 +73,27 @@ test.concurrent("a form that was only partly filled in is not led to its button"
   expect(result).toContain("notFilled");
   expect(result).not.toContain("Call press");
 });
+
+test.concurrent.for([
+  [
+    "the page",
+    { dog: "Fig", arrives: "2031-04-07", leaves: "03/04/2031" },
+    /as 2031-03-04 or 2031-04-03.*not filled in as you asked/s,
+  ],
+  ["the gate", { dog: "Nobody", arrives: "2031-04-07" }, /not valid.*The form was not filled in/s],
+] as const)(
+  "a press that comes with a fill does not run if %s refuses a value",
+  async ([, values, told], { rig, onTestFinished }) => {
+    const tab = await openLent({ rig, onTestFinished }, kennelApp, "/stays/new");
+    const script = rig.script(
+      [call("fill-form", values), call("press", { control: "Save booking" })],
+      say("Which?"),
+    );
+    await tab.say(script.opening("Book it, and save it"));
+    await tab.sees("Which?");
+    expect((await script.request(1)).texts("tool").join("\n")).toMatch(told);
+  },
+);
 
 test.concurrent("nothing is urged after a press that has acted", async ({ rig, onTestFinished }) => {
   const tab = await openLent({ rig, onTestFinished }, kennelApp, "/dogs/2");

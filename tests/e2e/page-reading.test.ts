@@ -419,3 +419,12 @@ test("what the app declares comes first, and the page fills the gaps", async ({ 
   await call("press", { control: "Sweep" });
   expect(await effects()).toEqual(["router", "link", "own"]);
 });
+
+test.concurrent("a press on a tab reaches the link that fills it", async ({ rig, onTestFinished }) => {
+  const { call, effects } = await openBare(
+    { rig, onTestFinished },
+    `<li role="tab"><a role="presentation" href="#notes" id="inner">Notes</a></li><script>inner.addEventListener("click", () => effects.push("opened"))</script>`,
+  );
+  await call("press", { control: "Notes" });
+  expect(await effects()).toEqual(["opened"]);
+});

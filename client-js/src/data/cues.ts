@@ -77,6 +77,21 @@ export function asksToSubmit(message: string): boolean | undefined {
   return NOT.test(text) ? false : SUBMIT.test(text) || undefined;
 }
 
+const PRESSING = anyOf(
+  "^\\W*(please )?(click|press|tap|hit|klicke?|drucke?|pulsa|haz clic|cliquez?|clicca|clique)|クリック|点击|클릭",
+);
+const THEN = /[,;]? (?:and then|and|then|und dann|und|dann|y luego|luego|et|puis|e poi|poi|depois) /i;
+
+export function asksToPress(message: string): boolean {
+  return PRESSING.test(fold(message));
+}
+
+/** What a message asks for first, if its words show that more is to follow. */
+export function firstStepOf(message: string): string | undefined {
+  const at = message.replace(/"[^"]*"|“[^”]*”/g, ({ length }) => "_".repeat(length)).search(THEN);
+  return at > 0 ? message.slice(0, at) : undefined;
+}
+
 const SUPERLATIVE = anyOf(
   "(?<!at )(most(?! recent| of)|least(?! of)) [a-z]+|highest|largest|biggest|lowest|smallest|cheapest|hochsten?|großten?|niedrigsten?|kleinsten?|最大|最高|最小|最低",
 );

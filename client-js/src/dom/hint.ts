@@ -1,6 +1,6 @@
 // What the model is told of the next step on a page, from the controls that the request names. A small model otherwise describes the work, or stops half way.
 
-import { asksToSubmit, IF_REQUEST } from "../data/cues.ts";
+import { asksToPress, asksToSubmit, firstStepOf, IF_REQUEST } from "../data/cues.ts";
 import { isAlike, UNSPACED, wordsOf } from "../data/text.ts";
 import type { Found } from "./handles.ts";
 import { formSentBy, isHarmless, pathOf } from "./kinds.ts";
@@ -9,13 +9,14 @@ import type { WholeReading } from "./reading.ts";
 import { valueIn } from "./values.ts";
 
 const JUST_CALL = "Reply with just the tool call.";
+const PASSWORD = "You cannot type a password. Fill in any other field, and leave the rest to the person.";
 const MESSAGE_CHARS = 1_000;
 const CONTROLS = 2_000;
 const BUTTONS = 60;
 const FIELDS = 8;
 const QUESTION = /[?？؟\u037e፧]\s*$/;
 /** A number, an address, a quotation, or a name in the middle of a sentence. */
-const VALUE = /\S*[\d@]\S*|["“„«「][^"”“»」]+|(?<=[\p{L},] )\p{Lu}\p{L}+/gu;
+const VALUE = /\S*[\d@]\S*|["“„«「][^"”“»」]+["”“»」]?|(?<=[\p{L},] )\p{Lu}\p{L}+/gu;
 const NUMBER = /(?<!\S)-?\d\S*(?<![.,;:!])/g;
 const QUOTATION = /["“„«「]([^"”“»」]{1,80})["”“»」]/u;
 
@@ -78,15 +79,43 @@ function filling({ message, controls, fields }: Scene): string {
   return `fill-form for this, with any of ${keys} that the request gives${value ? `, such as the value ${quoted(value)}` : ""}`;
 }
 
+const pressing = ({ handle }: Found): string =>
+  `To do this, call press with "control": ${quoted(handle)}. ${IF_REQUEST}`;
+
+/** Only the person can type one, so the form is left for them to send. */
+function lacksPassword(control: Found, reading: WholeReading): boolean {
+  return fieldsSentBy(control, reading).some(
+    ({ element }) => element.matches("[type=password]") && !valueIn(element),
+  );
+}
+
+/** For a button that the message names only after another step: what reveals something, if that step speaks of just one such. */
+function stepBefore(last: Found, scene: Scene): string | undefined {
+  const step = firstStepOf(scene.message);
+  if (!step || isHarmless(last) || fieldsSentBy(last, scene.reading).length > 0) return undefined;
+  const isSaid = saidIn(step);
+  if (wordsOf(last.name).some(isSaid)) return undefined;
+  const harmless = scene.controls.slice(0, CONTROLS).filter(isHarmless);
+  const [loose, other] = harmless.filter(
+    ({ kind, name }) => kind !== "link" && wordsOf(name).some((word) => word.length > 3 && isSaid(word)),
+  );
+  const first = namedIn(step, harmless) ?? (other ? undefined : loose);
+  return first ? stepFor(first, { ...scene, message: step }) : pressingLast(last);
+}
+
+const pressingLast = ({ handle }: Found): string =>
+  `Do first what else the request needs, and press ${quoted(handle)} last. ${IF_REQUEST}`;
+
 function stepFor(control: Found, scene: Scene): string {
   const [{ message, reading, fields }, name] = [scene, quoted(control.handle)];
   if (control.kind === "link" && isHarmless(control))
     return `The link ${name} opens ${quoted(control.path ?? "")}. ${IF_REQUEST}`;
+  if (lacksPassword(control, reading)) return PASSWORD;
   if (fields.length > 0 && fieldsSentBy(control, reading).length > 0)
     return `Call ${filling(scene)}. Then press ${name}. ${IF_REQUEST}`;
   return hasValuesBeyond(message, `${control.handle} ${control.beside?.() ?? ""}`)
-    ? `Do first what else the request needs, and press ${name} last. ${IF_REQUEST}`
-    : `To do this, call press with "control": ${name}. ${IF_REQUEST}`;
+    ? pressingLast(control)
+    : pressing(control);
 }
 
 /** A page that was only to be shown gets no hint, so the message has to hold a value that is not the page's own name. */
@@ -107,7 +136,8 @@ function afterFilling({ message, reading, controls }: Scene): string | undefined
   const sending = controls
     .filter((control) => control.kind === "button" && !control.isTabled)
     .slice(0, BUTTONS)
-    .filter((control) => fieldsSentBy(control, reading).some(({ element }) => valueIn(element)));
+    .filter((control) => fieldsSentBy(control, reading).some(({ element }) => valueIn(element)))
+    .filter((control) => !lacksPassword(control, reading));
   const [isAsked, named] = [asksToSubmit(message), namedIn(message, sending)];
   const [only, other] = sending.length > 1 ? sending.filter(({ element }) => formSentBy(element)) : sending;
   const button = isAsked === false ? undefined : (named ?? (isAsked && !other ? only : undefined));
@@ -123,10 +153,9 @@ export function hintOf(stage: Stage, whole: Scene): string | undefined {
   const [message, here] = [whole.message.slice(0, MESSAGE_CHARS), pathOf(location)];
   const scene = { ...whole, message };
   if (stage !== "asked") return (stage === "opened" ? onNewPage : afterFilling)(scene);
-  const named = namedIn(
-    message,
-    scene.controls.filter((control) => control.path !== here || !isHarmless(control)),
-  );
-  if (named) return stepFor(named, scene);
-  return scene.fields.length > 0 ? `To enter or choose values, call fill-form. ${IF_REQUEST}` : IF_REQUEST;
+  const controls = scene.controls.filter((control) => control.path !== here || !isHarmless(control));
+  const named = namedIn(message, controls);
+  if (named) return stepBefore(named, { ...scene, controls }) ?? stepFor(named, scene);
+  if (scene.fields.length > 0) return `To enter or choose values, call fill-form. ${IF_REQUEST}`;
+  return asksToPress(message) ? `To click something, call press. ${IF_REQUEST}` : IF_REQUEST;
 }

@@ -1,4 +1,4 @@
-// What the model is told of a press, or of a page that a call has opened.
+// What the model is told of a press, or of a page that a call has opened, and how a fill went.
 
 import type { Deed } from "./departure.ts";
 import type { WholeReading } from "./reading.ts";
@@ -43,4 +43,17 @@ export function arrivedOutcome(deed: Deed, reading: WholeReading): Record<string
   const status = load?.responseStatus;
   const isRejected = !!deed.isSent && (faultsIn(reading) > 0 || status === 400 || status === 422);
   return outcomeOf(deed, { messages: reading.messages, isRejected, status });
+}
+
+/** A fill that is `short` left out a value that it was given. After a `faulty` one, the form is not yet fit to send. */
+export type Fill = "whole" | "faulty" | "short";
+
+export function fillOf(outcome: object): Fill {
+  const { error, declined, result } = Object(outcome);
+  const { notFilled, declinedByThePerson, errors, stillNeeded } = Object(result);
+  return error || declined || notFilled || declinedByThePerson
+    ? "short"
+    : errors || stillNeeded
+      ? "faulty"
+      : "whole";
 }

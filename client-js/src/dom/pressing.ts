@@ -31,6 +31,8 @@ export interface Pressing {
   aim: Aim;
   read(): WholeReading;
   suspects: Caution["values"];
+  /** The model asked for this press together with a fill, which then left something out. */
+  isUnfilled: boolean;
 }
 
 export function isFile({ element, path = "" }: Found): boolean {
@@ -50,7 +52,10 @@ function checkForm(control: Found, reading: WholeReading): void {
 }
 
 /** Gives false if the person declines. A card whose values they have changed meanwhile is shown again. */
-async function mayPress({ ask, check, caution }: Job, { app, aim, suspects }: Pressing): Promise<boolean> {
+async function mayPress(
+  { ask, check, caution }: Job,
+  { app, aim, suspects, isUnfilled }: Pressing,
+): Promise<boolean> {
   for (let confirmed: unknown; ; ) {
     check();
     await aim.reopenMenu();
@@ -58,6 +63,8 @@ async function mayPress({ ask, check, caution }: Job, { app, aim, suspects }: Pr
     const [control, reading] = aim.current();
     if (isDisabled(control.element))
       throw new Refused(`"${control.handle}" is disabled, so it cannot be pressed.`);
+    if (isUnfilled && !isHarmless(control) && fieldsSentBy(control, reading).length > 0)
+      throw new Refused("Nothing was pressed, since the form was not filled in as you asked.");
     checkForm(control, reading);
     const isAsked = mustAsk(isHarmless(control) ? "reversible" : "change", false, caution);
     const question = isAsked ? questionOf(control, reading, caution, suspects) : control.kind;

@@ -25,7 +25,7 @@ import { hintOf, type Stage, stageAfter } from "./hint.ts";
 import { isHarmless } from "./kinds.ts";
 import type { LentPage } from "./lent-page.ts";
 import { Menus } from "./menus.ts";
-import { arrivedOutcome } from "./outcome.ts";
+import { arrivedOutcome, type Fill, fillOf } from "./outcome.ts";
 import { PARTS } from "./parts.ts";
 import { isFile, press } from "./pressing.ts";
 import { Readings, type WholeReading } from "./reading.ts";
@@ -66,6 +66,8 @@ export class PageReader implements Reader {
   /** The person's last. */
   #message = "";
   #stage: Stage = "asked";
+  /** How this step's last fill went. */
+  #fill?: Fill;
   /** What the model was last shown, and what it had been shown when it made this step's calls. */
   #shown?: WholeReading;
   #basis?: WholeReading;
@@ -102,6 +104,7 @@ export class PageReader implements Reader {
 
   async prepare(messages: readonly Message[]): Promise<void> {
     this.#readings.expire();
+    this.#fill = undefined;
     const asked = lastAsked(messages);
     this.#message = asked ? textOf(asked) : "";
     this.#stage = turnsCalls(messages).reduce<Stage>(
@@ -138,6 +141,7 @@ export class PageReader implements Reader {
 
   beginStep(): void {
     this.#basis = this.#shown;
+    this.#fill = undefined;
   }
 
   describe(call: Call): Notes | undefined {
@@ -174,7 +178,10 @@ export class PageReader implements Reader {
     });
     this.#watches.set(id, watch);
     this.#begun.add(id);
-    return watch;
+    const hear = (outcome: object): void => {
+      if (name === "fill-form") this.#fill = fillOf(outcome);
+    };
+    return { hear, settled: () => watch.settled(), end: () => watch.end() };
   }
 
   isMoving(): boolean {
@@ -215,7 +222,7 @@ export class PageReader implements Reader {
     const { collections, actions } = this.#app;
     const own = new Set(this.lent.flatMap((lent) => lent.actions ?? []).map((action) => action?.name));
     const isAlone = collections.length === 0 && [...actions.keys()].every((name) => own.has(name));
-    if (!this.#message || !isAlone) return undefined;
+    if (!this.#message || !isAlone || (this.#fill ?? "whole") !== "whole") return undefined;
     const fields = Object.keys(Object(meta?.form).values ?? {});
     return hintOf(this.#stage, {
       message: this.#message,
@@ -256,6 +263,13 @@ export class PageReader implements Reader {
     job.check();
     const aim = new Aim(this.#meant(job), this.#basis ?? this.#readings.now(), this.#readings, this.#menus);
     const [watch, read] = [this.#watches.get(job.id) as PageWatch, () => this.#readings.fresh()];
-    return press(job, { app: this.#app, aim, watch, read, suspects: this.#suspects });
+    return press(job, {
+      app: this.#app,
+      aim,
+      watch,
+      read,
+      suspects: this.#suspects,
+      isUnfilled: this.#fill === "short",
+    });
   }
 }

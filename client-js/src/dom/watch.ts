@@ -8,7 +8,7 @@ import { type Deed, Departure } from "./departure.ts";
 
 const POLL_MS = 50;
 
-export class PageWatch implements Watch {
+export class PageWatch implements Omit<Watch, "hear"> {
   readonly activity: Activity;
   readonly departure: Departure;
   /** What the page has said with `alert`. */

@@ -53,6 +53,8 @@ export interface Standing {
 }
 
 export interface Watch {
+  /** What the call has come to, before the page is shown again. */
+  hear(outcome: object): void;
   settled(): Promise<Readiness>;
   end(): void;
 }

@@ -169,6 +169,7 @@ export class Visit {
         if (refusal) throw new Refused(refusal);
       };
       const { readiness: known, ...outcome } = await work({ ...call, queries, ask, check });
+      watch?.hear(outcome);
       if ("declined" in outcome) return outcome;
       const drawn = await watch?.settled();
       const hasMoved = !app.isAt(from, ANY_SEARCH);
@@ -188,6 +189,7 @@ export class Visit {
       return { ...outcome, ...newsOf(app, readiness, this.#screen) };
     } catch (error) {
       if (isAsking) throw error;
+      watch?.hear({ error });
       return app.redaction().copy(error instanceof Refused ? error.answer : failure(error));
     } finally {
       watch?.end();

@@ -35,6 +35,12 @@ export function momentKind(type: Moment): Kind {
   const read = (given: unknown): string => {
     const text = String(given ?? "").trim();
     const found = text && momentIn(text, type);
+    const [, first, second, year] = (found === undefined && /^(\d\d?)\W(\d\d?)\W(\d{4})$/.exec(text)) || [];
+    const [monthFirst, dayFirst] = [existing(year, first, second), existing(year, second, first)];
+    if (type === "date" && monthFirst && dayFirst)
+      throw new Error(
+        `"${text}" can be read in two ways, as ${monthFirst} or ${dayFirst}. Write the one that is meant, or ask.`,
+      );
     if (found === undefined)
       throw new Error(`"${text}" is not whole, does not exist or can be read in two ways. Write it ${hint}.`);
     return found;
