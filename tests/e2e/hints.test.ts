@@ -30,7 +30,7 @@ test.concurrent.for([
   ["Start a new loan", /^\(The link "New loan" opens "\/new"\./],
   ['Press the "Take back" button by Emma', /^\(To do this, call press with "control": "Take back: Emma"/],
   ["Unfold the older part, then take Kim back", /^\(To do this, call press with "control": "Older loans"/],
-  ["Ring the reader and take Kim back", /^\(Do first what else the request needs/],
+  ["Ring the reader and take Kim back", /^\(Make the call for the first step only: "Ring the reader"/],
   ["Take Kim back and tell me", /^\(To do this, call press with "control": "Take back: Kim"/],
   ['Sign in with "hunter2"', /^\(You cannot type a password/],
   ["Take Ulysses back", /^\(To enter or choose values/],

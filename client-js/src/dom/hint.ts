@@ -11,6 +11,7 @@ import { valueIn } from "./values.ts";
 const JUST_CALL = "Reply with just the tool call.";
 const PASSWORD = "You cannot type a password. Fill in any other field, and leave the rest to the person.";
 const MESSAGE_CHARS = 1_000;
+const STEP_CHARS = 120;
 const CONTROLS = 2_000;
 const BUTTONS = 60;
 const FIELDS = 8;
@@ -79,9 +80,6 @@ function filling({ message, controls, fields }: Scene): string {
   return `fill-form for this, with any of ${keys} that the request gives${value ? `, such as the value ${quoted(value)}` : ""}`;
 }
 
-const pressing = ({ handle }: Found): string =>
-  `To do this, call press with "control": ${quoted(handle)}. ${IF_REQUEST}`;
-
 /** Only the person can type one, so the form is left for them to send. */
 function lacksPassword(control: Found, reading: WholeReading): boolean {
   return fieldsSentBy(control, reading).some(
@@ -100,11 +98,10 @@ function stepBefore(last: Found, scene: Scene): string | undefined {
     ({ kind, name }) => kind !== "link" && wordsOf(name).some((word) => word.length > 3 && isSaid(word)),
   );
   const first = namedIn(step, harmless) ?? (other ? undefined : loose);
-  return first ? stepFor(first, { ...scene, message: step }) : pressingLast(last);
+  if (first) return stepFor(first, { ...scene, message: step });
+  // A small model presses any button that is named to it, even as the last.
+  return `Make the call for the first step only: ${quoted(step.slice(0, STEP_CHARS).toWellFormed())}. ${IF_REQUEST}`;
 }
-
-const pressingLast = ({ handle }: Found): string =>
-  `Do first what else the request needs, and press ${quoted(handle)} last. ${IF_REQUEST}`;
 
 function stepFor(control: Found, scene: Scene): string {
   const [{ message, reading, fields }, name] = [scene, quoted(control.handle)];
@@ -114,8 +111,8 @@ function stepFor(control: Found, scene: Scene): string {
   if (fields.length > 0 && fieldsSentBy(control, reading).length > 0)
     return `Call ${filling(scene)}. Then press ${name}. ${IF_REQUEST}`;
   return hasValuesBeyond(message, `${control.handle} ${control.beside?.() ?? ""}`)
-    ? pressingLast(control)
-    : pressing(control);
+    ? `Do first what else the request needs, and press ${name} last. ${IF_REQUEST}`
+    : `To do this, call press with "control": ${name}. ${IF_REQUEST}`;
 }
 
 /** A page that was only to be shown gets no hint, so the message has to hold a value that is not the page's own name. */
