@@ -31,6 +31,7 @@ test.concurrent.for([
   ['Press the "Take back" button by Emma', /^\(To do this, call press with "control": "Take back: Emma"/],
   ["Unfold the older part, then take Kim back", /^\(To do this, call press with "control": "Older loans"/],
   ["Ring the reader and take Kim back", /^\(Make the call for the first step only: "Ring the reader"/],
+  ["Find the short one and take Kim back", /^\(To do this, call press with "control": "Take back: Kim"/],
   ["Take Kim back and tell me", /^\(To do this, call press with "control": "Take back: Kim"/],
   ['Sign in with "hunter2"', /^\(You cannot type a password/],
   ["Take Ulysses back", /^\(To enter or choose values/],

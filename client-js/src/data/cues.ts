@@ -80,16 +80,19 @@ export function asksToSubmit(message: string): boolean | undefined {
 const PRESSING = anyOf(
   "^\\W*(please )?(click|press|tap|hit|klicke?|drucke?|pulsa|haz clic|cliquez?|clicca|clique)|クリック|点击|클릭",
 );
+const LOOKING = anyOf(
+  "find|look|locate|finde|suche?|busca|encuentra|trouvez?|cherchez?|trova|cerca|encontre|procure",
+);
 const THEN = /[,;]? (?:and then|and|then|und dann|und|dann|y luego|luego|et|puis|e poi|poi|depois) /i;
 
 export function asksToPress(message: string): boolean {
   return PRESSING.test(fold(message));
 }
 
-/** What a message asks for first, if its words show that more is to follow. */
+/** What a message asks for first, if its words show that more is to follow. To look for something is no step. */
 export function firstStepOf(message: string): string | undefined {
   const at = message.replace(/"[^"]*"|“[^”]*”/g, ({ length }) => "_".repeat(length)).search(THEN);
-  return at > 0 ? message.slice(0, at) : undefined;
+  return at > 0 && !LOOKING.test(fold(message.slice(0, at))) ? message.slice(0, at) : undefined;
 }
 
 const SUPERLATIVE = anyOf(

@@ -92,7 +92,7 @@ function stepBefore(last: Found, scene: Scene): string | undefined {
   const step = firstStepOf(scene.message);
   if (!step || isHarmless(last) || fieldsSentBy(last, scene.reading).length > 0) return undefined;
   const isSaid = saidIn(step);
-  if (wordsOf(last.name).some(isSaid)) return undefined;
+  if (wordsOf(last.handle).some(isSaid)) return undefined;
   const harmless = scene.controls.slice(0, CONTROLS).filter(isHarmless);
   const [loose, other] = harmless.filter(
     ({ kind, name }) => kind !== "link" && wordsOf(name).some((word) => word.length > 3 && isSaid(word)),
