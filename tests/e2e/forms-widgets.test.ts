@@ -171,3 +171,15 @@ test.concurrent("what a widget was left holding, or does not show, is told", asy
   );
   expect((await fill({ run: "Barn" })).error).toMatch(/does not show whether it took it/);
 });
+
+test.concurrent("what only resembles a widget's part is left as it is", async ({ rig }) => {
+  const { fill, values, look } = await open(
+    rig,
+    `<form><input name="room" class="update-input"><input name="tint" class="color-picker-input">
+      <p><b class="tag" data-lendhand="ignore">Kept out</b><b class="rounded-pill">New</b><input name="owner" role="combobox"></p>
+      <div><label><input type="checkbox" name="milk"> Milk</label><i class="fa-trash" style="cursor: pointer; padding: 9px"></i></div><button>Save</button></form>`,
+  );
+  await fill({ room: "Room 4", tint: "#123456" });
+  expect(await values()).toEqual({ room: "Room 4", tint: "#123456", owner: null, milk: false });
+  expect((await look()).view.queries.at(-1).data.join()).toContain("trash");
+});

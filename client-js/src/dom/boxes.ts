@@ -129,7 +129,8 @@ export function look(found: (root: ShadowRoot) => void): Sight {
 function isPartOfField(box: Box, parent: Box): boolean {
   const { element } = box;
   if (element.closest("label")) return true;
-  const isCovering = (other: Element | null): boolean => !!other?.matches(`${COVERED}, :has(> ${COVERED})`);
+  const isCovering = (other: Element | null): boolean =>
+    !!other?.matches(`${COVERED}, :has(> ${COVERED})`) && !other.textContent.trim();
   return (
     !parent.role &&
     !textIn(box) &&

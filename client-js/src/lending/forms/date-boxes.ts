@@ -7,9 +7,9 @@ import { hasTime, momentKind } from "./moments.ts";
 const DAY = momentKind("date");
 /** Such as "DD/MM/YYYY", "jj/mm/aaaa" or "TT.MM.JJ". */
 const PATTERN = /^([dtjg]{1,2}|mm?|[yaj]{4})([-./])([dtjg]{1,2}|mm?)\2([dtjg]{1,2}|[yaj]{4}|yy|aa)$/i;
-const PICKER = /date-?(picker|input|editor)|pickers?-?input/i;
-/** A year, a month, or a range with two years in it. */
-const SPAN = /^(\d\d?[-./])?\d{4}$|^\d{4}[-./]\d\d?$|\d{4}.+\d{4}/;
+const PICKER = /((?<![a-z])d|D)ate[-_]?([pP]icker|[iI]nput|[eE]ditor)|ant-picker-input|PickersInput/;
+/** Words alone, a year, a month, or a range with two years in it. */
+const NO_DAY = /^\D+$|^(\d\d?[-./])?\d{4}$|^\d{4}[-./]\d\d?$|\d{4}.+\d{4}/;
 /** No month has this number, so a box takes it in only one order. */
 const TELLING_DAY = "23";
 
@@ -44,7 +44,7 @@ export function isDateBox(element: HTMLElement): element is HTMLInputElement {
   return around.some((one) => PICKER.test(`${one?.className}`)) || !!formatOf(element);
 }
 
-/** What has a time, is longer than a day or is written as the box asks, is typed as it is. */
+/** What has a time, is not one day or is written as the box asks, is typed as it is. */
 export function dateBoxKind(box: HTMLInputElement): Kind {
   const format = formatOf(box);
   const shape = (text: string): string => text.replace(/\d{4}/, "y").replace(/\d\d?/g, "n");
@@ -55,7 +55,7 @@ export function dateBoxKind(box: HTMLInputElement): Kind {
     hint: format ? `as ${box.placeholder}` : DAY.hint,
     read(given) {
       const text = String(given ?? "").trim();
-      if (isAsAsked(text) || text === box.value || (!format && (hasTime(text) || SPAN.test(text))))
+      if (isAsAsked(text) || text === box.value || (!format && (hasTime(text) || NO_DAY.test(text))))
         return text;
       const day = String(DAY.read(text));
       return day && format ? format(day.split("-") as Day) : day;
