@@ -1,7 +1,7 @@
 //! Takes the server's notes to the model out of a reply. A small model reads them back to the person.
 //!
 //! A sentence is dropped from where it repeats a note: a long run of its words, or the whole of its opening clause.
-//! A reply ends where it starts to write a page of its own, in the tags that the real one stands in.
+//! A reply ends where it starts to write a page of its own, in the tags that the real one stands in, or under one of its tables' headings.
 
 use std::collections::BTreeSet;
 
@@ -19,6 +19,8 @@ pub(crate) struct Notes {
     sentences: BTreeSet<String>,
     /// Each with its angle brackets.
     tags: Vec<String>,
+    /// Each with its line's end.
+    headings: Vec<String>,
     bytes: usize,
 }
 
@@ -28,6 +30,7 @@ enum Verdict {
     Unknown,
     Echo,
     MadeUpPage,
+    MadeUpTable,
 }
 
 impl Notes {
@@ -44,6 +47,10 @@ impl Notes {
 
     pub(crate) fn add_tag(&mut self, name: &str) {
         self.tags.extend([format!("<{name}>"), format!("</{name}>")]);
+    }
+
+    pub(crate) fn add_heading(&mut self, line: &str) {
+        self.headings.push(format!("{line}\n"));
     }
 
     /// `text` starts at a word. In the middle of a clause, it is compared only with the starts of sentences.
@@ -104,6 +111,7 @@ pub(crate) struct Echoes {
     held: String,
     place: Place,
     pub found: bool,
+    pub found_table: bool,
 }
 
 impl Echoes {
@@ -132,6 +140,7 @@ impl Echoes {
                 _ => match self.read(rest, is_over) {
                     (Verdict::Unknown, _) => break,
                     (Verdict::MadeUpPage, _) => (self.place, self.found) = (Place::MadeUpPage, true),
+                    (Verdict::MadeUpTable, _) => (self.place, self.found_table) = (Place::MadeUpPage, true),
                     (Verdict::Echo, _) => {
                         // The start of its sentence has been shown.
                         shown.extend((!self.opens_sentence()).then_some("… "));
@@ -170,6 +179,15 @@ impl Echoes {
 
     /// Also gives the tag that `text` starts with, which in the middle of a sentence stands for its name.
     fn read<'a>(&self, text: &'a str, is_over: bool) -> (Verdict, Option<&'a str>) {
+        if text.starts_with('|') && self.opens_sentence() {
+            let mut headings = self.notes.headings.iter();
+            if headings.clone().any(|line| text.starts_with(line)) {
+                return (Verdict::MadeUpTable, None);
+            }
+            if !is_over && headings.any(|line| line.starts_with(text)) {
+                return (Verdict::Unknown, None);
+            }
+        }
         if text.starts_with('<') {
             if let Some(tag) = self.notes.tags.iter().find(|tag| text.starts_with(*tag)) {
                 let verdict = match text.as_bytes().get(tag.len()) {

@@ -78,6 +78,12 @@ impl Screen {
         })
     }
 
+    /// The first line of each of its tables.
+    pub(crate) fn headings(&self) -> impl Iterator<Item = &str> {
+        let pairs = self.text.lines().zip(self.text.lines().skip(1));
+        pairs.filter(|(above, line)| line.starts_with("| ") && !above.starts_with("| ")).map(|(_, line)| line)
+    }
+
     /// The page in at most about `bytes`, and then any that was left.
     pub(super) fn pieces(&self, bytes: usize) -> Vec<String> {
         // Only a JSON string can hold the closing tag, and there this is the same text.

@@ -205,7 +205,8 @@ impl Turn {
             return next;
         }
         self.progress.tally.steps += 1;
-        let notes = self.prompt().notes();
+        let mut notes = self.prompt().notes();
+        self.barred_headings().for_each(|line| notes.add_heading(line));
         let (mut request, tokens) = self.request();
         self.urge = None;
         request.once = std::mem::take(&mut self.after_server_error);
@@ -295,11 +296,14 @@ impl Turn {
                 if !self.outputs.is_empty() {
                     self.progress.tally.first_output.get_or_insert(now);
                 }
-                if within_limit {
+                if response.has_begun_rows() {
+                    self.conclude(*response, Ok(Finish::Stop))
+                } else if within_limit {
                     self.phase = Phase::Thinking(response);
                     return None;
+                } else {
+                    self.conclude(*response, Err(Fault::CutOff))
                 }
-                self.conclude(*response, Err(Fault::CutOff))
             }
             (Report::Responded(ending), Phase::Thinking(response)) => self.conclude(*response, ending),
             (Report::Verdict(verdict), Phase::Claiming(calls)) => self.claimed(calls, verdict),

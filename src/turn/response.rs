@@ -1,7 +1,7 @@
 //! One model response, collected and shown as it streams.
 
 use super::Output;
-use super::urging::OPENING_CHARS;
+use super::urging::{OPENING_CHARS, after_rows};
 use crate::journal::Journal;
 use crate::json::depth;
 use crate::limits;
@@ -105,6 +105,7 @@ impl Response {
         let unclear = unclear
             .map(|names| format!("(You wrote arguments as text, and nothing ran. Call {names} with them.)"));
         let urge = unclear.or_else(|| (is_withheld && self.has_words()).then(|| urge_for(&self.words()))?);
+        let urge = urge.or_else(|| self.has_begun_rows().then(after_rows));
         let urge = urge.filter(|_| is_whole && !self.last && !self.has_calls());
         // Words before a call that was written as text often say that it is done.
         let is_written = |piece: &Piece| matches!(piece, Piece::Call(call) if call.form == Form::Written);
@@ -257,6 +258,11 @@ impl Response {
 
     pub(super) fn had_echo(&self) -> bool {
         self.echoes.found
+    }
+
+    /// The rest of it would not be shown, so it is not waited for.
+    pub(super) fn has_begun_rows(&self) -> bool {
+        self.echoes.found_table && !self.has_calls()
     }
 
     pub(super) fn has_output(&self) -> bool {

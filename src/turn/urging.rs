@@ -5,7 +5,7 @@ use super::Turn;
 use super::agreement::{filter_values, sort_fields};
 use crate::app::path_param;
 use crate::model::ToolSpec;
-use crate::prompt::{JUST_CALL, took_effect, word};
+use crate::prompt::{JUST_CALL, Screen, took_effect, word};
 use crate::terms::{names, stems, words};
 use crate::text::{head, is_question, to_json};
 use crate::wire::Route;
@@ -31,12 +31,27 @@ fn needs_input(tool: &ToolSpec) -> bool {
     schema.pointer("/required/0").is_some()
 }
 
+/// For a reply that began to write out one of the page's tables, whose rows it would choose and change by itself.
+pub(super) fn after_rows() -> String {
+    format!("(Do not write out rows. Call the tool that does this. {JUST_CALL})")
+}
+
 impl Turn {
-    /// What to tell a model that answers this step with no call. Before there is a `reply`, what it may have to be told.
-    pub(super) fn call_expected(&self, reply: Option<&str>) -> Option<String> {
+    fn may_urge(&self) -> bool {
         let has_only_moved =
             self.progress.calls().all(|call| call.name == NAVIGATE && took_effect(&call.result));
-        let may_urge = has_only_moved && !self.progress.was_urged && !self.is_last_step();
+        has_only_moved && !self.progress.was_urged && !self.is_last_step()
+    }
+
+    /// The headings under which this step's reply may not go on.
+    pub(super) fn barred_headings(&self) -> impl Iterator<Item = &str> {
+        let is_barred = self.may_urge() && self.progress.steps.is_empty() && !self.toolbox.is_empty();
+        self.progress.screen.iter().filter(move |_| is_barred).flat_map(Screen::headings)
+    }
+
+    /// What to tell a model that answers this step with no call. Before there is a `reply`, what it may have to be told.
+    pub(super) fn call_expected(&self, reply: Option<&str>) -> Option<String> {
+        let may_urge = self.may_urge();
         // A hint means that the message names the app's own values.
         let has_bulk = BULK.iter().any(|tool| self.progress.offered.iter().any(|name| name == tool));
         if may_urge && has_bulk && self.past.hint.is_some() && self.progress.steps.is_empty() {

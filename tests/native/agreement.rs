@@ -134,6 +134,23 @@ fn a_reply_that_says_a_request_back_with_no_call_is_withheld_once() {
 }
 
 #[test]
+fn rows_that_the_model_writes_out_in_place_of_a_call_are_not_shown_or_waited_for() {
+    let heading = "| id | number | title | cents | author | authorId | shelf";
+    for size in [1, 7, 1_000] {
+        let (mut rig, tab) = with_actions("Zeig nur die alten");
+        rig.emit(in_pieces(&format!("Here they are:\n\n{heading}\n| 3 | 5014 | Dune"), size));
+        assert_eq!((rig.text(tab).trim(), rig.requests.len()), ("Here they are:", 2));
+        assert!(rig.last_line().contains("Do not write out rows"));
+        rig.respond(vec![call("sort", json!({ "field": "year", "direction": "asc" }))]);
+        assert_eq!(rig.calls(tab).len(), 1);
+    }
+    let (mut rig, tab) = with_actions("Zeig nur die alten");
+    let own = format!("{heading} |\n| --- |\n| 1 |");
+    rig.respond(in_pieces(&own, 1));
+    assert_eq!(rig.text(tab), own);
+}
+
+#[test]
 fn a_refusal_a_question_or_a_courtesy_costs_no_second_request() {
     for (said, reply) in [
         ("Delete Emma", "I can’t delete Emma."),
