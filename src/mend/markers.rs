@@ -95,6 +95,15 @@ impl Claim {
     }
 }
 
+/// Whether a message asks for an undo and nothing else. Words for "back", "reverse" and "cancel" may ask for much else.
+pub(crate) fn asks_only_to_undo(message: &str) -> bool {
+    let mut stems =
+        UNDO_STEMS.iter().filter(|stem| !["back", "zurück", "revers", "annul", "取り消"].contains(stem));
+    message.trim().chars().count() <= UNDO_CHARS
+        && stems.any(|stem| message.to_lowercase().contains(stem))
+        && !message.contains(char::is_numeric)
+}
+
 /// What the arguments of a filter or a sort set, as keys and JSON.
 fn settings(arguments: &Value) -> BTreeSet<(String, String)> {
     let fields = arguments.get("filters").unwrap_or(arguments).as_object().into_iter().flatten();

@@ -19,7 +19,7 @@ pub(crate) use arguments::{ArgumentsError, parse_arguments};
 pub(crate) use echoes::{Echoes, Notes};
 pub(crate) use envelope::WrittenCall;
 pub(crate) use loose_calls::{LooseCalls, Signatures};
-pub(crate) use markers::{BEFORE, Claim, Claims, defused, has_marker, last_claim};
+pub(crate) use markers::{BEFORE, Claim, Claims, asks_only_to_undo, defused, has_marker, last_claim};
 pub(crate) use markup::Offered;
 pub(crate) use name::among_debris;
 pub(crate) use repeated::listed;

@@ -47,7 +47,7 @@ impl Turn {
     }
 
     /// The assistant's side of earlier turns, markers included.
-    fn past_words(&self) -> impl DoubleEndedIterator<Item = &str> {
+    pub(super) fn past_words(&self) -> impl DoubleEndedIterator<Item = &str> {
         let replies = self.past.messages.iter().filter(|message| matches!(***message, Message::Assistant(_)));
         replies.flat_map(|message| message.texts())
     }

@@ -4,6 +4,7 @@
 use super::Turn;
 use super::agreement::{filter_values, sort_fields};
 use crate::app::path_param;
+use crate::mend::{asks_only_to_undo, last_claim};
 use crate::model::ToolSpec;
 use crate::prompt::{JUST_CALL, Screen, took_effect, word};
 use crate::terms::{names, stems, words};
@@ -58,6 +59,9 @@ impl Turn {
             return Some(ABOUT_RECORDS.to_owned());
         }
         let view = self.progress.view().filter(|_| may_urge && !is_question(&self.past.typed))?;
+        if let Some(urge) = self.undoing() {
+            return Some(urge);
+        }
         let said = words(&self.past.typed);
         let is_elsewhere = |route: &&Route| {
             let here = self.routes().find(|route| route.path == view.route);
@@ -93,6 +97,14 @@ impl Turn {
             "(The request names {named}, and nothing has been done about that. If it asks to {wish}, call {tool} now. \
             Otherwise call the tool that fits, or say what you cannot do.)"
         ))
+    }
+
+    /// For a request to undo the filter or the sort of the last reply, whose marker has the values from before.
+    fn undoing(&self) -> Option<String> {
+        let is_asked = self.progress.steps.is_empty() && asks_only_to_undo(&self.past.typed);
+        let last = self.past_words().next_back().filter(|_| is_asked).and_then(last_claim)?;
+        let (tool, arguments) = (self.toolbox.resolve(last.tool.as_ref()?)?, last.reversal()?);
+        Some(format!("(Nothing is undone yet. Call {tool} with {arguments}. {JUST_CALL})"))
     }
 
     /// A claim says the message back, and neither denies nor asks. The model is told to make a call only where that

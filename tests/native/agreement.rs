@@ -234,3 +234,18 @@ fn a_copied_marker_undoes_nothing_unless_the_person_asked() {
         assert!(rig.calls(tab).is_empty() && rig.last_line().contains("Otherwise answer in words"));
     }
 }
+
+#[test]
+fn an_undo_that_is_only_claimed_is_withheld_and_the_model_is_given_its_call() {
+    let input = json!({ "mode": "replace", "filters": { "genre": "epic" } });
+    let earlier = json!([{ "type": "tool-filter", "state": "output-available", "input": input, "output": { "was": {} } }]);
+    for (said, is_undo) in [("Mach das rückgängig", true), ("Undo", true), ("Call back later", false)] {
+        let mut rig = Rig::new(&[]);
+        let tab = rig.connect("a");
+        let messages = [user("Go"), assistant(earlier.clone()), user(said)];
+        rig.request(tab, json!({ "messages": messages, "app": { "v": 1, "view": book_list() } }));
+        rig.respond(vec![say("Done.")]);
+        assert_eq!(rig.text(tab).is_empty(), is_undo, "{said}");
+        assert_eq!(rig.last_line().contains(r#"Call filter with {"mode":"replace","filters":{}}"#), is_undo);
+    }
+}
