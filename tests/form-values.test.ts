@@ -43,7 +43,6 @@ test.for([
 
 test.for([
   ["date", "10 March"],
-  ["date", "03/04/2031"],
   ["date", "2031-02-29"],
   ["date", "10/03/31"],
   ["date", "the day before 10 March 2031"],
@@ -57,6 +56,10 @@ test.for([
   ["week", "2031-W54"],
 ] as const)("a %s is not guessed from %j", ([type, given]) => {
   expect(() => momentKind(type).read(given)).toThrow(/Write it as (2031|09:30)/);
+});
+
+test("a date that has two readings is refused with both", () => {
+  expect(() => momentKind("date").read("03/04/2031")).toThrow(/2031-03-04 or 2031-04-03/);
 });
 
 test("a month is known by its name in the page's language", () => {

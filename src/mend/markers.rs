@@ -71,6 +71,12 @@ impl Claim {
         }
     }
 
+    /// Whether a page whose filters or sort are `now` still shows the change that this marker tells of.
+    pub(crate) fn stands_in(&self, now: &Value) -> bool {
+        let (now, was) = (settings(now), self.reversal().as_ref().map(settings));
+        self.arguments.as_ref().is_some_and(|set| settings(set).is_subset(&now)) && was != Some(now)
+    }
+
     /// Whether this marker can mean only the reversal of `last`, the newest real one for the same tool. Asked
     /// to undo, a small model repeats that one, or garbles it with its values from before. `message` is the person's.
     pub(crate) fn undoes(&self, last: &Self, message: &str) -> bool {

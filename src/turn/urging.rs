@@ -9,8 +9,8 @@ use crate::model::ToolSpec;
 use crate::prompt::{JUST_CALL, Screen, took_effect, word};
 use crate::terms::{names, stems, words};
 use crate::text::{head, is_question, to_json};
-use crate::wire::Route;
 use crate::wire::names::{BULK, FILTER, NAVIGATE, REVISE, SORT};
+use crate::wire::{Json, Route, View};
 
 const ABOUT_RECORDS: &str = "(Nothing has been done. If the request asks to change, add or remove records, call that tool now. \
     If it asks about them, call query. Otherwise answer.)";
@@ -59,7 +59,7 @@ impl Turn {
             return Some(ABOUT_RECORDS.to_owned());
         }
         let view = self.progress.view().filter(|_| may_urge && !is_question(&self.past.typed))?;
-        if let Some(urge) = self.undoing() {
+        if let Some(urge) = self.undoing(view) {
             return Some(urge);
         }
         let said = words(&self.past.typed);
@@ -100,11 +100,17 @@ impl Turn {
     }
 
     /// For a request to undo the filter or the sort of the last reply, whose marker has the values from before.
-    fn undoing(&self) -> Option<String> {
+    /// The person may have gone Back since, or changed it by hand.
+    fn undoing(&self, view: &View) -> Option<String> {
         let is_asked = self.progress.steps.is_empty() && asks_only_to_undo(&self.past.typed);
         let last = self.past_words().next_back().filter(|_| is_asked).and_then(last_claim)?;
         let (tool, arguments) = (self.toolbox.resolve(last.tool.as_ref()?)?, last.reversal()?);
-        Some(format!("(Nothing is undone yet. Call {tool} with {arguments}. {JUST_CALL})"))
+        let now = match tool {
+            FILTER => view.filters.as_ref()?.values.as_ref(),
+            _ => view.sort.as_ref()?.current.as_ref(),
+        };
+        last.stands_in(&now.map(Json::value).unwrap_or_default())
+            .then(|| format!("(Nothing is undone yet. Call {tool} with {arguments}. {JUST_CALL})"))
     }
 
     /// A claim says the message back, and neither denies nor asks. The model is told to make a call only where that

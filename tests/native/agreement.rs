@@ -239,11 +239,19 @@ fn a_copied_marker_undoes_nothing_unless_the_person_asked() {
 fn an_undo_that_is_only_claimed_is_withheld_and_the_model_is_given_its_call() {
     let input = json!({ "mode": "replace", "filters": { "genre": "epic" } });
     let earlier = json!([{ "type": "tool-filter", "state": "output-available", "input": input, "output": { "was": {} } }]);
-    for (said, is_undo) in [("Mach das rückgängig", true), ("Undo", true), ("Call back later", false)] {
+    for (said, now, is_undo) in [
+        ("Mach das rückgängig", json!({ "genre": "epic" }), true),
+        ("Undo", json!({ "genre": "epic" }), true),
+        ("Call back later", json!({ "genre": "epic" }), false),
+        // The person has gone Back, or chosen another by hand.
+        ("Undo", json!({}), false),
+        ("Undo", json!({ "genre": "noir" }), false),
+    ] {
         let mut rig = Rig::new(&[]);
         let tab = rig.connect("a");
-        let messages = [user("Go"), assistant(earlier.clone()), user(said)];
-        rig.request(tab, json!({ "messages": messages, "app": { "v": 1, "view": book_list() } }));
+        let (messages, mut view) = ([user("Go"), assistant(earlier.clone()), user(said)], book_list());
+        view["filters"]["values"] = now;
+        rig.request(tab, json!({ "messages": messages, "app": { "v": 1, "view": view } }));
         rig.respond(vec![say("Done.")]);
         assert_eq!(rig.text(tab).is_empty(), is_undo, "{said}");
         assert_eq!(rig.last_line().contains(r#"Call filter with {"mode":"replace","filters":{}}"#), is_undo);
