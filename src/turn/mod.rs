@@ -330,6 +330,9 @@ impl Turn {
         response.end_words(&|name| self.toolbox.resolve(name).is_some());
         let had_markers = response.end_claims(|claim| self.call_for(claim));
         let urge = response.end(ending == Ok(Finish::Stop), |reply| self.call_expected(Some(reply)));
+        if let Some(call) = urge.as_ref().and_then(|_| self.plain_navigation()) {
+            response.replace_words(call);
+        }
         self.outputs.append(&mut response.outputs);
         let mends = [response.had_think_tags(), had_markers, response.had_echo(), urge.is_some()];
         self.progress.tally.mends += mends.into_iter().map(u32::from).sum::<u32>();

@@ -114,6 +114,12 @@ impl Response {
         urge
     }
 
+    /// For words that were never shown.
+    pub(super) fn replace_words(&mut self, call: Piece) {
+        self.pieces.retain(|piece| matches!(piece, Piece::Block(Block::Reasoning(..))));
+        self.pieces.push(call);
+    }
+
     /// Returns false once the response is over its size limit.
     pub(super) fn absorb(&mut self, events: Vec<Event>, offered: Offered) -> bool {
         for event in events {

@@ -89,16 +89,49 @@ fn a_claim_about_a_control_that_the_request_names_is_withheld_once() {
         rig.respond(vec![say("Here they are.")]);
         assert_eq!(rig.text(tab), "Here they are.");
     }
-    let (mut rig, tab) = in_app("Show the loans", library(), book_list(), json!([]));
+    let (mut rig, tab) = in_app("Show the overdue loans", library(), book_list(), json!([]));
     rig.respond(vec![say("I cannot show them here.")]);
     rig.respond(vec![say("Going."), call("navigate", json!({ "to": "/loans" }))]);
     assert_eq!((rig.text(tab).as_str(), rig.calls(tab).len()), ("Going.", 1));
 }
 
 #[test]
+fn a_page_that_is_plainly_asked_for_is_opened_when_the_model_only_talks() {
+    for (said, is_plain) in [
+        ("Open the loans", true),
+        ("loans", true),
+        ("Zeig mir bitte die Loans.", true),
+        ("Loansを開いて", true),
+        ("Don't open the loans", false),
+        ("Delete the loans", false),
+        ("Show 3 loans", false),
+        ("Open the loans maps", false),
+    ] {
+        let (mut rig, tab) = in_app(said, library(), book_list(), json!([]));
+        rig.respond(vec![say("Here is the page:\n\n<page>\nroute: /loans\n</page>")]);
+        let to = Vec::from_iter(rig.calls(tab).iter().map(|call| call["input"]["to"].clone()));
+        assert_eq!(
+            (to, rig.text(tab).as_str()),
+            (Vec::from_iter(is_plain.then(|| json!("/loans"))), ""),
+            "{said}"
+        );
+    }
+}
+
+#[test]
+fn a_plain_request_is_put_right_after_a_wrong_page_but_not_after_a_redirect() {
+    let (mut rig, tab) = after_a_move("Go to the loans page");
+    rig.respond(vec![say("Here you are.")]);
+    let made = rig.calls(tab).pop().unwrap();
+    assert_eq!(made["input"]["to"], "/loans");
+    rig.answer(tab, &made, arrival(json!({ "route": "/maps" })), json!([]));
+    (0..2).for_each(|_| rig.respond(vec![say("It led to the maps.")]));
+    assert_eq!((rig.calls(tab).len(), rig.text(tab).as_str()), (2, "It led to the maps."));
+}
+
+#[test]
 fn a_claim_to_have_opened_the_page_that_was_named_is_withheld_on_another() {
-    for (said, is_withheld) in [("Go to the loans page", true), ("Find what Kipling wrote for loans", false)]
-    {
+    for (said, is_withheld) in [("Bring up the loans", true), ("Find what Kipling wrote for loans", false)] {
         let (mut rig, tab) = after_a_move(said);
         rig.respond(vec![say("Here you are.")]);
         assert_eq!(rig.text(tab).is_empty(), is_withheld);
