@@ -26,6 +26,14 @@ pub(crate) fn cut(text: &str, chars: usize) -> Cow<'_, str> {
     }
 }
 
+/// Whether it holds a note that the page or the server leaves where it cuts a text or a list.
+pub(crate) fn has_cut_note(text: &str) -> bool {
+    text.split("(cut: ").skip(1).any(|note| {
+        let counted = note.trim_start_matches(|c: char| c.is_ascii_digit());
+        counted.starts_with(" more ") || counted.starts_with(" characters)") || note.starts_with("a text of ")
+    })
+}
+
 /// The text without the characters that a model reads and a person does not see, also where JSON has
 /// escaped them. Joiners and emoji stay whole.
 pub(crate) fn visible(text: &str) -> Cow<'_, str> {

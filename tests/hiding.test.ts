@@ -3,6 +3,7 @@
 import { expect, test, vi } from "vitest";
 import { z } from "zod";
 import { defineLookup, lend } from "../client-js/src/index.ts";
+import { moreItems, NO_DATA_URL, shortened } from "../client-js/src/screen/copier.ts";
 import { Redaction } from "../client-js/src/screen/redaction.ts";
 import { appAt } from "./app.ts";
 import { seeded } from "./e2e/support/random.ts";
@@ -113,14 +114,20 @@ test("an address that matches no route loses the segments that could be private"
   expect(view.route).toBe("/reset/(redacted)/(redacted)/7");
 });
 
-test("what was hidden cannot be written back in its place", async () => {
+test.for([
+  "Card (redacted), edited",
+  shortened("A long note. ".repeat(40), 400),
+  "(cut: 2400 characters)",
+  "é… (cut: 2 more bytes not shown)",
+  NO_DATA_URL,
+  moreItems(3),
+])("what was hidden or cut cannot be written back in its place: %#", async (text) => {
   const { lend, call } = appAt("/");
   const run = vi.fn();
   lend({ name: "save", confirm: false, input: z.any(), run });
-  expect([(await call("save", { text: "Card (redacted), edited" })).outcome, run.mock.calls]).toEqual([
-    "refused",
-    [],
-  ]);
+  expect([(await call("save", { text })).outcome, run.mock.calls]).toEqual(["refused", []]);
+  await call("save", { text: "Oak (cut: 2 m)" });
+  expect(run).toHaveBeenCalledOnce();
 });
 
 test("a date goes in the person's time, with their offset", async ({ onTestFinished }) => {

@@ -11,7 +11,7 @@ use crate::model::ToolSpec;
 use crate::policy::{self, Effect, Evidence, Proposed, Ruling};
 use crate::prompt::portable_name;
 use crate::schema::{Refusal, Schema, SchemaError, Shape, WRAPPER};
-use crate::text::{clip, to_json};
+use crate::text::{clip, has_cut_note, to_json};
 use crate::wire::names::{BULK, FILL, FILTERS, NAVIGATE, PRESS, QUERY, READS};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
@@ -44,6 +44,8 @@ pub(crate) enum Rejection {
     BrokenTool(SchemaError),
     #[error("The form was not filled in, so it is not sent. Fill it in first.")]
     Unfilled,
+    #[error("You were shown only a part of that value, so to pass it on would lose the rest.")]
+    Partial,
     #[error("One step may make at most {} calls.", limits::CALLS)]
     TooMany,
     #[error("Your output limit cut it off before its arguments were whole. Think less, and make it again.")]
@@ -302,6 +304,10 @@ impl Toolbox {
             return Err(Rejection::Unknown { name: name.to_owned(), known: self.names() });
         };
         let server = self.server_tool(name);
+        // The page refuses such a call of its own tools.
+        if server.as_ref().is_some_and(|tool| tool.writes()) && has_cut_note(&arguments.to_string()) {
+            return Err(Rejection::Partial);
+        }
         let passed = entry.check(arguments, message, evidence).map(|(input, filters)| Passed {
             server,
             name: entry.name.clone(),

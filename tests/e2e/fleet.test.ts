@@ -85,7 +85,14 @@ test.concurrent("a form is read, filled in place, marked and undone, and keeps w
   const script = rig.script(
     [
       gate,
-      call("fill-form", { plate: "ZX900", model: "Metro Van", depot_id: "7", mileage: -5, remarks: "Its" }),
+      call("fill-form", {
+        plate: "ZX900",
+        model: "Metro Van",
+        depot_id: "7",
+        mileage: -5,
+        keeper_email: "(redacted)",
+        remarks: "Its",
+      }),
     ],
     say("Filled."),
     call("undo-fill-form"),
@@ -111,6 +118,7 @@ test.concurrent("a form is read, filled in place, marked and undone, and keeps w
     ["ZX900", "Metro Van", "7", "-5", "Mine"],
     ["model", "depot_id", "mileage"],
   ]);
+  expect(await field("Keeper's email").inputValue()).toBe("private@fleet.test");
   expect(script.requests[1]?.texts("tool")[0]).toMatch(
     /"keptAsThePersonTyped":\["remarks"].*Mileage cannot be below 0.*"saved":false/,
   );

@@ -183,3 +183,21 @@ test.concurrent("what only resembles a widget's part is left as it is", async ({
   expect(await values()).toEqual({ room: "Room 4", tint: "#123456", owner: null, milk: false });
   expect((await look()).view.queries.at(-1).data.join()).toContain("trash");
 });
+
+test.concurrent("a field that was shown as a note, and is given that note, is left alone", async ({
+  rig,
+}) => {
+  const long = "word ".repeat(500).trim();
+  const { values, fill, call, page } = await open(
+    rig,
+    `<form><input name="title"><textarea name="story">${long}</textarea><button>Save</button></form>`,
+  );
+  const shown = await values();
+  expect(shown).toEqual({ title: null, story: "(cut: 2501 characters)" });
+  await fill({ ...shown, title: "Kim" });
+  const held = () => Promise.all(["title", "story"].map((name) => page.inputValue(`[name=${name}]`)));
+  expect(await held()).toEqual(["Kim", long]);
+  for (const given of [{ title: "(redacted)" }, { story: `${shown.story} The end.` }, { story: shown.story }])
+    expect((await call("fill-form", given)).outcome).toBe("refused");
+  expect(await held()).toEqual(["Kim", long]);
+});

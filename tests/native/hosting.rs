@@ -40,6 +40,25 @@ fn a_server_tool_is_gated_runs_before_the_browsers_and_cannot_be_shadowed() {
     assert_eq!(rig.tool_names(), ["paint"]);
 }
 
+#[test]
+fn a_text_that_was_shown_in_part_is_not_written_back() {
+    for (text, is_run) in [
+        ("Dear Kim… (cut: 900 more bytes not shown)", false),
+        ("(cut: 2400 characters)", false),
+        ("Oak (cut: 2 m)", true),
+    ] {
+        let total = Rc::default();
+        let mut rig = Rig::of(agent(&[], counting(&total)).unwrap());
+        let tab = rig.connect("a");
+        rig.ask(tab, json!([]));
+        rig.respond(vec![call("add", json!({ "amount": 2, "note": text }))]);
+        if is_run {
+            rig.serve();
+        }
+        assert_eq!((total.get() == 2, rig.last_line().contains("only a part")), (is_run, !is_run), "{text}");
+    }
+}
+
 pub fn view(revision: u64) -> Value {
     json!({ "route": "/", "meta": { "proposal": { "kind": "list", "baseRevision": revision, "items": ["by hand"] } } })
 }

@@ -85,6 +85,8 @@ export interface Running {
 export interface PageAction extends Omit<Action, "run">, Partial<Pick<Action, "run">> {
   /** The default is a change. */
   effect?: Effect;
+  /** Gives what the model must have meant, if that is not its input. */
+  mend?(input: unknown): object | undefined;
   /** In place of `run`, for one that the command palette does not list. It may give `{ declined: true }`. */
   runForAssistant?(input: never, running: Running): unknown;
   /** The same, for one that checks its input and asks for itself. No other call of its step runs meanwhile. */

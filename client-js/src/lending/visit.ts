@@ -8,7 +8,7 @@ import type { AppState } from "./app.ts";
 import { Bearings } from "./bearings.ts";
 import type { Calling } from "./feature.ts";
 import { callFeature } from "./feature-calls.ts";
-import { HIDDEN, type Job, NOT_LOADED, type Notes, OVER, Refused, type Work } from "./job.ts";
+import { type Job, NOT_LOADED, type Notes, OVER, placeholderRefusal, Refused, type Work } from "./job.ts";
 import type { Lookup } from "./lent.ts";
 import { mustAsk } from "./policy.ts";
 import type { Ask } from "./questions.ts";
@@ -20,7 +20,6 @@ import {
   fresh,
   NOWHERE,
   parse,
-  REDACTED,
   snapshot,
   titled,
   titleFromName,
@@ -118,13 +117,15 @@ export class Visit {
 
   /** Throws only what `confirm` throws. `isWanted` is asked just before anything is done. */
   run(
-    call: Call,
+    given: Call,
     confirm: Ask,
     isWanted: () => boolean,
     turn: InTurn = { messages: [], signal: new AbortController().signal },
   ): Promise<object> {
-    const [app, { id, name, input }] = [this.#app, call];
-    if (JSON.stringify(input)?.includes(REDACTED)) return Promise.resolve(HIDDEN);
+    const [app, { id, name, input }] = [this.#app, given];
+    const call = { ...given, input: app.actions.get(name)?.mend?.(input) ?? input };
+    const refusal = placeholderRefusal(call.input);
+    if (refusal) return Promise.resolve(refusal);
     const [lookup, feature] = [app.lookup(name), app.featureTool(name)];
     const keep: Job["keep"] = (notes) => void this.#notes.set(id, { ...this.#notes.get(id), ...notes });
     if (feature) return callFeature(feature, { ...call, ...turn, ask: confirm, keep }, app.redaction());

@@ -69,6 +69,7 @@ export class LentForm {
         return form.#input() as Schema<never>;
       },
       effect: "reversible",
+      mend: (given) => this.#withoutPlaceholders(given),
       runForAssistant: (values, running) => this.#inTurn(() => this.#fill(values, running)),
     };
     const undo: PageAction = { ...undoAction(key), run: () => this.#takeBack(this.#fills.last) };
@@ -130,6 +131,15 @@ export class LentForm {
     const size = JSON.stringify(value)?.length ?? 0;
     return size > SHOWN_CHARS ? `(cut: ${size} characters)` : value;
   };
+
+  /** A model that is shown a note in place of a field's value, and gives that note back, means to leave the field alone. */
+  #withoutPlaceholders(given: unknown): object | undefined {
+    const kept = Object.entries(isRecord(given) ? given : {}).filter(([name, value]) => {
+      const field = this.#shown?.fields.get(name);
+      return !field || value === null || value === field.value || value !== this.#told(field);
+    });
+    return kept.length > 0 ? Object.fromEntries(kept) : undefined;
+  }
 
   /** The input of the tool that fills it in. Each value is judged by itself, as it is entered. */
   #input(): Schema<Record<string, unknown>> {
