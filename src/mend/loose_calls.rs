@@ -1,6 +1,6 @@
 //! Finds calls to a few tools wherever they stand among a reply's words, even as bare arguments.
 //!
-//! That would take a quotation for a call, so it is only for tools that read or always ask. Words that follow such
+//! That would take a quotation for a call, so it is only for tools that save nothing or always ask. Words that follow such
 //! a call were written without its result, and are dropped.
 
 use super::envelope::{self, WrittenCall};

@@ -1,4 +1,4 @@
-//! Finds the markers that a reply starts with. A small model that has seen them in its history
+//! Finds the markers that a reply, or one of its lines, starts with. A small model that has seen them in its history
 //! writes one in place of the call, and then tells the person that the thing is done.
 
 use super::links::link_starts;
@@ -36,6 +36,8 @@ const UNDO_STEMS: [&str; 20] = [
     "되돌",
     "실행 취소",
 ];
+/// Past a reply's start, only these open a marker. A quoted log may have lines such as "[failed to connect]".
+const LATER_OPENINGS: [&str; 4] = ["navigated to ", "applied filter ", "sorted by ", "ran "];
 /// A longer message asks for more than an undo.
 const UNDO_CHARS: usize = 32;
 /// Stands in a marker before what its call replaced.
@@ -44,8 +46,10 @@ pub(crate) const BEFORE: &str = "; before that:";
 #[derive(Debug, Default)]
 pub(crate) struct Claims {
     held: String,
-    /// Whether the reply starts with a marker, once that is known.
+    /// Whether what is held starts with a marker, once that is known.
     starts: Option<bool>,
+    /// The last character that has been let through.
+    last: Option<char>,
 }
 
 /// A marker that says that a tool was used.
@@ -122,14 +126,27 @@ fn words(text: &str) -> impl Iterator<Item = String> {
 
 impl Claims {
     /// Gives the words that can be shown now. All that follows a marker is held, since it may be untrue.
-    pub(crate) fn push(&mut self, words: String) -> String {
-        if self.starts == Some(false) {
-            return words;
+    pub(crate) fn push(&mut self, words: &str) -> String {
+        let mut shown = String::new();
+        for piece in words.split_inclusive('\n') {
+            if self.starts == Some(false) && self.last == Some('\n') && piece.starts_with('[') {
+                self.starts = None;
+            }
+            shown.push_str(&self.read(piece));
+            self.last = shown.chars().next_back().or(self.last);
         }
-        self.held.push_str(&words);
+        shown
+    }
+
+    fn read(&mut self, piece: &str) -> String {
+        if self.starts == Some(false) {
+            return piece.to_owned();
+        }
+        self.held.push_str(piece);
         let text = self.held.trim_start();
         if self.held.len() <= OPENING_BYTES || self.starts.is_none() {
-            let starts = text.strip_prefix('[').map_or((!text.is_empty()).then_some(false), opens_claim);
+            let opens = if self.last.is_some() { opens_later_claim } else { opens_claim };
+            let starts = text.strip_prefix('[').map_or((!text.is_empty()).then_some(false), opens);
             let is_link = starts != Some(false) && links(text).contains(&0);
             self.starts = if is_link {
                 Some(false)
@@ -140,7 +157,7 @@ impl Claims {
         if self.starts == Some(false) { std::mem::take(&mut self.held) } else { String::new() }
     }
 
-    /// The reply is over. Gives whether it starts with a marker, its claims, and the words that were held.
+    /// The reply is over. Gives whether it has a marker, its claims, and the words that were held.
     pub(crate) fn finish(self) -> (bool, Vec<Claim>, String) {
         let line = self.held + "\n";
         let (mut claims, mut rest, links) = (Vec::new(), line.as_str(), links(&line));
@@ -188,6 +205,11 @@ fn opens_claim(text: &str) -> Option<bool> {
         }
         Some(_) => known,
     }
+}
+
+fn opens_later_claim(text: &str) -> Option<bool> {
+    let is_known = LATER_OPENINGS.iter().any(|opening| text.starts_with(opening));
+    (is_known || !LATER_OPENINGS.iter().any(|opening| opening.starts_with(text))).then_some(is_known)
 }
 
 /// Every marker opens with a word in lower case.

@@ -12,7 +12,7 @@ use crate::policy::{self, Effect, Evidence, Proposed, Ruling};
 use crate::prompt::portable_name;
 use crate::schema::{Refusal, Schema, SchemaError, Shape, WRAPPER};
 use crate::text::{clip, has_cut_note, to_json};
-use crate::wire::names::{BULK, FILL, FILTERS, NAVIGATE, PRESS, QUERY, READS};
+use crate::wire::names::{BULK, FILL, FILTERS, GENERATE, NAVIGATE, PRESS, QUERY, READS};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -234,7 +234,7 @@ impl Toolbox {
         others.chain(self.entries.get(FILL)).map(|entry| entry.spec.clone()).collect()
     }
 
-    /// Of the tools for records and for a lent page, which save nothing without a card. Those of a page have
+    /// Of the tools for records, drafts and a lent page, which save nothing without a card. Those of a page have
     /// to be named, since any object may have the keys of a form.
     pub(crate) fn signatures(&self, is_page_lent: bool) -> Signatures {
         let signature = |name: &str| {
@@ -244,7 +244,8 @@ impl Toolbox {
         let of_page =
             [FILL, PRESS].into_iter().filter(|name| is_page_lent && self.entries.contains_key(*name));
         let of_page = of_page.map(|name| (name.to_owned(), Default::default()));
-        BULK.into_iter().chain([QUERY]).filter_map(signature).chain(of_page).collect()
+        let drafting = self.server_tool(GENERATE).map(|_| GENERATE);
+        BULK.into_iter().chain([QUERY]).chain(drafting).filter_map(signature).chain(of_page).collect()
     }
 
     pub(crate) fn names(&self) -> Vec<String> {

@@ -329,7 +329,8 @@ impl Turn {
     fn conclude(&mut self, mut response: Response, ending: Result<Finish, Fault>) -> Next {
         response.end_words(&|name| self.toolbox.resolve(name).is_some());
         let had_markers = response.end_claims(|claim| self.call_for(claim));
-        let urge = response.end(ending == Ok(Finish::Stop), |reply| self.call_expected(Some(reply)));
+        let urge = response
+            .end(ending == Ok(Finish::Stop), self.after_rows(), |reply| self.call_expected(Some(reply)));
         if let Some(call) = urge.as_ref().and_then(|_| self.plain_navigation()) {
             response.replace_words(call);
         }

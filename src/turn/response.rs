@@ -1,7 +1,7 @@
 //! One model response, collected and shown as it streams.
 
 use super::Output;
-use super::urging::{OPENING_CHARS, after_rows};
+use super::urging::OPENING_CHARS;
 use crate::journal::Journal;
 use crate::json::depth;
 use crate::limits;
@@ -97,6 +97,7 @@ impl Response {
     pub(super) fn end(
         &mut self,
         is_whole: bool,
+        after_rows: String,
         urge_for: impl Fn(&str) -> Option<String>,
     ) -> Option<String> {
         self.flush();
@@ -105,7 +106,7 @@ impl Response {
         let unclear = unclear
             .map(|names| format!("(You wrote arguments as text, and nothing ran. Call {names} with them.)"));
         let urge = unclear.or_else(|| (is_withheld && self.has_words()).then(|| urge_for(&self.words()))?);
-        let urge = urge.or_else(|| self.has_begun_rows().then(after_rows));
+        let urge = urge.or_else(|| self.has_begun_rows().then_some(after_rows));
         let urge = urge.filter(|_| is_whole && !self.last && !self.has_calls());
         // Words before a call that was written as text often say that it is done.
         let is_written = |piece: &Piece| matches!(piece, Piece::Call(call) if call.form == Form::Written);
@@ -163,8 +164,8 @@ impl Response {
         self.pieces.extend(calls.into_iter().map(written).map(Piece::Call));
     }
 
-    /// Settles a reply that starts with markers, and returns whether this one does. The first claim that
-    /// `judge` makes a call of stands for the whole reply. Without one, only the markers are dropped.
+    /// Settles a reply that has markers, and returns whether this one does. The first claim that
+    /// `judge` makes a call of stands for the rest of the reply. Without one, only the markers are dropped.
     pub(super) fn end_claims(&mut self, judge: impl Fn(Claim) -> Option<Unchecked>) -> bool {
         let Some(reader) = self.claims.take() else { return false };
         let (found, claims, words) = reader.finish();
@@ -216,7 +217,7 @@ impl Response {
 
     fn say(&mut self, words: String) {
         let words = match &mut self.claims {
-            Some(claims) => claims.push(words),
+            Some(claims) => claims.push(&words),
             None => words,
         };
         let words = self.echoes.push(&words, false);

@@ -16,6 +16,8 @@ const ABOUT_RECORDS: &str = "(Nothing has been done. If the request asks to chan
     If it asks about them, call query. Otherwise answer.)";
 const NOT_DONE: &str =
     "(Nothing has been done. If you have no tool for this, say only that you cannot do it here.)";
+const AFTER_A_MOVE: &str = "(Do not write out rows. To find or show only some of them, call a tool. \
+    If the person wanted this page and no more, say that it is open.)";
 /// A claim stands in so much of a reply's start.
 pub(super) const OPENING_CHARS: usize = 160;
 
@@ -32,11 +34,6 @@ fn needs_input(tool: &ToolSpec) -> bool {
     schema.pointer("/required/0").is_some()
 }
 
-/// For a reply that began to write out one of the page's tables, whose rows it would choose and change by itself.
-pub(super) fn after_rows() -> String {
-    format!("(Do not write out rows. Call the tool that does this. {JUST_CALL})")
-}
-
 impl Turn {
     fn may_urge(&self) -> bool {
         let has_only_moved =
@@ -46,8 +43,16 @@ impl Turn {
 
     /// The headings under which this step's reply may not go on.
     pub(super) fn barred_headings(&self) -> impl Iterator<Item = &str> {
-        let is_barred = self.may_urge() && self.progress.steps.is_empty() && !self.toolbox.is_empty();
+        let is_barred = self.may_urge() && !self.toolbox.is_empty();
         self.progress.screen.iter().filter(move |_| is_barred).flat_map(Screen::headings)
+    }
+
+    /// For a reply that began to write out one of the page's tables, whose rows it would choose and change by itself.
+    pub(super) fn after_rows(&self) -> String {
+        match self.progress.steps.is_empty() {
+            true => format!("(Do not write out rows. Call the tool that does this. {JUST_CALL})"),
+            false => AFTER_A_MOVE.to_owned(),
+        }
     }
 
     /// What to tell a model that answers this step with no call. Before there is a `reply`, what it may have to be told.
@@ -63,10 +68,15 @@ impl Turn {
             return Some(urge);
         }
         let said = words(&self.past.typed);
+        // "An alert for orders", on the page of alerts.
+        let is_about = |here: &Route, other: &Route| {
+            let own = stems(&here.title);
+            !own.is_subset(&stems(&other.title)) && own.is_subset(&stems(&self.past.typed))
+        };
         let is_elsewhere = |route: &&Route| {
             let here = self.routes().find(|route| route.path == view.route);
             !view.route.starts_with(&route.path)
-                && here.is_none_or(|here| !names(&said, &here.title))
+                && here.is_none_or(|here| !names(&said, &here.title) && !is_about(here, route))
                 && route.path.split('/').all(|segment| path_param(segment).is_none())
         };
         // Once a page has been opened, it may be the right one for a request that names more than a page.

@@ -290,3 +290,36 @@ fn an_undo_that_is_only_claimed_is_withheld_and_the_model_is_given_its_call() {
         assert_eq!(rig.last_line().contains(r#"Call filter with {"mode":"replace","filters":{}}"#), is_undo);
     }
 }
+
+#[test]
+fn a_marker_further_down_a_reply_is_taken_for_its_call_and_other_brackets_stay() {
+    for size in [1, 5, 1_000] {
+        let (mut rig, tab) = with_actions("The other one");
+        rig.respond(in_pieces("Very well.\n\n[navigated to /maps; before that: {}]\nThere it is.", size));
+        assert_eq!(
+            (rig.text(tab).trim(), &rig.calls(tab)[0]["input"]["to"]),
+            ("Very well.", &json!("/maps"))
+        );
+
+        let own = "The log has:\n[failed to connect]\n[x] done\n[sorted by hand](/maps)\n[ran";
+        let (mut rig, tab) = with_actions("The other one");
+        rig.respond(in_pieces(own, size));
+        assert_eq!((rig.text(tab).as_str(), rig.calls(tab).len()), (own, 0));
+    }
+}
+
+#[test]
+fn rows_are_not_written_out_after_a_move_either() {
+    let (mut rig, tab) = after_a_move("Find the ones by Kipling");
+    rig.emit(vec![say(
+        "They are:\n| id | number | title | cents | author | authorId | shelf\n| 2 | 5013 | Emma",
+    )]);
+    assert!(!rig.text(tab).contains("Emma") && rig.last_line().contains("say that it is open"));
+}
+
+#[test]
+fn a_request_about_this_page_is_not_led_to_another_that_it_names() {
+    let (mut rig, tab) = in_app("Recommend a book for loans", library(), book_list(), json!([]));
+    rig.respond(vec![say("Try Kim.")]);
+    assert_eq!(rig.text(tab), "Try Kim.");
+}

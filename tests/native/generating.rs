@@ -182,3 +182,13 @@ fn a_marker_that_shows_a_changed_draft_is_a_call_with_the_persons_words() {
         );
     }
 }
+
+#[test]
+fn a_drafts_arguments_among_the_words_are_its_call() {
+    let mut rig = Rig::new(&[]);
+    let tab = rig.connect("a");
+    let payloads = json!([{ "name": "memo", "v": 1, "schema": memo() }]);
+    rig.request(tab, json!({ "messages": [user("Make one")], "app": { "v": 1, "payloads": payloads } }));
+    rig.respond(vec![say("Here it is:\n\n{\"kind\": \"memo\", \"request\": \"short\"}\n\nIs that right?")]);
+    assert_eq!((rig.text(tab).trim(), &rig.calls(tab)[0]["toolName"]), ("Here it is:", &json!("generate")));
+}
