@@ -190,5 +190,7 @@ fn a_drafts_arguments_among_the_words_are_its_call() {
     let payloads = json!([{ "name": "memo", "v": 1, "schema": memo() }]);
     rig.request(tab, json!({ "messages": [user("Make one")], "app": { "v": 1, "payloads": payloads } }));
     rig.respond(vec![say("Here it is:\n\n{\"kind\": \"memo\", \"request\": \"short\"}\n\nIs that right?")]);
-    assert_eq!((rig.text(tab).trim(), &rig.calls(tab)[0]["toolName"]), ("Here it is:", &json!("generate")));
+    rig.world.says(r#"{"size":"s"}"#);
+    rig.serve();
+    assert_eq!((rig.text(tab).trim(), rig.chunks(tab, "data-payload").len()), ("Here it is:", 1));
 }
