@@ -19,6 +19,10 @@ pub(crate) type Signatures = BTreeMap<String, BTreeSet<String>>;
 #[derive(Debug, Default)]
 pub(crate) struct LooseCalls {
     tools: Signatures,
+    /// Tools that can be taken back. A call to one counts only if it names it, and starts a line.
+    controls: Vec<String>,
+    /// Something stands on this line before what is held.
+    is_in_line: bool,
     /// What may lead up to an object.
     lead: String,
     object: Option<(String, JsonScan)>,
@@ -30,13 +34,13 @@ pub(crate) struct LooseCalls {
 }
 
 impl LooseCalls {
-    pub(crate) fn of(tools: Signatures) -> Self {
-        Self { tools, ..Self::default() }
+    pub(crate) fn of(tools: Signatures, controls: Vec<String>) -> Self {
+        Self { tools, controls, ..Self::default() }
     }
 
     /// Gives the words that can be shown now. With `is_over`, no more will follow.
     pub(crate) fn push(&mut self, more: String, is_over: bool) -> String {
-        if self.tools.is_empty() {
+        if self.tools.is_empty() && self.controls.is_empty() {
             return more;
         }
         let mut shown = String::new();
@@ -97,8 +101,10 @@ impl LooseCalls {
     }
 
     fn take(&mut self, json: String) {
-        let named = envelope::calls(&json)
-            .filter(|calls| calls.iter().all(|call| self.tools.contains_key(&call.name)));
+        let counts = |WrittenCall { name, .. }: &WrittenCall| {
+            self.tools.contains_key(name) || !self.is_in_line && self.controls.contains(name)
+        };
+        let named = envelope::calls(&json).filter(|calls| calls.iter().all(counts));
         if let Some(calls) = named {
             return self.calls.extend(calls);
         }
@@ -118,6 +124,7 @@ impl LooseCalls {
 
     fn let_go(&mut self, shown: &mut String) {
         let (lead, object) = (std::mem::take(&mut self.lead), self.object.take());
+        self.is_in_line = object.is_some() || !lead.ends_with('\n');
         self.has_found |= !self.calls.is_empty() || !self.unclear.is_empty();
         if !self.has_found {
             shown.extend([lead].into_iter().chain(object.map(|(json, _)| json)));

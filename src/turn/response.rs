@@ -6,7 +6,7 @@ use crate::journal::Journal;
 use crate::json::depth;
 use crate::limits;
 use crate::mend::{
-    Claim, Claims, Echoes, Held, LooseCalls, Notes, Offered, Signatures, TextCalls, ThinkTags, WrittenCall,
+    Claim, Claims, Echoes, Held, LooseCalls, Notes, Offered, TextCalls, ThinkTags, WrittenCall,
 };
 use crate::model::{Block, Event, Seal, Usage};
 use crate::text::head;
@@ -80,9 +80,8 @@ impl Response {
         Self { prompt_tokens, last, text_calls, claims, echoes: Echoes::of(notes), ..Self::default() }
     }
 
-    /// `loose` are the tools whose calls may stand anywhere in the words.
-    pub(super) fn expect_call(&mut self, is_expected: bool, loose: Signatures) {
-        (self.expects_call, self.loose_calls) = (is_expected, LooseCalls::of(loose));
+    pub(super) fn expect_call(&mut self, is_expected: bool, loose: LooseCalls) {
+        (self.expects_call, self.loose_calls) = (is_expected, loose);
     }
 
     /// Lets the words stream once their opening is whole, unless `is_doubted` says otherwise of it.

@@ -179,6 +179,16 @@ test.concurrent("navigate asks before it leaves a half-filled form, and not befo
   expect(app.address()).toBe("/depots");
 });
 
+test.concurrent("an empty hidden field that is given as it was shown stays empty", async ({ rig }) => {
+  await rig.ownWorker();
+  const script = rig.script(call("fill-form", { plate: "AB1", keeper_email: "(redacted)" }), say("Filled."));
+  const app = await openFleet(rig, "/vehicles/create");
+  await app.say(script.opening());
+  await app.sees("Filled.");
+  const held = (label: string) => app.page.getByLabel(label, { exact: true }).inputValue();
+  expect([await held("Plate"), await held("Keeper's email")]).toEqual(["AB1", ""]);
+});
+
 test.concurrent("a look-up runs after the person has moved, with no card, and is redacted", async ({
   rig,
 }) => {

@@ -323,3 +323,24 @@ fn a_request_about_this_page_is_not_led_to_another_that_it_names() {
     rig.respond(vec![say("Try Kim.")]);
     assert_eq!(rig.text(tab), "Try Kim.");
 }
+
+#[test]
+fn a_controls_call_on_a_line_of_its_own_is_made_and_one_in_a_sentence_is_not() {
+    let (sort, action) = (
+        r#"{"name": "sort", "arguments": {"field": "year", "direction": "asc"}}"#,
+        r#"{"name": "new-loan", "arguments": {}}"#,
+    );
+    for (written, is_made) in [
+        (format!("Here is the call:\n\n{sort}\n\nThat will order them."), true),
+        (format!("Here is the call:\n```json\n{sort}\n```\nThat will order them."), true),
+        (format!("One may write {sort} for that."), false),
+        (format!("One may write:\n{action}\nThat would add one."), false),
+    ] {
+        for size in [1, 1_000] {
+            let (mut rig, tab) = with_actions("古い順にできますか？");
+            rig.respond(in_pieces(&written, size));
+            assert_eq!(rig.calls(tab).len(), usize::from(is_made), "{written}");
+            assert_eq!(rig.text(tab).trim(), if is_made { "Here is the call:" } else { &written });
+        }
+    }
+}

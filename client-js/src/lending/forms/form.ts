@@ -125,9 +125,14 @@ export class LentForm {
     return { values: Object.fromEntries(values), errors: errorsOf(fields) };
   }
 
-  readonly #told = ({ name, value, isSecret }: Field): unknown => {
+  #isHidden({ name, value, isSecret }: Field): boolean {
+    return isSecret || name.split(/[.[\]]/).some((part) => this.#redaction?.hides(part, value));
+  }
+
+  readonly #told = (field: Field): unknown => {
+    const { value } = field;
     if (isBlank(value)) return null;
-    if (isSecret || name.split(/[.[\]]/).some((part) => this.#redaction?.hides(part, value))) return REDACTED;
+    if (this.#isHidden(field)) return REDACTED;
     const size = JSON.stringify(value)?.length ?? 0;
     return size > SHOWN_CHARS ? `(cut: ${size} characters)` : value;
   };
@@ -136,7 +141,9 @@ export class LentForm {
   #withoutPlaceholders(given: unknown): object | undefined {
     const kept = Object.entries(isRecord(given) ? given : {}).filter(([name, value]) => {
       const field = this.#shown?.fields.get(name);
-      return !field || value === null || value === field.value || value !== this.#told(field);
+      if (!field || value === null || value === field.value) return true;
+      // The screen hides such a field even while it is empty.
+      return value !== (this.#isHidden(field) ? REDACTED : this.#told(field));
     });
     return kept.length > 0 ? Object.fromEntries(kept) : undefined;
   }
