@@ -1,4 +1,4 @@
-// The fleet example's tasks, model-written and model-labelled. None was used to tune what the model is told.
+// The fleet example's tasks, model-written and model-labelled.
 
 import type { Page } from "playwright-core";
 import { seed } from "../../../examples/fleet/src/seed.ts";
