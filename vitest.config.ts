@@ -6,6 +6,7 @@ export default defineConfig({
     // Files in one process share Chromium and the page bundle. Each file has a Worker of its own.
     isolate: false,
     maxWorkers: 2,
+    env: { TZ: "UTC" },
     maxConcurrency: 4,
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -68,7 +68,7 @@ impl Turn {
             return Some(urge);
         }
         let said = words(&self.past.typed);
-        // "An alert for orders", on the page of alerts.
+        // "A reminder for loans", on the page of reminders.
         let is_about = |here: &Route, other: &Route| {
             let own = stems(&here.title);
             !own.is_subset(&stems(&other.title)) && own.is_subset(&stems(&self.past.typed))

@@ -6,10 +6,10 @@ import { z } from "zod";
 import { cacheOf, crm, csv, deals, inMemory, turn } from "./desk.ts";
 
 beforeAll(() => {
-  process.env.TZ = "America/Chicago";
+  vi.stubEnv("TZ", "America/Chicago");
   vi.useFakeTimers({ toFake: ["Date"], now: new Date("2031-03-12T12:00:00") });
 });
-afterAll(() => void vi.useRealTimers());
+afterAll(() => void vi.useRealTimers().unstubAllEnvs());
 
 async function change(tool: string, input: object, said = "", rows: any[] = deals(), more = {}) {
   const before = new Set(rows);
