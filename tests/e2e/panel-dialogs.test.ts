@@ -161,6 +161,8 @@ test.concurrent("on a phone Tab stays in the sheet, and Back closes it and leave
   expect(app.address()).toBe("/customers");
   await app.press("Open the assistant");
   await page.reload();
+  // The sheet takes its entry over only once the inside of the panel has loaded.
+  await page.getByRole("log").waitFor();
   await app.press("Close the assistant");
   await page.waitForFunction("!history.state?.lendhandSheet");
   await page.goBack();
